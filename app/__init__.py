@@ -1,0 +1,1 @@
+"""Hot terms and events from a stream of news or posts."""

@@ -1,0 +1,3 @@
+from hotvent.cli import main
+
+main()

@@ -1,0 +1,55 @@
+"""The `hotvent` command: finds the subcommands and turns faults into one line."""
+
+import importlib
+import os
+import pkgutil
+import sys
+
+import click
+
+from hotvent import commands
+from hotvent.config.errors import HotventError
+
+FAILED, INTERRUPTED = 1, 130
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [module.name for module in pkgutil.iter_modules(commands.__path__)]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        module = importlib.import_module(f"{commands.__name__}.{cmd_name}")
+        command: click.Command = getattr(module, cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly when the reader has left
+        except HotventError as error:
+            message, status = str(error), FAILED
+        except OSError as error:
+            message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+            status = FAILED
+        except KeyboardInterrupt:
+            message, status = "interrupted", INTERRUPTED
+        click.echo(f"hotvent: {message}", err=True)
+        sys.exit(status)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="hotvent")
+def hotvent() -> None:
+    """What is hot right now, and why: hot terms and events from news or posts.
+
+    Start with `hotvent demo`, then `hotvent replay FILE` on articles of your own.
+    """
+
+
+def main() -> None:
+    # The matrices are small: idle BLAS threads would only burn CPU.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    hotvent(prog_name="hotvent")

@@ -1,0 +1,7 @@
+"""How feeds are polled."""
+
+from hotvent.config.values import Section
+
+
+class FeedSettings(Section, frozen=True):
+    """How feeds are polled."""

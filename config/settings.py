@@ -1,0 +1,58 @@
+"""Every setting, in one typed model."""
+
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+from hotvent.config.alerts import AlertSettings
+from hotvent.config.detection import RankingSettings, TextSettings, WindowSettings
+from hotvent.config.feeds import FeedSettings
+from hotvent.config.input import InputSettings
+from hotvent.config.services import KafkaSettings, RedisSettings
+from hotvent.config.values import DAY, HOUR, MINUTE, Duration, Section
+from hotvent.config.web import WebSettings
+from hotvent.config.worker import WorkerSettings
+
+
+class Settings(Section, frozen=True):
+    """Hotvent's settings."""
+
+    every: Duration = Duration(MINUTE)
+    """The length of a tick. It divides an hour, or is whole hours that divide a day. On files the
+    default is `1h`."""
+    lateness: Duration = Duration(30)
+    """How long a live tick waits for records that are still on their way."""
+    timezone: str = "Asia/Shanghai"
+    """The zone of the ticks' midnight, of the output, and of input times that name none."""
+    method: Literal["hotvent", "paper"] = "hotvent"
+    """`paper` gives the formulas exactly as published."""
+    state_dir: str = ".hotvent"
+    """Where a live process keeps its state."""
+    history: Duration = Duration(90 * DAY)
+    """How long published snapshots are kept: all of the last 24 hours, then one an hour."""
+
+    text: TextSettings = TextSettings()
+    windows: WindowSettings = WindowSettings()
+    ranking: RankingSettings = RankingSettings()
+    input: InputSettings = InputSettings()
+    feeds: FeedSettings = FeedSettings()
+    kafka: KafkaSettings = KafkaSettings()
+    redis: RedisSettings = RedisSettings()
+    worker: WorkerSettings = WorkerSettings()
+    web: WebSettings = WebSettings()
+    alerts: AlertSettings = AlertSettings()
+
+    def __post_init__(self) -> None:
+        if not self.every or DAY % self.every or (HOUR % self.every and self.every % HOUR):
+            raise ValueError(
+                f"every must divide an hour, or be whole hours that divide a day, got {self.every}"
+            )
+        try:
+            ZoneInfo(self.timezone)
+        except (KeyError, ValueError, OSError):
+            raise ValueError(
+                f"timezone must be a name such as Asia/Shanghai or UTC, got {self.timezone!r}"
+            ) from None
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)

@@ -1,0 +1,47 @@
+"""The kinds of value that settings are made of."""
+
+import re
+from typing import Self
+
+import msgspec
+
+MINUTE, HOUR, DAY = 60, 3600, 86400
+_UNITS = {"d": DAY, "h": HOUR, "m": MINUTE, "s": 1}
+
+
+class Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A group of settings. The string under each field is its entry in the reference."""
+
+
+class Duration(int):
+    """Whole seconds, written with a unit.
+
+    >>> Duration.parse("1h30m") == 5400, str(Duration(5400))
+    (True, '90m')
+    """
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        if text != "0" and not re.fullmatch(r"(\d+[dhms])+", text):
+            raise ValueError(f"expected a duration such as 30s, 5m, 1h or 12d, got {text!r}")
+        return cls(sum(int(n) * _UNITS[unit] for n, unit in re.findall(r"(\d+)(\w)", text)))
+
+    def __str__(self) -> str:
+        unit = next(unit for unit, size in _UNITS.items() if self % size == 0) if self else "s"
+        return f"{self // _UNITS[unit]}{unit}"
+
+
+class Secret:
+    """A password, token or address with a credential in it. It prints masked."""
+
+    def __init__(self, value: str) -> None:
+        self._value = value
+
+    def reveal(self) -> str:
+        return self._value
+
+    def __bool__(self) -> bool:
+        return bool(self._value)
+
+    def __repr__(self) -> str:
+        return "********" if self else ""

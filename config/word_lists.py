@@ -1,0 +1,33 @@
+"""The bundled stop words, and the user's own words and stop words."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from hotvent.config.detection import TextSettings
+from hotvent.config.errors import HotventError
+
+_BUNDLED = sorted(Path(__file__).with_name("stop_words").glob("*.txt"))
+
+
+def user_words(settings: TextSettings) -> list[str]:
+    """Return the names to keep whole, without the frequency and tag that jieba's format allows."""
+    lines = _lines(map(Path, settings.dictionaries))
+    columns = re.compile(r"\s+\d+(\s+[a-z]+)?$|(?<=[^\x00-\x7f])\s+[a-z]{1,4}$")
+    return [*settings.words, *(columns.sub("", line) for line in lines)]
+
+
+def stop_words(settings: TextSettings) -> list[str]:
+    bundled = (word for line in _lines(_BUNDLED) for word in line.split())
+    own = _lines(map(Path, settings.stop_word_files))
+    return [*bundled, *filter(None, settings.stop_words), *own]
+
+
+def _lines(paths: Iterable[Path]) -> list[str]:
+    lines = []
+    for path in paths:
+        try:
+            lines += path.read_text(encoding="utf-8-sig").splitlines()
+        except UnicodeDecodeError:
+            raise HotventError(f"{path} is not UTF-8; save the word list as UTF-8") from None
+    return [stripped for line in lines if (stripped := line.strip())]

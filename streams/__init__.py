@@ -1,0 +1,1 @@
+"""What crosses a boundary: files, feeds, Kafka, Redis and webhooks."""
