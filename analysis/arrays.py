@@ -1,0 +1,77 @@
+"""Array types, and the few operations on ragged arrays that numpy lacks."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Keys = NDArray[np.uint64]
+Ints = NDArray[np.signedinteger[Any]]
+Floats = NDArray[np.floating[Any]]
+Mask = NDArray[np.bool_]
+
+
+def bounds_of(lengths: Ints | list[int]) -> Ints:
+    """Return where each run starts, and where the last ends.
+
+    >>> bounds_of([2, 0, 3]).tolist()
+    [0, 2, 2, 5]
+    """
+    bounds = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=bounds[1:])
+    return bounds
+
+
+def owners(bounds: Ints) -> Ints:
+    """Return the run that each element belongs to.
+
+    >>> owners(np.array([0, 2, 2, 5])).tolist()
+    [0, 0, 2, 2, 2]
+    """
+    return np.repeat(np.arange(len(bounds) - 1), bounds[1:] - bounds[:-1])
+
+
+def locate(known: Keys, keys: Keys) -> tuple[Ints, Mask]:
+    """Return each key's place in the sorted array `known`, and whether it is there."""
+    if not len(known):
+        return np.zeros(len(keys), np.intp), np.zeros(len(keys), np.bool_)
+    places = np.minimum(known.searchsorted(keys), len(known) - 1)
+    return places, known[places] == keys
+
+
+def run_starts(*columns: NDArray[Any]) -> Ints:
+    """Return where any of the columns, which are equally long, takes a new value."""
+    changes = np.zeros(len(columns[0]), np.bool_)
+    changes[:1] = True
+    for column in columns:
+        changes[1:] |= column[1:] != column[:-1]
+    return np.flatnonzero(changes)
+
+
+def distinct(values: NDArray[Any]) -> NDArray[Any]:
+    """Return the sorted distinct values. On integers this is several times `np.unique`'s speed."""
+    values = np.sort(values)
+    return values[run_starts(values)]
+
+
+def best_of_each(values: Floats, bounds: Ints, count: int) -> Ints:
+    """Return the places of the `count` largest values of each run: run by run, largest first.
+
+    The values are not negative. Of equal ones the earlier wins.
+
+    >>> best_of_each(np.array([1.0, 3, 2, 5]), np.array([0, 3, 4]), 2).tolist()
+    [1, 2, 3]
+    """
+    # One sort of packed integers: 24 bits of run, 22 of value and 17 of place within the run.
+    run = owners(bounds)
+    place = np.arange(len(values)) - bounds[run]
+    falling = (2**31 - 1 - values.astype(np.float32).view(np.int32).astype(np.int64)) >> 9
+    packed = np.sort(run << 39 | falling << 17 | place)
+    kept = place < count
+    best: Ints = bounds[run[kept]] + (packed[kept] & (2**17 - 1))
+    return best
+
+
+def sum_by(groups: Ints, values: NDArray[Any], count: int = 0) -> Floats:
+    """Return the sum of the values in each group, for at least `count` groups."""
+    return np.bincount(groups, values, count).astype(np.float64, copy=False)

@@ -1,0 +1,32 @@
+"""The stored form of the `Detector`: named parts in MessagePack, arrays as little-endian bytes.
+
+A part's name changes whenever its content does, so a store writes only the names that it lacks.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import msgspec
+import numpy as np
+from xxhash import xxh3_64_hexdigest
+
+FORMAT_VERSION = 1
+
+Part = tuple[str, Callable[[], bytes]]
+T = TypeVar("T")
+
+
+def pack(value: object) -> bytes:
+    return msgspec.msgpack.encode(value, enc_hook=_array_bytes)
+
+
+def unpack(part: bytes, kind: type[T]) -> T:
+    return msgspec.msgpack.decode(part, type=kind)
+
+
+def named_by_content(kind: str, content: bytes) -> Part:
+    return f"{kind}/{xxh3_64_hexdigest(content)}", lambda: content
+
+
+def _array_bytes(array: Any) -> bytes:
+    return np.asarray(array, array.dtype.newbyteorder("<")).tobytes()

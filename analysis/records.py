@@ -1,0 +1,86 @@
+"""What goes in: articles, their counts, and the term rows that the `Detector` takes."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+
+class Author(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Who wrote a post."""
+
+    id: str = ""
+    followers: int = 0
+
+
+class Document(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
+    """A text whose date may be unknown, which is enough for keywords and summaries."""
+
+    id: str
+    title: str = ""
+    text: str = ""
+    published_at: datetime | None = None
+    source: str = ""
+    url: str = ""
+    participants: int | None = None
+    author: Author | None = None
+
+
+class Article(Document, frozen=True, kw_only=True):
+    """A news article or a post. Its date carries a zone."""
+
+    published_at: datetime
+
+    @property
+    def time(self) -> int:
+        return int(self.published_at.timestamp())
+
+
+class Engagement(Struct, frozen=True, gc=False):
+    """An article's running total of participants. It may come before the article."""
+
+    id: str
+    observed_at: datetime
+    participants: int
+
+    @property
+    def time(self) -> int:
+        return int(self.observed_at.timestamp())
+
+
+class Tombstone(Struct, frozen=True, gc=False):
+    """The withdrawal of an article."""
+
+    id: str
+    withdrawn_at: datetime
+
+    @property
+    def time(self) -> int:
+        return int(self.withdrawn_at.timestamp())
+
+
+class Watermark(Struct, frozen=True, gc=False):
+    """Word from the input that every tick up to `time` may close."""
+
+    time: int
+
+
+class TermRow(Struct, frozen=True, array_like=True, gc=False):
+    """A segmented article. Times, here and throughout, are epoch seconds."""
+
+    id: str
+    time: int
+    headline: str
+    """The title, or the start of a post that has none."""
+    lead: str
+    """The start of the body; all of it under `method=paper`, whose terms may be anywhere."""
+    tokens: bytes
+    """The keys of all its tokens in order, the headline's first, as little-endian uint64."""
+    headline_tokens: int
+    source: str
+    url: str
+    participants: int | None
+    author: Author | None
+
+
+Record = Article | Engagement | Tombstone
+Row = TermRow | Engagement | Tombstone

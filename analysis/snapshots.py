@@ -1,0 +1,145 @@
+"""What comes out: the hot terms, hot topics and alerts of a tick."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+Stage = Literal["birth", "growth", "mature", "recession"]
+
+
+class HotTerm(Struct, frozen=True, kw_only=True):
+    """A term on the hot list."""
+
+    term: str
+    score: float
+    topic_id: str | None
+    time_factor: float
+    attention_factor: float
+    articles: int
+    """Articles of the last 24 hours that hold the term."""
+    expected: float
+    """How many its history would lead one to expect."""
+    counts: list[int]
+    """Articles that hold it in each AD window, oldest first."""
+
+
+class HotTerms(Struct, frozen=True, kw_only=True):
+    """The hot terms at the end of a tick, hottest first."""
+
+    at: datetime
+    terms: list[HotTerm]
+    articles: int
+    """All articles of the last 24 hours."""
+    window_sizes: list[int]
+    """All articles in each AD window, oldest first."""
+    history_hours: int
+    """How far back the windows reach. The list is warming up until this passes one AD window."""
+
+
+class Sentence(Struct, frozen=True, kw_only=True):
+    """A real sentence, headline or post, and the article that it comes from."""
+
+    id: str
+    text: str
+    source: str = ""
+    published_at: datetime | None = None
+    url: str = ""
+
+
+class Aspect(Struct, frozen=True, kw_only=True):
+    """One side of an event."""
+
+    label: str
+    terms: list[str]
+    article_count: int
+    article_ids: list[str]
+
+
+class Period(Struct, frozen=True):
+    """When an event was talked about. The end is open while it is still hot."""
+
+    start: datetime
+    end: datetime | None
+
+
+class Timeline(Struct, frozen=True):
+    """A topic's articles in each hour from `start` on."""
+
+    start: datetime
+    counts: list[int]
+
+
+class Topic(Struct, frozen=True, kw_only=True):
+    """An event: articles that tell one story."""
+
+    id: str
+    label: str
+    """The headline that best stands for it."""
+    terms: list[str]
+    """Its names, best first."""
+    heat: float
+    stage: Stage
+    article_count: int
+    """Its articles of the last 24 hours."""
+    article_ids: list[str]
+    """Up to 500 of them."""
+    sources: dict[str, int]
+    """The number of those articles from each of its main sources."""
+    participants: int | None
+    """The participants in those articles, where the stream has counts."""
+    entered_at: datetime
+    left_at: datetime | None = None
+    period: Period
+    timeline: Timeline
+    summary: list[Sentence]
+    aspects: list[Aspect]
+    merged_from: list[str] = []
+    split_from: str | None = None
+
+
+class HotTopics(Struct, frozen=True, kw_only=True):
+    """The hot topics at the end of a tick, hottest first."""
+
+    at: datetime
+    topics: list[Topic]
+    ended: list[Topic] = []
+    """Topics that have just ended, each listed once, with its whole life."""
+
+
+class Alert(Struct, frozen=True, kw_only=True):
+    """A story or a watched name that has just burst. The same input gives the same `id`."""
+
+    id: str
+    at: datetime
+    topic_id: str | None
+    kind: Literal["burst", "escalation", "watch"]
+    label: str
+    terms: list[str]
+    article_count: int
+    links: list[Sentence]
+    watchlists: list[str] = []
+
+
+class Tick(Struct, frozen=True):
+    """All that one tick publishes."""
+
+    terms: HotTerms
+    topics: HotTopics
+    alerts: list[Alert]
+
+    @property
+    def at(self) -> datetime:
+        return self.terms.at
+
+
+class Evidence(Struct, frozen=True, kw_only=True):
+    """How any word or phrase stands against its own history, hot or not."""
+
+    term: HotTerm
+    rank: int | None
+    """Its place on the hot list, from 1."""
+    burst: float
+    """The rise of the last 24 hours, in standard deviations of its history."""
+    examples: list[Sentence]
+    """The newest headlines of articles that hold it."""

@@ -1,0 +1,1 @@
+"""What a term weighs, how far it has burst, and what it is called."""

@@ -1,0 +1,51 @@
+"""IDF and the time factor, as the default method repairs them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hotvent.analysis.arrays import Floats
+from hotvent.analysis.windows.frequencies import Counts
+
+# jieba's IDF table stands in for this many articles of history.
+PRIOR_ARTICLES = 20
+
+
+class Burst(NamedTuple):
+    """How terms stand in the last 24 hours against the rest of TW."""
+
+    expected: Floats
+    """The articles that history would give a day of this size."""
+    rise: Floats
+    """The excess over that, in standard deviations; never negative."""
+
+
+def idf_of(counts: Counts, prior_idf: Floats) -> Floats:
+    """Return `ln(N / df)` over TW, leaning on the prior while the stream is short."""
+    frequency = counts.windows.sum(axis=0) + PRIOR_ARTICLES * _prior_share(prior_idf)
+    idf: Floats = np.log((counts.window_sizes.sum() + PRIOR_ARTICLES + 1) / (frequency + 1))
+    return idf.astype(np.float32)
+
+
+def burst_of(counts: Counts, prior_idf: Floats) -> Burst:
+    """Return each term's rise: `(k - Np) / sqrt(N² var + Np + 1)`.
+
+    `k` of the day's `N` articles hold the term. `p` is its share of all earlier articles and
+    `var` the variance of that share between windows; `Np + 1` is sampling noise. Shares, unlike
+    counts, are not moved by a gap in the input or by a busy day.
+    """
+    past, sizes = counts.windows.astype(np.float32), counts.window_sizes.astype(np.float32)
+    past[-1] -= counts.day
+    sizes[-1] -= counts.day_size
+    total = sizes.sum() + PRIOR_ARTICLES
+    share = (past.sum(axis=0) + PRIOR_ARTICLES * _prior_share(prior_idf)) / total
+    sizes = sizes[:, None]
+    variance = (np.square(past - share * sizes) / np.maximum(sizes, 1)).sum(axis=0) / total
+    expected = share * counts.day_size
+    spread = np.sqrt(variance * counts.day_size**2 + expected + 1)
+    return Burst(expected, np.maximum(counts.day - expected, 0) / spread)
+
+
+def _prior_share(prior_idf: Floats) -> Floats:
+    share: Floats = -np.expm1(-30 * np.exp(-prior_idf))
+    return share

@@ -1,0 +1,51 @@
+"""The figures that are published with a term."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hotvent.analysis.arrays import Keys
+from hotvent.analysis.snapshots import HotTerm
+from hotvent.analysis.terms.burst import burst_of
+from hotvent.analysis.text.lexicon import prior_idf
+from hotvent.analysis.windows.frequencies import Frequencies
+
+
+class Name(NamedTuple):
+    """A word or phrase as written, and the key of its rarest word, whose history it shares."""
+
+    text: str
+    key: int
+
+
+class Placing(NamedTuple):
+    """A name on its way to the hot list."""
+
+    name: Name
+    score: float
+    attention_factor: float
+    topic_id: str | None = None
+    time_factor: float | None = None
+    """Given only by `method=paper`; the default's is one plus the rise."""
+
+
+def hot_terms(placings: list[Placing], frequencies: Frequencies) -> list[HotTerm]:
+    keys: Keys = np.array([placing.name.key for placing in placings], np.uint64)
+    counts = frequencies.of_keys(keys)
+    burst = burst_of(counts, prior_idf(keys))
+    columns = (counts.windows.T, counts.day, burst.expected, burst.rise)
+    return [
+        HotTerm(
+            term=placing.name.text,
+            score=round(placing.score, 3),
+            topic_id=placing.topic_id,
+            time_factor=round(1 + rise if placing.time_factor is None else placing.time_factor, 3),
+            attention_factor=round(placing.attention_factor, 3),
+            articles=articles,
+            expected=round(expected, 2),
+            counts=windows,
+        )
+        for placing, windows, articles, expected, rise in zip(
+            placings, *(column.tolist() for column in columns), strict=True
+        )
+    ]

@@ -1,0 +1,58 @@
+"""The day as a table of articles by terms, with each term's standing."""
+
+from functools import cached_property
+
+import numpy as np
+
+from hotvent.analysis.arrays import Ints, bounds_of, owners
+from hotvent.analysis.terms.attention import Attention, attention_of
+from hotvent.analysis.terms.burst import burst_of, idf_of
+from hotvent.analysis.windows.memory import Memory
+
+
+class Table:
+    """Rows are the day's articles, columns its features in the order of their keys.
+
+    `rows`, `columns`, `weights` and `in_headline` have one value for each cell that is filled.
+    """
+
+    def __init__(self, memory: Memory) -> None:
+        self.memory, self.now = memory, memory.ledger.now
+        vocabulary, articles = memory.vocabulary, memory.day.articles
+        self.entries = articles.entries
+        self.times, self.voices = articles.columns["time"], articles.columns["voice"]
+        self.serials, self.is_copy = articles.columns["serial"], articles.columns["is_copy"]
+        self.bounds = bounds_of(articles.columns["features"])
+        self.rows = owners(self.bounds)
+
+        used = np.zeros(vocabulary.capacity, np.bool_)
+        used[articles.slots] = True
+        slots = vocabulary.by_key[used.take(vocabulary.by_key)]
+        column_of = np.empty(vocabulary.capacity, np.int32)
+        column_of[slots] = np.arange(len(slots))
+        self.columns: Ints = column_of.take(articles.slots)
+        self.weights = articles.weights * ~vocabulary.is_stop.take(articles.slots)
+        self.in_headline = articles.in_headline
+
+        self.keys, self.prior_idf = vocabulary.keys.take(slots), vocabulary.prior_idf.take(slots)
+        self.counts = memory.frequencies.of_slots(slots)
+        self.idf = idf_of(self.counts, self.prior_idf)
+        self.burst = burst_of(self.counts, self.prior_idf)
+
+    @cached_property
+    def attention(self) -> Attention:
+        if participants := self.memory.ledger.participants:
+            return attention_of(*participants.totals([entry.row.id for entry in self.entries]))
+        return Attention(np.zeros(len(self.entries)), np.ones(len(self.entries)))
+
+    @cached_property
+    def headline_counts(self) -> Ints:
+        """The headlines, copies aside, that hold each term."""
+        counted = self.in_headline & ~self.is_copy[self.rows]
+        return np.bincount(self.columns[counted], minlength=len(self.keys))
+
+    def cells_of(self, rows: Ints) -> tuple[Ints, Ints]:
+        """Return the filled cells of some rows, end to end, and their bounds."""
+        sizes = self.bounds[rows + 1] - self.bounds[rows]
+        bounds = bounds_of(sizes)
+        return np.repeat(self.bounds[rows] - bounds[:-1], sizes) + np.arange(bounds[-1]), bounds

@@ -1,0 +1,1 @@
+"""From text to terms: folding, segmentation and what is known of each word."""

@@ -1,0 +1,49 @@
+"""Texts as bags of words."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hotvent.analysis.arrays import Ints, Keys, bounds_of, owners, run_starts
+from hotvent.analysis.text.characters import LETTER
+from hotvent.analysis.text.keys import kind_of
+
+
+class Bags(NamedTuple):
+    """Which words each text holds. Stop words are among them; numbers and marks are not."""
+
+    keys: Keys
+    """The distinct words of all the texts, in the order of their keys."""
+    bounds: Ints
+    """Text `j` has the entries from `bounds[j]` up to `bounds[j + 1]`, in the order of `keys`."""
+    words: Ints
+    """Each entry's place in `keys`."""
+    counts: Ints
+    """How often its text holds it."""
+    firsts: Ints
+    """The position of its first token in its text."""
+
+
+def bags_of(tokens: Keys, bounds: Ints) -> Bags:
+    """Count the words of texts whose tokens stand end to end."""
+    positions = np.flatnonzero(kind_of(tokens) >= LETTER)
+    # Sorting with the position in the key's low bits is far quicker than a stable argsort.
+    low = np.uint64(2 ** len(tokens).bit_length() - 1)
+    packed = np.sort(tokens.take(positions) & ~low | positions.view(np.uint64))
+    positions = (packed & low).view(np.int64)
+    keys, texts = tokens.take(positions), owners(bounds).take(positions)
+    starts = run_starts(keys, texts)
+    counts = np.diff(starts, append=len(keys))
+    keys, texts, positions = keys.take(starts), texts.take(starts), positions.take(starts)
+    word_starts = run_starts(keys)
+    # Keys that differ only in those low bits may have been interleaved.
+    distinct, words = np.unique(keys.take(word_starts), return_inverse=True)
+    words = np.repeat(words, np.diff(word_starts, append=len(keys)))
+    by_text = np.sort(texts << 32 | np.arange(len(texts))) & (2**32 - 1)
+    return Bags(
+        keys=distinct,
+        bounds=bounds_of(np.bincount(texts, minlength=len(bounds) - 1)),
+        words=words.take(by_text),
+        counts=counts.take(by_text),
+        firsts=(positions - bounds.take(texts)).take(by_text),
+    )

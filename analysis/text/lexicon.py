@@ -1,0 +1,53 @@
+"""What is known of a word before any stream is read: jieba's IDF, and the stop words."""
+
+from collections.abc import Iterable
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+import rjieba
+
+from hotvent.analysis.arrays import Floats, Keys, Mask, locate
+from hotvent.analysis.text.characters import LETTER, to_codes
+from hotvent.analysis.text.keys import keys_of, kind_of, span_keys
+
+
+class Lexicon:
+    """Tells words from stop words, numbers and marks."""
+
+    def __init__(self, stop_words: Iterable[str]) -> None:
+        self._stop_keys = np.sort(keys_of(list(stop_words)))
+
+    def is_stop(self, keys: Keys) -> Mask:
+        return locate(self._stop_keys, keys)[1]
+
+    def is_word(self, keys: Keys) -> Mask:
+        return (kind_of(keys) >= LETTER) & ~self.is_stop(keys)
+
+
+def prior_idf(keys: Keys) -> Floats:
+    """Return each word's IDF in jieba's table, in nats, or the table's median if it has none."""
+    known, idf, median = _idf_table()
+    places, found = locate(known, keys)
+    return np.where(found, idf[places], median)
+
+
+@cache
+def _idf_table() -> tuple[Keys, Floats, float]:
+    # Importing jieba itself would build its whole dictionary.
+    jieba = find_spec("jieba")
+    assert jieba is not None and jieba.origin is not None
+    path = Path(jieba.origin).parent / "analyse" / "idf.txt"
+    codes = to_codes(path.read_text(encoding="utf-8").rstrip() + "\n")
+    spaces, line_ends = np.flatnonzero(codes == ord(" ")), np.flatnonzero(codes == ord("\n"))
+    keys = span_keys(codes, np.append(0, line_ends[:-1] + 1), spaces)
+    idf = np.loadtxt(path, usecols=1, comments=None, encoding="utf-8")
+    order = np.argsort(keys)
+    return keys[order], idf[order], float(np.median(idf))
+
+
+def part_of_speech(word: str) -> str:
+    """Return jieba's tag for a folded word; for one that it would cut, the last piece's tag."""
+    tag: str = rjieba.tag(word)[-1][1]
+    return tag

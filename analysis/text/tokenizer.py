@@ -1,0 +1,92 @@
+"""Segmentation of Chinese, in either script, and of languages that use spaces."""
+
+import itertools
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import rjieba
+
+from hotvent.analysis.arrays import Ints, Keys, Mask, bounds_of
+from hotvent.analysis.text.characters import LETTER, NUMBER, Codes, fold_all, kinds, to_codes
+from hotvent.analysis.text.keys import LONGEST, span_keys
+
+# Links and handles are not words. Each pattern starts with a literal, which makes it quick.
+_NOT_WORDS = (re.compile(r"https?:/[!-~]*"), re.compile(r"@[\w-]{1,30}"))
+_BLANK = "\x1f"
+
+
+class Tokens(NamedTuple):
+    """The tokens of several texts, end to end.
+
+    They cover every character, spaces and marks too, and a line break ends each text.
+    """
+
+    keys: Keys
+    edges: Ints
+    """Token `i` is `folded[edges[i]:edges[i + 1]]`. The same span of the texts, joined by line
+    breaks, is the token as it was written."""
+    bounds: Ints
+    """Text `j` has the tokens from `bounds[j]` up to `bounds[j + 1]`."""
+    folded: str
+
+    def words(self) -> list[str]:
+        edges = self.edges.tolist()
+        return [self.folded[start:end] for start, end in itertools.pairwise(edges)]
+
+
+class Tokenizer:
+    """Cuts texts by jieba's algorithm, keeping the user's words whole.
+
+    It is quickest on batches of some 100,000 characters.
+
+    >>> Tokenizer(["*ST舜船"]).tokenize(["總統談*ST舜船和Pokémon"]).words()
+    ['总统', '谈', '*st舜船', '和', 'pokémon', '\\n']
+    """
+
+    def __init__(self, user_words: Iterable[str] = ()) -> None:
+        words = set(fold_all(list(user_words)).splitlines()) - {""}
+        han = sorted(word for word in words if re.fullmatch("[一-鿕]+", word))
+        jieba = rjieba.Jieba() if han else rjieba
+        for word in han:
+            jieba.add_word(word, None, None)
+        self._cut = jieba.cut
+        # jieba cuts at symbols and spaces whatever its dictionary says.
+        others = sorted(words.difference(han), key=lambda word: (-len(word), word))
+        self._kept = re.compile("|".join(map(whole_word, others))) if others else None
+
+    def tokenize(self, texts: Sequence[str]) -> Tokens:
+        folded = fold_all(texts)
+        for pattern in _NOT_WORDS:
+            folded = pattern.sub(lambda match: _BLANK * len(match[0]), folded)
+        codes = to_codes(folded)
+        pieces = self._cut(folded)
+        cuts = np.zeros(len(codes) + 1, np.bool_)
+        cuts[np.fromiter(map(len, pieces), np.int64, len(pieces)).cumsum()] = True
+        _join_alphabets(codes, cuts)
+        for match in self._kept.finditer(folded) if self._kept else ():
+            cuts[match.start() : match.end()] = False
+            cuts[[match.start(), match.end()]] = True
+        text_edges = bounds_of([len(text) + 1 for text in texts])
+        cuts[text_edges] = cuts[text_edges[1:] - 1] = True
+        edges = np.flatnonzero(cuts)
+        for index in np.flatnonzero(np.diff(edges) > LONGEST)[::-1]:  # a key holds the length
+            edges = np.insert(edges, index + 1, range(edges[index], edges[index + 1], LONGEST)[1:])
+        keys = span_keys(codes, edges[:-1], edges[1:])
+        return Tokens(keys, edges, edges.searchsorted(text_edges), folded)
+
+
+def whole_word(word: str) -> str:
+    """Return a pattern for a folded word that does not match inside a longer Latin word."""
+    latin = "[0-9a-zß-ɏ]"
+    before = f"(?<!{latin})" if re.match(latin, word) else ""
+    after = f"(?!{latin})" if re.match(latin, word[-1]) else ""
+    return before + re.escape(word) + after
+
+
+def _join_alphabets(codes: Codes, cuts: Mask) -> None:
+    """Undo jieba's cuts around letters beyond ASCII, as in Pok|é|mon."""
+    kind = kinds(codes)
+    alphanumeric = (kind == LETTER) | (kind == NUMBER)
+    cuts[1:-1] &= ~(alphanumeric[:-1] & alphanumeric[1:])

@@ -1,0 +1,111 @@
+"""Keeps the published topics up to date as their stories change."""
+
+from collections import Counter
+from datetime import datetime
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+from scipy.sparse import csr_array
+
+from hotvent.analysis.arrays import Ints
+from hotvent.analysis.snapshots import Period, Timeline, Topic
+from hotvent.analysis.terms.table import Table
+from hotvent.analysis.topics.description import describe
+from hotvent.analysis.topics.lifecycle import AFTER, BEFORE, recount, stage_of
+from hotvent.analysis.topics.stories import Story
+from hotvent.analysis.topics.tracking import Centroid, Track, Tracker
+from hotvent.config.settings import Settings
+from hotvent.config.values import DAY, HOUR
+
+MOST_IDS, MOST_SOURCES = 500, 20
+_CENTROID_TERMS = 20
+
+
+class Board:
+    """Turns stories into topics. A description is redone only if its articles change."""
+
+    def __init__(self, settings: Settings, tracks: list[Track]) -> None:
+        self._zone, self._memory = settings.zone, settings.windows.total
+        self.tracker = Tracker(tracks)
+
+    def post(self, table: Table, vectors: csr_array, stories: list[Story]) -> list[Track]:
+        """Return each story's track, with its topic as of now."""
+        self.tracker.forget(table.now - self._memory)
+        members = [table.serials[story.rows].tolist() for story in stories]
+        tracks = self.tracker.follow(
+            table.now, members, lambda index: _centroid(table, vectors, stories[index].rows)
+        )
+        for story, serials, track in zip(stories, members, tracks, strict=True):
+            if track.topic and serials == track.serials:
+                track.topic = replace(track.topic, **self._present(table, story, track))
+            else:
+                track.serials = serials
+                track.topic = self._describe(table, vectors, story, track)
+        return tracks
+
+    def retire(self, now: int) -> list[Topic]:
+        """Return, once, the topics whose period has ended."""
+        ended = []
+        for track in self.tracker.tracks:
+            if track.topic and track.left_at and now >= track.left_at + AFTER:
+                period = Period(track.topic.period.start, self._time(track.left_at + AFTER))
+                left_at = self._time(track.left_at)
+                ended.append(
+                    replace(track.topic, stage="recession", left_at=left_at, period=period)
+                )
+                track.topic, track.serials = None, []
+        return ended
+
+    def _describe(self, table: Table, vectors: csr_array, story: Story, track: Track) -> Topic:
+        rows = story.rows[table.times[story.rows].argsort(kind="stable")]
+        articles = [table.entries[row].row for row in rows.tolist()]
+        label = track.topic.label if track.topic else ""
+        description = describe(table, vectors, rows, label, self._zone)
+        track.names, track.centroid = description.names, _centroid(table, vectors, rows)
+        track.hourly = recount(
+            track.hourly,
+            table.times[rows].tolist(),
+            first_whole=(table.now - DAY - 1) // HOUR + 1,
+            oldest=(table.now - self._memory) // HOUR,
+        )
+        sources = Counter(article.source for article in articles if article.source)
+        return Topic(
+            id=track.id,
+            label=description.label,
+            terms=[name.text for name in description.names],
+            article_count=len(articles),
+            article_ids=[article.id for article in articles[-MOST_IDS:]],
+            sources=dict(sources.most_common(MOST_SOURCES)),
+            entered_at=self._time(track.entered_at),
+            period=Period(self._time(track.entered_at - BEFORE), None),
+            summary=description.summary,
+            aspects=description.aspects,
+            **self._present(table, story, track),
+        )
+
+    def _present(self, table: Table, story: Story, track: Track) -> dict[str, Any]:
+        """Return the fields that move with time alone."""
+        first = min(track.hourly)
+        counts = [track.hourly.get(hour, 0) for hour in range(first, (table.now - 1) // HOUR + 1)]
+        counted = bool(table.memory.ledger.participants)
+        return {
+            "heat": round(story.heat, 3),
+            "stage": stage_of(counts, table.now - track.entered_at),
+            "participants": int(table.attention.totals[story.rows].sum()) if counted else None,
+            "timeline": Timeline(self._time(first * HOUR), counts),
+            "merged_from": track.merged_from,
+            "split_from": track.split_from,
+        }
+
+    def _time(self, seconds: int) -> datetime:
+        return datetime.fromtimestamp(seconds, self._zone)
+
+
+def _centroid(table: Table, vectors: csr_array, rows: Ints) -> Centroid:
+    cells, _ = table.cells_of(rows)
+    columns, places = np.unique(table.columns[cells], return_inverse=True)
+    sums = np.bincount(places, vectors.data[cells])
+    best = np.argsort(-sums, kind="stable")[:_CENTROID_TERMS]
+    weights = sums[best] / max(np.sqrt(np.square(sums[best]).sum()), 1e-9)
+    return dict(zip(table.keys[columns[best]].tolist(), weights.tolist(), strict=True))

@@ -1,0 +1,34 @@
+"""An event's stage, and its period by Lei's timeline relevance model."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from hotvent.analysis.snapshots import Stage
+from hotvent.config.values import HOUR
+
+# Talk of an event starts this long before it enters the hot list, and ends this long after it left.
+BEFORE, AFTER = 12 * HOUR, 6 * HOUR
+_PACE_HOURS = 6
+
+
+def stage_of(counts: Sequence[int], listed_for: int) -> Stage:
+    """Tell the stage from the articles in each hour up to now, and the seconds on the hot list.
+
+    >>> stage_of([1, 2], 0), stage_of([1, 0, 0, 2, 3, 5, 8], 7200), stage_of([9] + [0] * 6, 7200)
+    ('birth', 'growth', 'recession')
+    """
+    paces = [sum(counts[max(0, end - _PACE_HOURS) : end]) for end in range(len(counts) + 1)]
+    pace, earlier = paces[-1], paces[max(0, len(counts) - _PACE_HOURS)]
+    if 3 * pace < max(paces[-48:]):
+        return "recession"
+    if listed_for < HOUR:
+        return "birth"
+    return "growth" if pace > 1.5 * earlier else "mature"
+
+
+def recount(
+    hourly: dict[int, int], times: list[int], first_whole: int, oldest: int
+) -> dict[int, int]:
+    """Return the counts by hour: those of the day's articles, after the ones kept from before."""
+    kept = {hour: count for hour, count in hourly.items() if oldest <= hour < first_whole}
+    return dict(sorted((Counter(time // HOUR for time in times) | Counter(kept)).items()))

@@ -1,0 +1,97 @@
+"""Topic ids that last from tick to tick, through merges, splits and pauses."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from msgspec import Struct
+from xxhash import xxh3_64_hexdigest
+
+from hotvent.analysis.snapshots import Topic
+from hotvent.analysis.terms.standing import Name
+
+Centroid = dict[int, float]
+
+# A story with none of its old articles left is the same story if the centroids are this close.
+SAME_STORY = 0.4
+
+
+class Track(Struct):
+    """What is remembered of a topic."""
+
+    id: str
+    entered_at: int
+    seen_at: int
+    """The last tick that listed it."""
+    left_at: int | None = None
+    serials: list[int] = []
+    """Its articles when it was last listed."""
+    centroid: Centroid = {}
+    hourly: dict[int, int] = {}
+    names: list[Name] = []
+    merged_from: list[str] = []
+    split_from: str | None = None
+    topic: Topic | None = None
+    """As last published; gone once it has ended."""
+
+
+class Tracker:
+    """Matches each tick's stories to the tracks of earlier ticks."""
+
+    def __init__(self, tracks: list[Track]) -> None:
+        self.tracks = tracks
+
+    def follow(
+        self, now: int, stories: list[list[int]], centroid_of: Callable[[int], Centroid]
+    ) -> list[Track]:
+        """Return a track for each story, which is given as the serials of its articles."""
+        story_of = {serial: index for index, story in enumerate(stories) for serial in story}
+        open_tracks = [track for track in self.tracks if track.topic]
+        shared = [Counter(map(story_of.get, track.serials)) for track in open_tracks]
+        claims = [
+            (-count * (1 if track.left_at else 2), age, index)
+            for age, (track, counts) in enumerate(zip(open_tracks, shared, strict=True))
+            for index, count in counts.items()
+            if index is not None and 3 * count >= min(len(track.serials), len(stories[index]))
+        ]
+        matched: dict[int, Track] = {}
+        taken: set[str] = set()
+        for _, age, index in sorted(claims):
+            if index not in matched and open_tracks[age].id not in taken:
+                matched[index] = open_tracks[age]
+                taken.add(open_tracks[age].id)
+        for index, story in enumerate(stories):
+            if index not in matched:
+                matched[index] = self._returning(centroid_of(index), taken) or self._new(now, story)
+                taken.add(matched[index].id)
+        for _, age, index in sorted(claims):
+            origin, track = open_tracks[age], matched[index]
+            if origin is track or origin.left_at:
+                continue
+            if origin.id not in taken and 2 * shared[age][index] > len(origin.serials):
+                track.merged_from = [*dict.fromkeys([*track.merged_from, origin.id])][-10:]
+            elif not track.topic and 2 * shared[age][index] > len(stories[index]):
+                track.split_from = origin.id
+        for track in open_tracks:
+            if track.id not in taken and not track.left_at:
+                track.left_at = now
+        for track in matched.values():
+            track.entered_at = track.entered_at if track.topic else now
+            track.seen_at, track.left_at = now, None
+        return [matched[index] for index in range(len(stories))]
+
+    def forget(self, before: int) -> None:
+        self.tracks = [track for track in self.tracks if track.seen_at >= before]
+
+    def _returning(self, centroid: Centroid, taken: set[str]) -> Track | None:
+        best, closest = None, SAME_STORY
+        for track in self.tracks:
+            if track.id not in taken and (keys := sorted(centroid.keys() & track.centroid.keys())):
+                cosine = sum(centroid[key] * track.centroid[key] for key in keys)
+                if cosine >= closest:
+                    best, closest = track, cosine
+        return best
+
+    def _new(self, now: int, story: list[int]) -> Track:
+        track = Track(xxh3_64_hexdigest(f"{now}/{story[0]}".encode())[:12], now, now)
+        self.tracks.append(track)
+        return track

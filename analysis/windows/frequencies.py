@@ -1,0 +1,164 @@
+"""Rolling document frequencies: per AD window, and for the last 24 hours."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from hotvent.analysis.arrays import Ints, Keys, run_starts
+from hotvent.analysis.parts import Part, pack, unpack
+from hotvent.analysis.windows.vocabulary import Vocabulary
+from hotvent.config.detection import WindowSettings
+from hotvent.config.values import HOUR
+
+_SWEEP_HOURS = 12
+
+
+class Counts(NamedTuple):
+    """The document frequencies of some terms. Rows are windows, oldest first."""
+
+    windows: Ints
+    window_sizes: Ints
+    day: Ints
+    """The last 24 hours, which are also part of the last window."""
+    day_size: int
+
+
+class _Hour:
+    """What the articles of one hour added to their window."""
+
+    def __init__(self) -> None:
+        self.size = 0
+        self.revision = 0
+        self._slots: Ints = np.empty(0, np.int32)
+        self._counts: Ints = np.empty(0, np.int32)
+        self._changes: list[tuple[Ints, Ints]] = []
+
+    def change(self, slots: Ints, counts: Ints, size: int, revision: int) -> None:
+        self._changes.append((slots, counts))
+        self.size += size
+        self.revision = revision
+
+    def totals(self) -> tuple[Ints, Ints]:
+        if self._changes:
+            parts = [(self._slots, self._counts), *self._changes]
+            slots, counts = (np.concatenate(column) for column in zip(*parts, strict=True))
+            order = slots.argsort()
+            starts = run_starts(slots := slots[order])
+            sums = np.add.reduceat(counts[order], starts, dtype=np.int32)
+            self._slots, self._counts = slots[starts][sums != 0], sums[sums != 0]
+            self._changes = []
+        return self._slots, self._counts
+
+
+class Frequencies:
+    """Counts articles by the hour, and moves each hour through the windows as it ages."""
+
+    def __init__(self, settings: WindowSettings, vocabulary: Vocabulary, now: int = 0) -> None:
+        self._vocabulary = vocabulary
+        self._span = settings.active // HOUR
+        self._windows: Ints = np.zeros((settings.total // settings.active, 0), np.int32)
+        self._sizes = np.zeros(len(self._windows), np.int64)
+        self._day: Ints = np.zeros(0, np.int32)
+        self._day_size = 0
+        self._hours: dict[int, _Hour] = {}
+        self._now = now
+        self._hour = (now - 1) // HOUR
+
+    def __bool__(self) -> bool:
+        return bool(self._hours)
+
+    @property
+    def first_hour(self) -> int:
+        """The oldest hour that the windows cover."""
+        return self._hour - self._span * len(self._windows) + 1
+
+    @property
+    def window_sizes(self) -> list[int]:
+        return [int(size) for size in self._sizes]
+
+    @property
+    def history_hours(self) -> int:
+        return self._hour + 1 - min(self._hours, default=self._hour + 1)
+
+    def advance(self, now: int) -> None:
+        """Let the windows end at `now`."""
+        before, self._hour, self._now = self._hour, (now - 1) // HOUR, now
+        for hour in list(self._hours) if self._hour != before else ():
+            if (before - hour) // self._span == (self._hour - hour) // self._span:
+                continue
+            (slots, counts), size = self._hours[hour].totals(), self._hours[hour].size
+            self._count(self._window(hour, before), slots, -counts, -size)
+            if hour >= self.first_hour:
+                self._count(self._window(hour, self._hour), slots, counts, size)
+            else:
+                del self._hours[hour]
+        if before in self._hours and before != self._hour:
+            self._hours[before].totals()  # a closed hour is much smaller than its changes
+
+    def sweep(self, before: int, held: Ints) -> None:
+        """Now and then, drop from the vocabulary what is neither in the windows nor `held`."""
+        if before // (_SWEEP_HOURS * HOUR) != self._now // (_SWEEP_HOURS * HOUR):
+            self._fit()
+            used = np.logical_or.reduce(self._windows)
+            used[held] = True
+            self._vocabulary.keep(used)
+
+    def add(self, hour: int, slots: Ints, articles: int, sign: int = 1) -> None:
+        """Count, or with a `sign` of -1 take back, the terms of some articles of one hour."""
+        self._add(hour, slots, np.full(len(slots), sign, np.int32), sign * articles, self._now)
+
+    def add_to_day(self, slots: Ints, articles: int, sign: int = 1) -> None:
+        self._fit()
+        np.add.at(self._day, slots, np.int32(sign))
+        self._day_size += sign * articles
+
+    def of_slots(self, slots: Ints) -> Counts:
+        self._fit()
+        windows = self._windows.take(slots, axis=1)
+        return Counts(windows, self._sizes.copy(), self._day.take(slots), self._day_size)
+
+    def of_keys(self, keys: Keys) -> Counts:
+        """Return the counts of any keys; those of an unknown one are zero."""
+        slots, found = self._vocabulary.find(keys)
+        known = self.of_slots(slots[found])
+        windows = np.zeros((len(self._windows), len(keys)), np.int32)
+        day = np.zeros(len(keys), np.int32)
+        windows[:, found], day[found] = known.windows, known.day
+        return known._replace(windows=windows, day=day)
+
+    def parts(self) -> Iterator[Part]:
+        for number, hour in self._hours.items():
+            yield f"counts/{number}/{hour.revision}", partial(self._pack, number)
+
+    def load(self, part: bytes) -> None:
+        number, revision, size, keys, counts = unpack(part, tuple[int, int, int, bytes, bytes])
+        slots = self._vocabulary.enter(np.frombuffer(keys, "<u8"))
+        self._add(number, slots, np.frombuffer(counts, "<i4"), size, revision)
+
+    def _pack(self, number: int) -> bytes:
+        hour = self._hours[number]
+        slots, counts = hour.totals()
+        keys = self._vocabulary.keys[slots]
+        order = keys.argsort()
+        return pack((number, hour.revision, hour.size, keys[order], counts[order]))
+
+    def _add(self, hour: int, slots: Ints, counts: Ints, size: int, revision: int) -> None:
+        self._fit()
+        if hour not in self._hours:
+            self._hours[hour] = _Hour()
+        self._hours[hour].change(slots, counts, size, revision)
+        self._count(self._window(hour, self._hour), slots, counts, size)
+
+    def _count(self, window: int, slots: Ints, counts: Ints, size: int) -> None:
+        np.add.at(self._windows[window], slots, counts)
+        self._sizes[window] += size
+
+    def _window(self, hour: int, newest: int) -> int:
+        return len(self._windows) - 1 - (newest - hour) // self._span
+
+    def _fit(self) -> None:
+        if missing := self._vocabulary.capacity - len(self._day):
+            self._windows = np.pad(self._windows, ((0, 0), (0, missing)))
+            self._day = np.pad(self._day, (0, missing))

@@ -1,0 +1,46 @@
+"""MinHash signatures, which tell copies of a text, and edits of it, from other texts."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hotvent.analysis.arrays import Ints, Mask
+from hotvent.analysis.text.bags import Bags
+
+Signatures = NDArray[np.uint16]
+
+HASHES = 32
+COPY_LIKENESS = 0.75
+_SAMPLE = 48
+_MULTIPLIERS = np.full(HASHES, 0x9E3779B1, np.uint32).cumprod(dtype=np.uint32)
+
+
+def signatures_of(bags: Bags) -> Signatures:
+    """Return a row for each text. Two rows agree about as much as the texts' words overlap."""
+    sizes = np.diff(bags.bounds)
+    signatures = np.zeros((len(sizes), HASHES), np.uint16)
+    # A bag is in the order of its keys, so its first words are a fair sample.
+    sample = np.minimum(np.arange(_SAMPLE)[:, None], sizes[sizes > 0] - 1)
+    keys = bags.keys[bags.words[bags.bounds[:-1][sizes > 0] + sample]]
+    hashes = (keys >> 16).astype(np.uint32)[:, :, None] * _MULTIPLIERS
+    signatures[sizes > 0] = hashes.min(axis=0) >> 4
+    return signatures
+
+
+def find_copies(earlier: Signatures, new: Signatures) -> Mask:
+    """Mark each new text that nearly repeats an earlier one, or a new one before it."""
+    signatures = np.concatenate([earlier, new])
+    # Texts that agree on a whole band of four hashes become neighbours in one sort.
+    bands = signatures.view(np.uint64)
+    salted = bands + np.arange(bands.shape[1], dtype=np.uint64)
+    salted *= np.uint64(0x9E3779B97F4A7C15)
+    low = np.uint64(2 ** len(signatures).bit_length() - 1)
+    packed = np.sort(salted & ~low | np.arange(len(bands), dtype=np.uint64)[:, None], axis=None)
+    pairs = np.flatnonzero((packed[1:] ^ packed[:-1]) <= low)
+    first: Ints = (packed[pairs] & low).view(np.int64)
+    second: Ints = (packed[pairs + 1] & low).view(np.int64)
+    is_new = (second >= len(earlier)) & (first < second)
+    first, second = first[is_new], second[is_new]
+    alike = (signatures[first] == signatures[second]).mean(axis=1) >= COPY_LIKENESS
+    copies = np.zeros(len(new), np.bool_)
+    copies[second[alike] - len(earlier)] = True
+    return copies
