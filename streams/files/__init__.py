@@ -1,0 +1,1 @@
+"""Records from files, and snapshots to files."""
