@@ -1,9 +1,10 @@
 """Decides which bursts are worth telling someone about."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
+from hotvent.analysis.records import Row
 from hotvent.analysis.snapshots import Alert, Evidence, HotTerms, HotTopics
 from hotvent.config.settings import Settings
 
@@ -20,6 +21,10 @@ class Alerter:
         self.state = state
 
     def observe(
-        self, terms: HotTerms, topics: HotTopics, evidence: Callable[[str], Evidence]
+        self,
+        terms: HotTerms,
+        topics: HotTopics,
+        evidence: Callable[[str], Evidence],
+        arrived: Sequence[Row] = (),
     ) -> list[Alert]:
         return []
