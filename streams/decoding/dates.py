@@ -1,0 +1,76 @@
+"""Dates from numbers, cells and text, and the rule for dates in the future."""
+
+import re
+from datetime import UTC, date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from msgspec.structs import replace
+
+from hotvent.analysis.records import Article, Engagement, Record
+from hotvent.config.input import InputSettings
+from hotvent.config.values import DAY
+from hotvent.streams.decoding.errors import BadRecord, quoted
+from hotvent.streams.decoding.written_dates import read_written
+
+# Dates outside these years are placeholders, such as epoch 0 or 9999-12-31.
+_FIRST_YEAR, _LAST_YEAR = 1971, 2199
+_NUMBER = re.compile(r"\d{1,19}(\.\d+)?")
+_COMPACT = re.compile(r"(19|20)\d{6}(\d{4}|\d{6})?")
+_SPREADSHEET_EPOCH = datetime.fromisoformat("1899-12-30")
+_SPREADSHEET_DAYS = range(25_000, 110_000)
+
+
+def read_date(value: object, zone: ZoneInfo, settings: InputSettings) -> datetime:
+    """Return a moment in `zone`, to the second. One that names no zone is taken to be there.
+
+    >>> forms = "2020/8/1 9:05", "2020年8月1日 09:05", "Sat Aug 01 09:05:00 +0800 2020", 1596243900
+    >>> {str(read_date(form, ZoneInfo("Asia/Shanghai"), InputSettings())) for form in forms}
+    {'2020-08-01 09:05:00+08:00'}
+    """
+    try:
+        moment = _moment(value, zone, settings)
+        if not _FIRST_YEAR <= moment.year <= _LAST_YEAR:
+            raise BadRecord(f"is outside the years {_FIRST_YEAR} to {_LAST_YEAR}")
+    except BadRecord as error:
+        raise BadRecord(f"{quoted(value)} {error}") from None
+    except (ValueError, OverflowError):
+        raise BadRecord(f"{quoted(value)} is not a date such as 2020-08-01 09:05") from None
+    aware = moment if moment.tzinfo else moment.replace(tzinfo=zone)
+    return datetime.fromtimestamp(int(aware.timestamp()), zone)
+
+
+def as_arrived(record: Record, arrival: int) -> Record:
+    """Date a record no later than its arrival. One more than a day ahead is a `BadRecord`."""
+    if record.time <= arrival:
+        return record
+    moment = datetime.fromtimestamp(arrival, UTC)
+    if record.time > arrival + DAY:
+        raise BadRecord(f"it is dated over 24 hours after its arrival at {moment.isoformat()}")
+    if isinstance(record, Article):
+        return replace(record, published_at=moment)
+    if isinstance(record, Engagement):
+        return replace(record, observed_at=moment)
+    return replace(record, withdrawn_at=moment)
+
+
+def _moment(value: object, zone: ZoneInfo, settings: InputSettings) -> datetime:
+    if isinstance(value, date):
+        return value if isinstance(value, datetime) else datetime.combine(value, time())
+    text = str(value).strip()
+    if _NUMBER.fullmatch(text):
+        return _numeric(text.removesuffix(".0"))
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError:
+        return read_written(text, zone, settings)
+
+
+def _numeric(digits: str) -> datetime:
+    if _COMPACT.fullmatch(digits):
+        return datetime.fromisoformat(f"{digits[:8]}T{digits[8:] or '00'}")
+    number = float(digits)
+    if int(number) in _SPREADSHEET_DAYS:
+        return _SPREADSHEET_EPOCH + timedelta(seconds=round(number * DAY))
+    while number >= 1e11:  # milliseconds, microseconds or nanoseconds
+        number //= 1000
+    return datetime.fromtimestamp(number, UTC)

@@ -1,0 +1,145 @@
+"""Fields to records, for files, feeds and topics alike."""
+
+import re
+from datetime import datetime
+from functools import lru_cache
+from typing import TypeVar
+
+import msgspec
+
+from hotvent.analysis.records import Article, Author, Document, Engagement, Record, Tombstone
+from hotvent.config.input import FieldNames
+from hotvent.config.settings import Settings
+from hotvent.streams.decoding.counts import LARGEST, read_count
+from hotvent.streams.decoding.dates import read_date
+from hotvent.streams.decoding.errors import BadRecord, quoted
+from hotvent.streams.decoding.ids import bounded, hashed, id_of, id_referred_to
+from hotvent.streams.decoding.layout import Layout
+from hotvent.streams.decoding.objects import Fields, parse_object
+from hotvent.streams.decoding.text import as_text, plain_text
+
+# What `encode` writes carries this field: it is already clean, and in Hotvent's own names.
+_FORMAT_FIELD, _FORMAT_VERSION = "hotvent", 1
+_LONGEST_SOURCE, _LONGEST_URL = 256, 4096
+_BARE_CLOCK = re.compile(r"\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[AaPp][Mm])?")
+
+_D = TypeVar("_D", bound=Document)
+
+
+class Decoder:
+    """Reads records by their usual field names, or by those in the settings."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._zone, self._settings = settings.zone, settings.input
+        self._layout = lru_cache(maxsize=256)(self._new_layout)
+
+    def decode(self, value: bytes, key: bytes | None = None) -> Record:
+        """Return the record in one JSON object. Any bytes give a record or a `BadRecord`."""
+        default_id = key.decode(errors="replace") if key and self._settings.id_from_key else ""
+        return self.record(parse_object(value), default_id)
+
+    def record(self, fields: Fields, default_id: str = "") -> Record:
+        """Return the article, engagement row or tombstone that the fields hold."""
+        values = self._values(fields)
+        if "withdrawn_at" in values:
+            return Tombstone(id_referred_to(values, default_id), self._date(values, "withdrawn_at"))
+        if "observed_at" in values and not (values["title"] or values["text"]):
+            if (participants := self._participants(values)) is None:
+                raise _missing("participants", "count", fields)
+            observed_at = self._date(values, "observed_at")
+            return Engagement(id_referred_to(values, default_id), observed_at, participants)
+        if "published_at" not in values and (values["title"] or values["text"]):
+            raise _missing("published_at", "date", fields)
+        return self._document(Article, values, fields, default_id)
+
+    def document(self, fields: Fields) -> Document | None:
+        """Return the text that the fields hold, dated or not; None for a count or a tombstone."""
+        values = self._values(fields)
+        has_text = values["title"] or values["text"]
+        if "withdrawn_at" in values or ("observed_at" in values and not has_text):
+            return None
+        return self._document(Document, values, fields, "")
+
+    def layout(self, fields: Fields) -> Layout:
+        """Return where each field is found."""
+        return self._layout(tuple(fields), _FORMAT_FIELD in fields)
+
+    def _new_layout(self, keys: tuple[str, ...], own: bool) -> Layout:
+        return Layout(keys, FieldNames() if own else self._settings.fields)
+
+    def _values(self, fields: Fields) -> Fields:
+        if fields.get(_FORMAT_FIELD, _FORMAT_VERSION) != _FORMAT_VERSION:
+            raise BadRecord(
+                f"the record has format {quoted(fields[_FORMAT_FIELD])}; upgrade Hotvent"
+            )
+        layout = self.layout(fields)
+        values = layout.pick(fields)
+        clean = as_text if _FORMAT_FIELD in fields else plain_text
+        values["title"], values["text"] = (
+            clean(values.get("title", "")),
+            clean(values.get("text", "")),
+        )
+        dates = layout.places.get("published_at", ())
+        if len(dates) > 1 and _BARE_CLOCK.fullmatch(str(values.get("published_at"))):
+            day = str(fields[dates[-1][0]]).removesuffix(" 00:00:00")  # it has a column of its own
+            values["published_at"] = f"{day} {values['published_at']}"
+        return values
+
+    def _document(self, kind: type[_D], values: Fields, fields: Fields, default_id: str) -> _D:
+        title, text = values["title"], values["text"]
+        if not (title or text):
+            raise _missing("text", "title or text", fields)
+        published_at = self._date(values, "published_at") if "published_at" in values else None
+        source = as_text(values.get("source", ""))[:_LONGEST_SOURCE].rstrip()
+        url = as_text(values.get("url", ""))
+        author = self._author(values) if "author" in values or "followers" in values else None
+        if not (identity := id_of(values, default_id)):
+            seconds = str(int(published_at.timestamp())) if published_at else ""
+            identity = hashed(source, author.id if author else "", seconds, title, text)
+        return kind(
+            id=identity,
+            title=title,
+            text=text,
+            published_at=published_at,
+            source=source,
+            url=url if len(url) <= _LONGEST_URL else "",
+            participants=self._participants(values),
+            author=author,
+        )
+
+    def _author(self, values: Fields) -> Author:
+        name = bounded(as_text(values.get("author", "")))
+        return Author(name, self._count(values, "followers") or 0)
+
+    def _participants(self, values: Fields) -> int | None:
+        if "participants" in values and (total := self._count(values, "participants")) is not None:
+            return total
+        counts = [self._count(values, f) for f in ("comments", "likes", "reposts") if f in values]
+        known = [count for count in counts if count is not None]
+        return min(sum(known), LARGEST) if known else None
+
+    def _count(self, values: Fields, field: str) -> int | None:
+        try:
+            return read_count(values.get(field), self._settings.decimal_comma)
+        except BadRecord as error:
+            raise BadRecord(
+                f"{field}: {error} (--set input.fields.{field}=none leaves the field unread)"
+            ) from None
+
+    def _date(self, values: Fields, field: str) -> datetime:
+        try:
+            return read_date(values[field], self._zone, self._settings)
+        except BadRecord as error:
+            raise BadRecord(f"{field}: {error}") from None
+
+
+def encode(record: Record) -> bytes:
+    """Return JSON that every `Decoder`, whatever its field mapping, reads as this same record."""
+    return msgspec.json.encode({**msgspec.to_builtins(record), _FORMAT_FIELD: _FORMAT_VERSION})
+
+
+def _missing(field: str, what: str, fields: Fields) -> BadRecord:
+    return BadRecord(
+        f"no {what} in the fields {quoted(', '.join(fields))}; "
+        f"if it has another name, add --set input.fields.{field}=NAME"
+    )

@@ -1,0 +1,19 @@
+"""Why a record cannot be used."""
+
+from hotvent.config.errors import HotventError
+
+NOT_UTF8 = "the text is not UTF-8; name a file's encoding, as in --encoding gb18030 or utf-16"
+
+
+class BadRecord(HotventError):
+    """A record that cannot be used. The message is the cause."""
+
+
+def quoted(value: object) -> str:
+    """Return the start of a value for a message, with control characters escaped.
+
+    >>> quoted("a\\nb"), len(quoted("x" * 999))
+    ("'a\\\\nb'", 63)
+    """
+    text = str(value)
+    return repr(text[:60] + "…" if len(text) > 60 else text)

@@ -1,0 +1,77 @@
+"""Which of a record's fields is its title, which its date, and so on."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+from hotvent.config.input import FieldNames
+from hotvent.streams.decoding.names import USUAL_NAMES
+from hotvent.streams.decoding.objects import Fields
+
+Place = tuple[str, tuple[str, ...]]  # a key of the record, and the steps from there inwards
+
+_IGNORED = re.compile(r"[\s_.:\ufeff-]|\([^()]*\)")
+_LONGEST_NAME = 200
+
+
+class Layout:
+    """Finds fields in records that have the given keys.
+
+    >>> Layout(["标题", "User"], FieldNames()).places["author"][0]
+    ('User', ('id',))
+    """
+
+    def __init__(self, keys: Iterable[str], names: FieldNames) -> None:
+        by_name = {_folded(key[:_LONGEST_NAME]): key for key in reversed(list(keys))}
+        mapped = {_folded(getattr(names, field)) for field in USUAL_NAMES}
+        # A column that the settings give to one field is not guessed to be another.
+        unclaimed = {name: key for name, key in by_name.items() if name not in mapped}
+        self.places: dict[str, list[Place]] = {}
+        for field, usual in USUAL_NAMES.items():
+            own = getattr(names, field)
+            places = _places([own], by_name) if own else _places(usual.split(), unclaimed)
+            if places and own != "none":
+                self.places[field] = places
+
+    def pick(self, fields: Fields) -> Fields:
+        """Return each field's value, from the first of its places that holds one."""
+        picked = {}
+        for field, places in self.places.items():
+            for key, steps in places:
+                value = _follow(fields[key], steps) if steps else fields[key]
+                if value is not None and value != "" and not isinstance(value, dict):
+                    picked[field] = value
+                    break
+        return picked
+
+
+def _places(names: list[str], keys: dict[str, str]) -> list[Place]:
+    places: list[Place] = []
+    for name in names:
+        first, *steps = name.split(".")
+        if (whole := _folded(name)) in keys:
+            places.append((keys[whole], ()))
+        elif steps and _folded(first) in keys:
+            places.append((keys[_folded(first)], tuple(steps)))
+    return list(dict.fromkeys(places))
+
+
+def _follow(value: Any, steps: tuple[str, ...]) -> Any:
+    for step in steps:
+        if isinstance(value, list):
+            value = value[int(step)] if step.isdecimal() and int(step) < len(value) else None
+        elif not isinstance(value, dict):
+            return None
+        elif step in value:
+            value = value[step]
+        else:
+            alike = (key for key in value if _folded(key[:_LONGEST_NAME]) == _folded(step))
+            value = value.get(next(alike, step))
+    return value
+
+
+@lru_cache(maxsize=4096)
+def _folded(name: str) -> str:
+    return _IGNORED.sub("", unicodedata.normalize("NFKC", name).casefold())

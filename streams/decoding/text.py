@@ -1,0 +1,50 @@
+"""The plain text of a field that may hold HTML."""
+
+import html
+import re
+
+from selectolax.lexbor import LexborHTMLParser
+
+from hotvent.streams.decoding.errors import BadRecord
+
+MAX_TAGS = 20_000  # parsing is quadratic in the depth of unclosed tags
+
+_BLOCKS = "p,div,br,hr,li,tr,td,th,h1,h2,h3,h4,h5,h6,section,article,blockquote,figcaption,pre"
+# A lone `<video>` or `a<b` is prose. Markup closes a tag, breaks a line or has attributes.
+_MARKUP = re.compile(r"<(/[a-z][a-z0-9]*>|(br|hr|p) ?/?>|[a-z][a-z0-9]* +[a-z-]+=|!--)", re.I)
+_ENTITY = re.compile(r"&#?\w{1,10};")
+
+
+def plain_text(value: object) -> str:
+    """Return the text that a reader would see. A list is taken for paragraphs.
+
+    >>> plain_text("<p>甲&amp;<b>乙</b></p><script>x</script><p>丙</p>"), plain_text("a<b &lt; c")
+    ('甲&乙\\n丙', 'a<b < c')
+    """
+    text = value if isinstance(value, str) else as_text(value)
+    if "<" in text and _MARKUP.search(text):
+        return _rendered(text)
+    if "&" in text:
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.strip()
+
+
+def as_text(value: object) -> str:
+    """Return a value as it was typed: spreadsheets turn 2020 into 2020.0."""
+    if isinstance(value, list):
+        return "\n".join(item for item in value if isinstance(item, str))
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value).strip()
+
+
+def _rendered(markup: str) -> str:
+    if markup.count("<") > MAX_TAGS:
+        raise BadRecord(f"the text is over the limit of {MAX_TAGS:,} HTML tags")
+    page = LexborHTMLParser(markup)
+    page.strip_tags(["script", "style", "noscript", "iframe"])
+    for block in page.css(_BLOCKS):
+        block.insert_before("\n")
+        block.insert_after("\n")
+    lines = (page.body.text() if page.body else "").splitlines()
+    return "\n".join(filter(None, map(str.strip, lines)))
