@@ -1,7 +1,20 @@
 """The feed API and the dashboard."""
 
-from hotvent.config.values import Section
+from typing import Annotated
+
+from msgspec import Meta
+
+from hotvent.config.values import Secret, Section
 
 
 class WebSettings(Section, frozen=True):
     """The feed API and the dashboard."""
+
+    host: str = "127.0.0.1"
+    """The address to listen on. Any but a loopback address needs `token` or `public`."""
+    port: Annotated[int, Meta(ge=0, le=65535)] = 8421
+    """The port to listen on; 0 picks a free one."""
+    token: Secret = Secret("")
+    """What readers must show: a bearer token from programs, the password in a browser."""
+    public: bool = False
+    """Let anyone who can reach the address read the feed, under any host name, with no token."""
