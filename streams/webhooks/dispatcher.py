@@ -1,0 +1,75 @@
+"""Runs the couriers beside the program, on a thread of their own."""
+
+import asyncio
+import threading
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import AbstractAsyncContextManager, contextmanager
+from typing import Protocol
+
+import structlog
+
+from hotvent.config.alerts import Destination
+from hotvent.config.settings import Settings
+from hotvent.streams.webhooks.courier import Courier
+from hotvent.streams.webhooks.routing import Entry
+
+_POLL, _REOPEN_AFTER, _GRACE = 0.2, 5, 5
+
+Carry = Callable[[Sequence[Entry]], Awaitable[int]]
+
+
+class Queue(Protocol):
+    """One destination's durable place in the log of alerts."""
+
+    async def offer(self, carry: Carry) -> None:
+        """Pass the entries that wait, if any, and move past as many as `carry` returns."""
+
+
+OpenQueue = Callable[[Destination], AbstractAsyncContextManager[Queue]]
+
+
+@contextmanager
+def dispatch(settings: Settings, open_queue: OpenQueue) -> Iterator[None]:
+    """Deliver to every destination until the block is left.
+
+    On their own thread, requests are not timed out by a tick that keeps the caller's loop busy.
+    """
+    stop = threading.Event()
+    thread = threading.Thread(
+        target=lambda: asyncio.run(_serve_all(settings, open_queue, stop)), name="webhooks"
+    )
+    thread.daemon = True
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
+
+
+async def _serve_all(settings: Settings, open_queue: OpenQueue, stop: threading.Event) -> None:
+    tasks = [
+        asyncio.create_task(_serve(destination, settings, open_queue, stop))
+        for destination in settings.alerts.destinations
+    ]
+    while tasks and not stop.is_set():
+        await asyncio.sleep(_POLL)
+    if tasks:  # a request under way may finish, or it would be sent again after the restart
+        await asyncio.wait(tasks, timeout=_GRACE)
+
+
+async def _serve(
+    destination: Destination, settings: Settings, open_queue: OpenQueue, stop: threading.Event
+) -> None:
+    courier = Courier(destination, settings)
+    while not stop.is_set():
+        try:
+            async with open_queue(destination) as queue:
+                while not stop.is_set():
+                    if courier.is_ready():
+                        await queue.offer(courier.carry)
+                    await asyncio.sleep(_POLL)
+        except Exception as error:  # a broker or a disk that fails now may work later
+            log = structlog.get_logger()
+            log.warning("cannot read the alerts", destination=destination.name, cause=repr(error))
+            await asyncio.sleep(_REOPEN_AFTER)

@@ -1,0 +1,106 @@
+"""The log of alerts for one process, in a SQLite file."""
+
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, nullcontext
+from pathlib import Path
+
+import msgspec
+
+from hotvent.analysis.snapshots import Alert
+from hotvent.config.errors import HotventError
+from hotvent.config.settings import Settings
+from hotvent.streams.webhooks.dispatcher import Carry, dispatch
+from hotvent.streams.webhooks.routing import Entry
+
+FORMAT_VERSION = 1
+
+_SCHEMA = f"""
+CREATE TABLE IF NOT EXISTS alerts (
+    position INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT UNIQUE, raised REAL, alert BLOB
+);
+CREATE TABLE IF NOT EXISTS places (destination TEXT PRIMARY KEY, position INTEGER);
+PRAGMA user_version = {FORMAT_VERSION};
+"""
+_BATCH = 500
+
+
+@contextmanager
+def dispatching(settings: Settings, path: Path) -> Iterator[Callable[[Sequence[Alert]], None]]:
+    """Deliver from the outbox at `path`, and yield the function that puts alerts in it."""
+    if not settings.alerts.destinations:
+        yield lambda alerts: None
+        return
+    with (
+        closing(Outbox(settings, path)) as outbox,
+        dispatch(settings, lambda to: nullcontext(_Queue(outbox, to.name))),
+    ):
+        yield outbox.add
+
+
+class Outbox:
+    """Alerts in the order they were raised, and how far each destination has come."""
+
+    def __init__(self, settings: Settings, path: Path) -> None:
+        self._wait, self._lock = settings.alerts.wait, threading.Lock()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            self._db = sqlite3.connect(path, check_same_thread=False)
+            (version,) = self._db.execute("PRAGMA user_version").fetchone()
+            if version not in (0, FORMAT_VERSION):
+                raise sqlite3.DatabaseError(f"it has format {version}, not {FORMAT_VERSION}")
+            self._db.executescript(_SCHEMA)
+        except sqlite3.DatabaseError as error:
+            raise HotventError(
+                f"cannot use the outbox {path}: {error}; move it away to start an empty one"
+            ) from None
+        with self._db:  # a new destination starts at the end
+            self._db.executemany(
+                "INSERT OR IGNORE INTO places SELECT ?, coalesce(max(position), 0) FROM alerts",
+                [(destination.name,) for destination in settings.alerts.destinations],
+            )
+
+    def add(self, alerts: Sequence[Alert]) -> None:
+        """Return once the alerts are on disk. One that is there already is passed over."""
+        if not alerts:
+            return
+        now = time.time()
+        with self._lock, self._db:
+            self._db.execute("DELETE FROM alerts WHERE raised < ?", (now - 2 * self._wait,))
+            self._db.executemany(
+                "INSERT OR IGNORE INTO alerts (id, raised, alert) VALUES (?, ?, ?)",
+                [(alert.id, now, msgspec.json.encode(alert)) for alert in alerts],
+            )
+
+    def waiting(self, destination: str) -> list[Entry]:
+        with self._lock:
+            rows = self._db.execute(
+                "SELECT position, raised, alert FROM alerts WHERE position > "
+                "(SELECT position FROM places WHERE destination = ?) ORDER BY position LIMIT ?",
+                (destination, _BATCH),
+            ).fetchall()
+        return [
+            Entry(position, raised, msgspec.json.decode(alert, type=Alert))
+            for position, raised, alert in rows
+        ]
+
+    def move(self, destination: str, position: int) -> None:
+        with self._lock, self._db:
+            self._db.execute(
+                "UPDATE places SET position = ? WHERE destination = ?", (position, destination)
+            )
+
+    def close(self) -> None:
+        self._db.close()
+
+
+class _Queue:
+    def __init__(self, outbox: Outbox, destination: str) -> None:
+        self._outbox, self._destination = outbox, destination
+
+    async def offer(self, carry: Carry) -> None:
+        entries = self._outbox.waiting(self._destination)
+        if entries and (done := await carry(entries)):
+            self._outbox.move(self._destination, entries[done - 1].position)

@@ -1,0 +1,42 @@
+"""Which alerts a destination gets, and when."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from hotvent.analysis.alerts.words import Words
+from hotvent.analysis.snapshots import Alert
+from hotvent.config.alerts import Destination
+from hotvent.config.settings import Settings
+from hotvent.config.values import DAY, MINUTE
+
+
+class Entry(NamedTuple):
+    """An alert in the log."""
+
+    position: int
+    raised: float
+    """When it entered the log, by the wall clock."""
+    alert: Alert
+
+
+class Route:
+    """One destination's choice among the alerts."""
+
+    def __init__(self, destination: Destination, settings: Settings) -> None:
+        self._destination, self._muted = destination, Words(destination.mute)
+        self._backfill_after = settings.alerts.backfill_after + settings.lateness
+
+    def takes(self, entry: Entry) -> bool:
+        """A backfill is told by when an alert was raised, so waiting never makes one of it."""
+        alert, watchlists = entry.alert, set(self._destination.watchlists)
+        return (
+            entry.raised - alert.at.timestamp() <= self._backfill_after
+            and alert.kind in self._destination.kinds
+            and not (watchlists and watchlists.isdisjoint(alert.watchlists))
+            and not self._muted.said_by(alert)
+        )
+
+    def is_quiet(self, local: datetime) -> bool:
+        start, end = self._destination.quiet_minutes
+        minute, day = 60 * local.hour + local.minute, DAY // MINUTE
+        return (minute - start) % day < (end - start) % day
