@@ -5,7 +5,6 @@ import hmac
 import html
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
-from urllib.parse import urlencode
 from zoneinfo import ZoneInfo
 
 import msgspec
@@ -22,7 +21,7 @@ class Request(NamedTuple):
     """One attempt, signed for the time at which it is made."""
 
     body: bytes
-    query: str = ""
+    query: tuple[tuple[str, str], ...] = ()
     headers: tuple[tuple[str, str], ...] = ()
 
 
@@ -49,7 +48,7 @@ def _dingtalk(to: Destination, alerts: Sequence[Alert], zone: ZoneInfo, now: flo
         return request
     secret, timestamp = to.secret.reveal(), round(now * 1000)
     signature = _sign(secret.encode(), f"{timestamp}\n{secret}".encode())
-    return request._replace(query=urlencode({"timestamp": timestamp, "sign": signature}))
+    return request._replace(query=(("timestamp", str(timestamp)), ("sign", signature)))
 
 
 def _wecom(to: Destination, alerts: Sequence[Alert], zone: ZoneInfo, now: float) -> Request:

@@ -1,0 +1,18 @@
+import pytest
+
+from tests.alerts.receivers import Receiver
+
+
+@pytest.fixture
+def receiver():
+    """Starts a local service of the given kind."""
+    started = []
+
+    def start(kind):
+        started.append(Receiver(kind))
+        return started[-1]
+
+    yield start
+    for server in started:
+        server.shutdown()
+        server.server_close()
