@@ -1,0 +1,232 @@
+#!/usr/bin/env python3
+"""Run Apache Kafka and Redis on free loopback ports, without Docker.
+
+`up` prints their addresses as Hotvent's environment variables; `down` stops them and deletes
+their data. It needs java (17 or later), mvn and redis-server.
+"""
+
+import argparse
+import base64
+import contextlib
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import uuid
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+KAFKA_VERSION = "4.4.0"
+HOME = Path(__file__).resolve().parents[1] / ".services"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "hotvent"
+PROGRAMS = ("java", "mvn", "redis-server")
+_PATIENCE = 180
+
+_POM = f"""<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>hotvent</groupId><artifactId>broker</artifactId><version>1</version>
+  <dependencies>
+    <dependency>
+      <groupId>org.apache.kafka</groupId><artifactId>kafka_2.13</artifactId>
+      <version>{KAFKA_VERSION}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.logging.log4j</groupId><artifactId>log4j-slf4j-impl</artifactId>
+      <version>2.25.5</version>
+    </dependency>
+  </dependencies>
+</project>"""
+
+
+class ServiceError(Exception):
+    """A server that could not be fetched or started."""
+
+
+class Server:
+    """A background process with a folder of its own. It can be stopped and started again."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder.resolve()
+
+    @property
+    def port(self) -> int:
+        return int((self.folder / "port").read_text())
+
+    @property
+    def pid(self) -> int | None:
+        """The id of the process, if it runs. Its command line shows that the id is still ours."""
+        if not (self.folder / "pid").exists():
+            return None
+        pid = int((self.folder / "pid").read_text())
+        with contextlib.suppress(ChildProcessError):
+            os.waitpid(pid, os.WNOHANG)
+        listing = subprocess.run(["ps", "-ww", "-o", "args=", str(pid)], capture_output=True)
+        return pid if self._signature().encode() in listing.stdout else None
+
+    def start(self) -> None:
+        if self.pid:
+            return
+        if not (self.folder / "port").exists():
+            self.folder.mkdir(parents=True, exist_ok=True)
+            self._prepare(port := free_port())
+            (self.folder / "port").write_text(str(port))
+        with (self.folder / "log").open("wb") as log:
+            process = subprocess.Popen(
+                self._command(), stdin=subprocess.DEVNULL, stdout=log, stderr=log, process_group=0
+            )
+        (self.folder / "pid").write_text(str(process.pid))
+        deadline = time.monotonic() + _PATIENCE
+        while self._ready_line() not in (self.folder / "log").read_text():
+            if process.poll() is not None or time.monotonic() > deadline:
+                process.kill()
+                raise ServiceError(f"{type(self).__name__} did not start; see {self.folder}/log")
+            time.sleep(0.05)
+
+    def stop(self, how: signal.Signals = signal.SIGTERM) -> None:
+        if pid := self.pid:
+            os.kill(pid, how)
+            while self.pid:
+                time.sleep(0.05)
+
+    def _prepare(self, port: int) -> None:
+        """Fill the folder before the first start."""
+
+    def _command(self) -> list[str]:
+        raise NotImplementedError
+
+    def _signature(self) -> str:
+        raise NotImplementedError
+
+    def _ready_line(self) -> str:
+        raise NotImplementedError
+
+
+class Kafka(Server):
+    """One node, broker and controller at once. `{port}` in `properties` is its plain port."""
+
+    def __init__(self, folder: Path, properties: Mapping[str, str] = {}) -> None:
+        super().__init__(folder)
+        self._properties, self._file = properties, self.folder / "server.properties"
+
+    @property
+    def address(self) -> str:
+        return f"127.0.0.1:{self.port}"
+
+    def _prepare(self, port: int) -> None:
+        properties = {
+            "process.roles": "broker,controller",
+            "node.id": "1",
+            "listeners": "PLAINTEXT://127.0.0.1:{port},CONTROLLER://127.0.0.1:{controller}",
+            "controller.listener.names": "CONTROLLER",
+            "controller.quorum.voters": "1@127.0.0.1:{controller}",
+            "log.dirs": str(self.folder / "data"),
+            "offsets.topic.replication.factor": "1",
+            "offsets.topic.num.partitions": "1",
+            "transaction.state.log.replication.factor": "1",
+            "transaction.state.log.min.isr": "1",
+            "transaction.state.log.num.partitions": "1",
+            "group.initial.rebalance.delay.ms": "0",
+            "auto.create.topics.enable": "false",
+            "log.cleaner.dedupe.buffer.size": "16777216",
+            **self._properties,
+        }
+        text = "".join(f"{name}={value}\n" for name, value in properties.items())
+        text = text.replace("{port}", str(port)).replace("{controller}", str(free_port()))
+        self._file.write_text(text)
+        cluster = base64.urlsafe_b64encode(uuid.uuid4().bytes).decode().rstrip("=")
+        _run([*_java(), "kafka.tools.StorageTool", "format", f"-t={cluster}", f"-c={self._file}"])
+
+    def _command(self) -> list[str]:
+        return [*_java(), "kafka.Kafka", str(self._file)]
+
+    def _signature(self) -> str:
+        return str(self._file)
+
+    def _ready_line(self) -> str:
+        return "Kafka Server started"
+
+
+class Redis(Server):
+    """A Redis that stores nothing on disk: Hotvent rebuilds what it keeps there."""
+
+    def __init__(self, folder: Path, arguments: Sequence[str] = ()) -> None:
+        super().__init__(folder)
+        self._arguments = arguments
+
+    @property
+    def url(self) -> str:
+        return f"redis://127.0.0.1:{self.port}/0"
+
+    def _command(self) -> list[str]:
+        place = ["--bind", "127.0.0.1", "--port", str(self.port), "--dir", str(self.folder)]
+        return ["redis-server", *place, "--save", "", *self._arguments]
+
+    def _signature(self) -> str:
+        return f"redis-server 127.0.0.1:{self.port}"
+
+    def _ready_line(self) -> str:
+        return "Ready to accept connections"
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return int(listener.getsockname()[1])
+
+
+def missing_programs() -> list[str]:
+    return [program for program in PROGRAMS if not shutil.which(program)]
+
+
+def _java() -> list[str]:
+    light = ["-Xmx512m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"]
+    return ["java", *light, "-Dlog4j2.level=INFO", "-cp", f"{_kafka_jars()}/*"]
+
+
+def _kafka_jars() -> Path:
+    """Return the folder of Kafka's jars, fetching them from Maven Central the first time."""
+    if not (jars := CACHE / f"kafka-{KAFKA_VERSION}").exists():
+        print(f"Fetching Apache Kafka {KAFKA_VERSION} into {jars}", file=sys.stderr)
+        CACHE.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
+            (pom := Path(scratch, "pom.xml")).write_text(_POM)
+            goal = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
+            _run(["mvn", "-q", "-B", "-f", str(pom), goal, "-DincludeScope=runtime"])
+            if not jars.exists():  # another process may have been quicker
+                Path(scratch, "target/dependency").rename(jars)
+    return jars
+
+
+def _run(command: list[str]) -> None:
+    result = subprocess.run(command, capture_output=True, text=True)
+    if result.returncode:
+        raise ServiceError(f"{command[0]} failed:\n{result.stdout}{result.stderr}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("action", choices=["up", "down"])
+    parser.add_argument("--dir", type=Path, default=HOME, help="where their data and logs go")
+    arguments = parser.parse_args()
+    kafka, redis = Kafka(arguments.dir / "kafka"), Redis(arguments.dir / "redis")
+    if arguments.action == "down":
+        for server in (kafka, redis):
+            server.stop(signal.SIGKILL)
+            shutil.rmtree(server.folder, ignore_errors=True)
+        return
+    if missing := missing_programs():
+        sys.exit(f"services: install {', '.join(missing)} first; scripts/system-programs does that")
+    try:
+        kafka.start()
+        redis.start()
+    except ServiceError as error:
+        sys.exit(f"services: {error}")
+    print(f"HOTVENT_KAFKA__BOOTSTRAP_SERVERS={kafka.address}")
+    print(f"HOTVENT_REDIS__URL={redis.url}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Kafka: its clients, the topics, and what is written to them."""

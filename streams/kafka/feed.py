@@ -1,0 +1,87 @@
+"""The output topics, read back as ticks."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import NamedTuple
+
+from msgspec.json import decode
+
+from hotvent.analysis.snapshots import Alert, HotTerms, HotTopics, Tick
+from hotvent.config.settings import Settings
+from hotvent.streams.kafka.reading import Reader, reading
+from hotvent.streams.kafka.topics import Topics, ensure_topics, topic_id
+
+
+class Position(NamedTuple):
+    """A place in the feed. Its `origin` changes if the topics are made anew."""
+
+    origin: str = ""
+    offset: int = 0
+
+
+class Feed:
+    """Gives the published ticks from the oldest on, then each new one.
+
+    After a crash or a rebuild, ticks come again: the later one with the same `at` stands.
+    """
+
+    def __init__(self, leading: Reader, others: Reader, topics: Topics, position: Position) -> None:
+        self._leading, self._others, self._topics = leading, others, topics
+        self.position = position
+        """Where a later feed can carry on, once the ticks given so far are safe."""
+        leading.seek(dict.fromkeys(leading.partitions, position.offset))
+        self._history = leading.ends()
+        self._terms: dict[bytes | None, bytes] = {}
+        self._alerts: defaultdict[datetime, dict[str, Alert]] = defaultdict(dict)
+
+    @property
+    def caught_up(self) -> bool:
+        """Whether all that had been published when the feed was opened has been given."""
+        return self._leading.reached(self._history)
+
+    def poll(self, seconds: float = 0.5) -> list[Tick]:
+        """Return the next ticks as soon as there are any, or none after `seconds`."""
+        if not (messages := self._leading.poll(seconds)):
+            self._leading.ends(patience=5)  # tells a quiet topic from a lost broker
+            return []
+        self.position = self.position._replace(offset=messages[-1].offset + 1)
+        self._read_others()  # a tick's topics are written last, so the rest of it is there
+        ticks = []
+        for message in messages:
+            if message.value and (terms := self._terms.get(message.key)):
+                topics = decode(message.value, type=HotTopics)
+                alerts = list(self._alerts.get(topics.at, {}).values())
+                ticks.append(Tick(decode(terms, type=HotTerms), topics, alerts))
+        if ticks and self._leading.reached(self._leading.ends()):
+            self._forget(messages[-1].key or b"", ticks[-1].at)
+        return ticks
+
+    def _read_others(self) -> None:
+        for message in self._others.drain():
+            if message.value and message.topic == self._topics.alerts:
+                alert = decode(message.value, type=Alert)
+                self._alerts[alert.at][alert.id] = alert
+            elif message.value:
+                self._terms[message.key] = message.value
+
+    def _forget(self, last_key: bytes, last: datetime) -> None:
+        self._terms = {key: terms for key, terms in self._terms.items() if key and key > last_key}
+        for at in [at for at in self._alerts if at <= last]:
+            del self._alerts[at]
+
+
+@contextmanager
+def following(settings: Settings, position: Position | None = None) -> Iterator[Feed]:
+    """Open a `Feed`. It blocks, and belongs to one thread. Faults are `KafkaFailure`s."""
+    topics = Topics(settings)
+    ensure_topics(settings, topics.outputs)
+    origin = topic_id(settings, topics.hot_topics)
+    if position is None or position.origin != origin:
+        position = Position(origin)
+    with (
+        reading(settings, topics.hot_topics) as leading,
+        reading(settings, topics.hot_terms, topics.alerts) as others,
+    ):
+        yield Feed(leading, others, topics, position)

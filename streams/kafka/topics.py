@@ -1,0 +1,121 @@
+"""The names of Hotvent's topics, and how each is set up."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from kafka import KafkaAdminClient
+from kafka.admin import ConfigResource, ConfigResourceType
+from kafka.errors import NoError, TopicAlreadyExistsError, for_code
+
+from hotvent.config.errors import HotventError
+from hotvent.config.settings import Settings
+from hotvent.config.values import DAY, HOUR
+from hotvent.streams.kafka.clients import MAX_RECORD_BYTES, admin
+
+# Half of the other topics' limit, so that any input record fits in a dead letter.
+MAX_INPUT_BYTES = MAX_RECORD_BYTES // 2
+
+
+class Topics:
+    """The topics, and the consumer group, of one `kafka.topic_prefix`."""
+
+    def __init__(self, settings: Settings) -> None:
+        kafka, prefix = settings.kafka, settings.kafka.topic_prefix
+        self.articles, self.engagement = f"{prefix}.articles", f"{prefix}.engagement"
+        self.control, self.dead_letters = f"{prefix}.control", f"{prefix}.dead-letters"
+        self.hot_terms, self.hot_topics = f"{prefix}.hot-terms", f"{prefix}.hot-topics"
+        self.alerts, self.ticks = f"{prefix}.alerts", f"{prefix}.ticks"
+        self.rows, self.state = f"{prefix}.rows", f"{prefix}.state"
+        self.progress = f"{prefix}.progress"
+        self.group = f"{prefix}.workers"
+        self.existing = sorted({*kafka.article_topics, *kafka.engagement_topics})
+        self.inputs = self.existing or [self.articles, self.engagement]
+        self.outputs = [self.hot_terms, self.hot_topics, self.alerts]
+
+
+def layout(settings: Settings) -> dict[str, dict[str, object]]:
+    """Return the configuration of each topic that Hotvent owns."""
+    topics = Topics(settings)
+    kept = {"retention.ms": 1000 * max(30 * DAY, 2 * settings.windows.total + DAY)}
+    published = {"retention.ms": 1000 * settings.history, "segment.ms": 1000 * 6 * HOUR}
+    compacted = {"cleanup.policy": "compact", "segment.ms": 1000 * HOUR, "segment.bytes": 2**26}
+    configs: dict[str, dict[str, Any]] = {
+        name: kept | {"max.message.bytes": MAX_INPUT_BYTES}
+        for name in topics.inputs
+        if not topics.existing
+    }
+    configs |= {
+        topics.control: {"retention.ms": -1},
+        topics.ticks: kept,
+        topics.dead_letters: kept | {"message.timestamp.type": "LogAppendTime"},
+        topics.hot_terms: published | {"cleanup.policy": "compact,delete"},
+        topics.hot_topics: published | {"cleanup.policy": "compact,delete"},
+        topics.alerts: published,
+        # Bounded by size alone: rows must outlast any time for which the workers are stopped.
+        topics.rows: {"retention.ms": -1, "retention.bytes": 2**31, "segment.bytes": 2**27},
+        topics.state: compacted | {"delete.retention.ms": 1000 * HOUR},
+        topics.progress: compacted,
+    }
+    common = {"cleanup.policy": "delete", "max.message.bytes": MAX_RECORD_BYTES}
+    return {name: common | config for name, config in configs.items()}
+
+
+def ensure_topics(settings: Settings, names: Iterable[str]) -> None:
+    """Create those of the named topics that are Hotvent's and missing, and check the rest."""
+    topics, configs, names = Topics(settings), layout(settings), list(names)
+    with admin(settings) as client:
+        present = set(client.list_topics())
+        if missing := [name for name in names if name not in present]:
+            if foreign := [name for name in missing if name not in configs]:
+                raise HotventError(
+                    f"there is no topic {foreign[0]}, or this user may not describe it; "
+                    "check kafka.article_topics and kafka.engagement_topics"
+                )
+            _create(client, settings, missing)
+        for topic in client.describe_topics(names):
+            if topic["name"] not in topics.inputs and len(topic["partitions"]) != 1:
+                raise HotventError(
+                    f"{topic['name']} has {len(topic['partitions'])} partitions and must have one; "
+                    "delete it, or choose another kafka.topic_prefix"
+                )
+
+
+def topic_id(settings: Settings, name: str) -> str:
+    """Return what tells a topic from an earlier one of the same name."""
+    with admin(settings) as client:
+        return str(client.describe_topics([name])[0]["topic_id"])
+
+
+def align_retention(settings: Settings) -> None:
+    """Make the outputs keep `history`, and Hotvent's own inputs at least twice TW."""
+    topics, configs = Topics(settings), layout(settings)
+    names = [name for name in (*topics.inputs, *topics.outputs) if name in configs]
+    with admin(settings) as client:
+        resources = [ConfigResource(ConfigResourceType.TOPIC, name) for name in names]
+        for name, config in client.describe_configs(resources, config_filter="all")[
+            "topic"
+        ].items():
+            have, want = (
+                int(config["retention.ms"]["value"]),
+                int(str(configs[name]["retention.ms"])),
+            )
+            if have != want and (name in topics.outputs or 0 <= have < want):
+                change = {"retention.ms": str(want)}
+                client.alter_configs([ConfigResource(ConfigResourceType.TOPIC, name, change)])
+
+
+def _create(client: KafkaAdminClient, settings: Settings, names: list[str]) -> None:
+    inputs, configs = Topics(settings).inputs, layout(settings)
+    plans = {
+        name: {
+            "num_partitions": settings.kafka.partitions if name in inputs else 1,
+            "replication_factor": settings.kafka.replicas or -1,
+            "configs": {key: str(value) for key, value in configs[name].items()},
+        }
+        for name in names
+    }
+    for result in client.create_topics(plans, raise_errors=False)["topics"]:
+        # Another process may have been quicker.
+        if (error := for_code(result["error_code"])) not in (NoError, TopicAlreadyExistsError):
+            raise error(f"cannot create {result['name']}: {result['error_message']}")
+    client.wait_for_topics(names, timeout_ms=30_000)
