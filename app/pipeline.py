@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 
 from hotvent.analysis.detector import Detector
-from hotvent.analysis.grid import tick_after
 from hotvent.analysis.records import Record, Watermark
 from hotvent.analysis.segmenter import Segmenter
 from hotvent.analysis.snapshots import Tick
 from hotvent.config.settings import Settings
+from hotvent.streams.watermarks import with_watermarks
 
-_RECORDS_PER_WATERMARK = 256
+__all__ = ["play", "with_watermarks"]
 
 
 def play(
@@ -25,14 +25,3 @@ def play(
             yield from detector.advance(item.time)
         else:
             records.append(item)
-
-
-def with_watermarks(records: Iterable[Record], settings: Settings) -> Iterator[Record | Watermark]:
-    """Add watermarks to records in order of time. The last closes the last record's tick."""
-    record = None
-    for count, record in enumerate(records, 1):
-        yield record
-        if count % _RECORDS_PER_WATERMARK == 0:
-            yield Watermark(record.time)
-    if record:
-        yield Watermark(tick_after(record.time, settings.every, settings.zone))

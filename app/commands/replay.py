@@ -1,38 +1,78 @@
 """`hotvent replay`."""
 
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import click
 
+from hotvent.analysis.snapshots import Tick
+from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
 from hotvent.options import with_settings
 
 
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
-@click.option("--out", required=True, type=click.Path(path_type=Path), metavar="DIR")
-@with_settings("every", every="1h")
-def replay(files: tuple[Path, ...], out: Path, settings: Settings) -> None:
-    """Find the hot terms and topics in files, with no server."""
-    import msgspec
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path, file_okay=False),
+    metavar="DIR",
+    help="Write every tick to hot-terms.jsonl, hot-topics.jsonl and alerts.jsonl in DIR.",
+)
+@click.option("--csv", is_flag=True, help="Also write the hot lists there as CSV, for Excel.")
+@with_settings("every", "encoding", every="1h")
+def replay(files: tuple[Path, ...], out: Path | None, csv: bool, settings: Settings) -> None:
+    """Find the hot terms and topics in files, with no server.
 
-    from hotvent.console import Problems, show_hot_list
-    from hotvent.pipeline import play, with_watermarks
-    from hotvent.streams.files.reading import read_sorted
+    FILES hold articles, engagement rows or both, in any order: JSON Lines, a JSON array, CSV, TSV,
+    xlsx or a recording, gzipped or not. `-` is standard input. The last hot list is shown.
+    """
+    from hotvent.console import Problems, Progress, counted, say, show_hot_list
+    from hotvent.pipeline import play
+    from hotvent.streams.files.reading import read_stream
 
-    problems, tick, encoder = Problems(), None, msgspec.json.Encoder()
-    out.mkdir(parents=True, exist_ok=True)
-    with (
-        (out / "hot-terms.jsonl").open("wb") as terms,
-        (out / "hot-topics.jsonl").open("wb") as topics,
-        (out / "alerts.jsonl").open("wb") as alerts,
-    ):
-        for tick in play(
-            with_watermarks(read_sorted(files, settings, problems), settings), settings
-        ):
-            terms.write(encoder.encode_lines([tick.terms]))
-            topics.write(encoder.encode_lines([tick.topics]))
-            alerts.write(encoder.encode_lines(tick.alerts))
-    if tick:
-        show_hot_list(tick)
+    if csv and not out:
+        raise click.UsageError("--csv needs a folder to write to: add --out DIR")
+    problems, tick, ticks = Problems(), None, 0
+    with _writer(out, csv, files) as write, Progress() as progress:
+        for tick in play(read_stream(files, settings, problems, progress), settings):
+            write(tick)
+            ticks += 1
+        if not tick:
+            problems.sum_up()
+            raise HotventError("no article to replay; `hotvent check FILE` shows what is read")
+    show_hot_list(tick)
+    if out:
+        say(f"{counted(ticks, 'tick')} written to {out}")
     problems.exit_if_any()
+
+
+@contextmanager
+def _writer(
+    out: Path | None, csv: bool, inputs: Iterable[Path]
+) -> Iterator[Callable[[Tick], None]]:
+    """Give a function that writes a tick. Earlier results stay unless the whole run succeeds."""
+    from hotvent.streams.files.spreadsheets import csv_paths, spreadsheets
+    from hotvent.streams.files.writing import Outputs
+
+    writers: list[Callable[[Tick], None]] = []
+
+    def write(tick: Tick) -> None:
+        for writer in writers:
+            writer(tick)
+
+    with ExitStack() as stack:
+        if out:
+            outputs = Outputs(out)
+            _spare(inputs, [*outputs.paths.values(), *(csv_paths(out) if csv else ())])
+            writers.append(stack.enter_context(outputs).write)
+        if out and csv:
+            writers.append(stack.enter_context(spreadsheets(out)))
+        yield write
+
+
+def _spare(inputs: Iterable[Path], outputs: list[Path]) -> None:
+    for path in inputs:
+        if path.exists() and any(output.exists() and output.samefile(path) for output in outputs):
+            raise HotventError(f"the results would replace the input {path}; choose another --out")

@@ -1,52 +1,66 @@
-"""Records from files."""
+"""Records from files of any format, or from standard input, which is the path `-`."""
 
-import gzip
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
-import msgspec
-
-from hotvent.analysis.records import Document, Record
+from hotvent.analysis.records import Document, Record, Watermark
 from hotvent.config.settings import Settings
 from hotvent.streams.decoding import BadRecord, Decoder
+from hotvent.streams.files.formats import Located, located_fields
+from hotvent.streams.files.lone_dates import without_lone_dates
+from hotvent.streams.files.meter import Meter, OnProgress
+from hotvent.streams.files.problems import Problem, Report
+from hotvent.streams.files.sorting import Entry, in_order
+from hotvent.streams.files.source import open_source
+from hotvent.streams.watermarks import with_watermarks
+
+__all__ = ["Problem", "Report", "read_documents", "read_sorted", "read_stream"]
 
 
-class Problem(NamedTuple):
-    """A record that was left out."""
-
-    file: str
-    line: int
-    cause: str
-
-    def __str__(self) -> str:
-        return f"{self.file}:{self.line}: {self.cause}"
+def read_stream(
+    paths: Sequence[Path], settings: Settings, report: Report, progress: OnProgress | None = None
+) -> Iterator[Record | Watermark]:
+    """Yield the records of all the files, and the watermarks that close their ticks."""
+    return with_watermarks(read_sorted(paths, settings, report, progress), settings)
 
 
-Report = Callable[[Problem], None]
-
-
-def read_sorted(paths: Sequence[Path], settings: Settings, report: Report) -> Iterator[Record]:
+def read_sorted(
+    paths: Sequence[Path], settings: Settings, report: Report, progress: OnProgress | None = None
+) -> Iterator[Record]:
     """Yield the records of all the files in order of time; those of one time in file order."""
-    decoder, records = Decoder(settings), []
-    for path, number, line in _lines(paths):
+    meter = Meter(paths, progress)
+    located = _located(paths, settings, report, meter, dated=True)
+    entries = meter.around(in_order, _entries(located, settings, report))
+    return without_lone_dates(entries, settings, report)
+
+
+def read_documents(
+    paths: Sequence[Path], settings: Settings, report: Report, progress: OnProgress | None = None
+) -> Iterator[Document]:
+    """Yield the texts of the files in file order. They need no dates; plain text is one text."""
+    decoder, meter = Decoder(settings), Meter(paths, progress)
+    for file, line, fields in _located(paths, settings, report, meter, dated=False):
         try:
-            records.append(decoder.decode(line))
+            if document := decoder.document(fields):
+                yield document
         except BadRecord as error:
-            report(Problem(str(path), number, str(error)))
-    yield from sorted(records, key=lambda record: record.time)
+            report(Problem(file, line, str(error)))
 
 
-def read_documents(paths: Sequence[Path], settings: Settings, report: Report) -> Iterator[Document]:
-    """Yield the texts of the files in file order. They need no dates."""
-    for path, number, line in _lines(paths):
-        try:
-            yield msgspec.json.decode(line, type=Document)
-        except msgspec.MsgspecError as error:
-            report(Problem(str(path), number, str(error)))
-
-
-def _lines(paths: Sequence[Path]) -> Iterator[tuple[Path, int, bytes]]:
+def _located(
+    paths: Sequence[Path], settings: Settings, report: Report, meter: Meter, dated: bool
+) -> Iterator[Located]:
     for path in paths:
-        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as lines:
-            yield from ((path, n, line) for n, line in enumerate(lines, 1) if line.strip())
+        with open_source(path, settings.input.encoding, meter.on_bytes) as source:
+            yield from located_fields(source, settings.input.fields, report, dated)
+
+
+def _entries(located: Iterable[Located], settings: Settings, report: Report) -> Iterator[Entry]:
+    decoder = Decoder(settings)
+    for file, line, fields in located:
+        try:
+            record = decoder.record(fields)
+        except BadRecord as error:
+            report(Problem(file, line, str(error)))
+        else:
+            yield record.time, file, line, record

@@ -1,0 +1,108 @@
+"""The fields of each record in a file, whatever its format."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from hotvent.config.errors import HotventError
+from hotvent.config.input import FieldNames
+from hotvent.streams.decoding.errors import BadRecord, quoted
+from hotvent.streams.decoding.objects import MAX_BYTES, TOO_LARGE, Fields, parse_object
+from hotvent.streams.files.delimited import delimited_rows, find_separator
+from hotvent.streams.files.json_files import is_json, json_objects
+from hotvent.streams.files.problems import Problem, Report
+from hotvent.streams.files.source import Source
+from hotvent.streams.files.tables import HEADER_ROWS, Header, find_header, under_header
+from hotvent.streams.files.workbooks import sheets
+
+Located = tuple[str, int, Fields]  # the file, the line, the record
+
+
+def located_fields(
+    source: Source, mapping: FieldNames, report: Report, dated: bool = True
+) -> Iterator[Located]:
+    """Yield the records in file order. Unless they must be `dated`, plain text is one record."""
+    if source.is_workbook:
+        return _from_workbook(source, mapping, report, dated)
+    if is_json(source):
+        return _from_json(source, report)
+    return _from_text(source, mapping, report, dated)
+
+
+def _from_json(source: Source, report: Report) -> Iterator[Located]:
+    for line, value in json_objects(source, report):
+        try:
+            yield source.name, line, parse_object(value)
+        except BadRecord as error:
+            report(Problem(source.name, line, str(error)))
+
+
+def _from_workbook(
+    source: Source, mapping: FieldNames, report: Report, dated: bool
+) -> Iterator[Located]:
+    refusals, found = [], False
+    for name, rows in sheets(source):
+        header = find_header(rows[:HEADER_ROWS], mapping)
+        if header and not _lacking(header, dated):
+            found = True
+            yield from ((name, *row) for row in under_header(header, rows, name, report))
+        elif rows:
+            refusals.append((len(rows), _no_header(name, header, rows[0][1], dated)))
+    if refusals and not found:
+        raise max(refusals, key=lambda refusal: refusal[0])[1]
+
+
+def _from_text(
+    source: Source, mapping: FieldNames, report: Report, dated: bool
+) -> Iterator[Located]:
+    lines = source.text_lines()
+    start = list(islice(lines, HEADER_ROWS))
+    separator, header = find_separator(start, mapping) or ("", None)
+    if not dated and _is_prose(source, header):
+        yield from _prose(source, chain(start, lines))
+    elif header and not _lacking(header, dated):
+        rows = delimited_rows(chain(start, lines), separator)
+        yield from ((source.name, *row) for row in under_header(header, rows, source.name, report))
+    elif filled := [line.strip() for line in start if line.strip()]:
+        raise _no_header(source.name, header, filled[:1], dated)
+
+
+def _is_prose(source: Source, header: Header | None) -> bool:
+    if source.suffix in (".csv", ".tsv"):
+        return False
+    return not header or len(header.names) < 2 or bool(_lacking(header, dated=False))
+
+
+def _prose(source: Source, lines: Iterable[str]) -> Iterator[Located]:
+    """Yield a whole text as one record. A first line that stands apart is its title."""
+    kept, size = [], 0
+    for line in lines:
+        kept.append(line.strip())
+        if (size := size + len(line)) > MAX_BYTES:
+            raise source.error(len(kept), TOO_LARGE)
+    text = "\n".join(kept).strip()
+    title, gap, body = text.partition("\n\n")
+    if gap and "\n" not in title and len(title) <= 100:
+        yield source.name, 1, {"id": source.name, "title": title, "text": body}
+    elif text:
+        yield source.name, 1, {"id": source.name, "text": text}
+
+
+def _lacking(header: Header | None, dated: bool) -> str:
+    """Return the field that a table cannot do without and has no column for, if any."""
+    fields = header.fields if header else frozenset()
+    if not fields & {"title", "text"}:
+        about_articles = fields & {"observed_at", "withdrawn_at"} and fields & {"id", "url"}
+        return "" if about_articles else "text"
+    return "published_at" if dated and "published_at" not in fields else ""
+
+
+def _no_header(
+    file: str, header: Header | None, first_row: Iterable[object], dated: bool
+) -> HotventError:
+    field = _lacking(header, dated)
+    what = "a title or text" if field == "text" else "a date"
+    names = ", ".join(map(str, header.names if header else first_row))
+    return HotventError(
+        f"{file}:{header.row if header else 1}: no column of {quoted(names)} is known to hold "
+        f"{what}; name it with --set input.fields.{field}=NAME"
+    )

@@ -1,0 +1,63 @@
+"""The objects in JSON Lines, in a JSON array, or printed one after another."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from hotvent.streams.decoding.objects import MAX_BYTES, TOO_DEEP, TOO_LARGE
+from hotvent.streams.files.problems import Problem, Report
+from hotvent.streams.files.source import Source
+
+_SPANS_LINES = re.compile(rb"\s*(\[\s*[{\]]|\{[ \t\r]*\n)")
+_LINE_OF_JSON = re.compile(rb'^\s*\{ *"[^"]', re.MULTILINE)
+_BETWEEN_OBJECTS = re.compile(r"[\s,\[\]]*")
+_SCANNER = json.JSONDecoder(strict=False)
+
+
+def is_json(source: Source) -> bool:
+    """Tell by content, as a file's name often misleads and standard input has none."""
+    start = b"\n".join(source.head[:4096].strip().split(b"\n")[:3])
+    looks_so = _SPANS_LINES.match(start) or _LINE_OF_JSON.search(start)
+    return bool(looks_so) or source.suffix in (".jsonl", ".ndjson", ".json")
+
+
+def json_objects(source: Source, report: Report) -> Iterator[tuple[int, bytes]]:
+    """Yield each object's first line number and its bytes, holding one at a time in memory."""
+    if _SPANS_LINES.match(source.head):
+        return _spanning_lines(source, report)
+    return ((number, line) for number, line in source.lines() if not line.isspace())
+
+
+def _spanning_lines(source: Source, report: Report) -> Iterator[tuple[int, bytes]]:
+    pieces, text, start, line = source.text(), "", 0, 1
+    while True:
+        gap = _BETWEEN_OBJECTS.match(text, start)
+        assert gap
+        start, line = gap.end(), line + gap[0].count("\n")
+        try:
+            _, end = _SCANNER.raw_decode(text, start)
+        except (ValueError, RecursionError) as error:
+            text, start = text[start:], 0
+            if more := _as_much_again(pieces, len(text)):
+                text += more
+                continue
+            if text:
+                report(Problem(source.name, line, f"{_cause(error, text)}; the rest is unread"))
+            return
+        yield line, text[start:end].encode()
+        start, line = end, line + text.count("\n", start, end)
+
+
+def _as_much_again(pieces: Iterator[str], held: int) -> str:
+    """Double what is held, so that a long object is scanned only a few times."""
+    more = ""
+    while len(more) <= held <= MAX_BYTES and (piece := next(pieces, "")):
+        more += piece
+    return more
+
+
+def _cause(error: Exception, text: str) -> str:
+    if isinstance(error, RecursionError):
+        return TOO_DEEP
+    cause = f"the record is not JSON ({getattr(error, 'msg', error)})"
+    return f"{cause}, or {TOO_LARGE}" if len(text) > MAX_BYTES else cause

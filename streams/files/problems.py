@@ -1,0 +1,19 @@
+"""Records that had to be left out, and where they were."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class Problem(NamedTuple):
+    """A record that was left out. It is `harmless` if it could not have counted anyway."""
+
+    file: str
+    line: int
+    cause: str
+    harmless: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: {self.cause}"
+
+
+Report = Callable[[Problem], None]

@@ -1,0 +1,69 @@
+"""Records in order of time, however many there are."""
+
+import heapq
+import os
+import tempfile
+from collections.abc import Iterable, Iterator
+from operator import itemgetter
+from typing import IO
+
+import msgspec
+
+from hotvent.analysis.records import Article, Engagement, Record, Tombstone
+
+Entry = tuple[int, str, int, Record]  # the time, the file, the line, the record
+
+RUN_CHARACTERS = 40_000_000  # what is sorted in memory at once: about 100 MB
+_RECORD_CHARACTERS = 250  # what a record weighs beside its text
+_BLOCK = 64
+_KINDS: tuple[type[Record], ...] = (Article, Engagement, Tombstone)
+_Stored = list[tuple[int, bytes, int, int, msgspec.Raw]]
+_by_time = itemgetter(0)
+
+
+def in_order(entries: Iterable[Entry], run_characters: int = RUN_CHARACTERS) -> Iterator[Entry]:
+    """Sort stably by time. What memory cannot hold waits in sorted runs in a temporary file."""
+    with tempfile.SpooledTemporaryFile(1) as spill:  # nothing is created until it is needed
+        runs: list[Iterator[Entry]] = []
+        run: list[Entry] = []
+        size = 0
+        for entry in entries:
+            run.append(entry)
+            size += _weight(entry[3])
+            if size > run_characters:
+                runs.append(_stored(sorted(run, key=_by_time), spill))
+                run, size = [], 0
+        yield from heapq.merge(*runs, _drained(run), key=_by_time)
+
+
+def _weight(record: Record) -> int:
+    text = len(record.title) + len(record.text) if isinstance(record, Article) else 0
+    return text + _RECORD_CHARACTERS
+
+
+def _drained(run: list[Entry]) -> Iterator[Entry]:
+    """Yield a run in order, letting go of each entry."""
+    run.sort(key=_by_time)
+    run.reverse()
+    while run:
+        yield run.pop()
+
+
+def _stored(run: list[Entry], spill: IO[bytes]) -> Iterator[Entry]:
+    """Write a run now, and return an iterator that reads it back a block at a time."""
+    blocks = []
+    for start in range(0, len(run), _BLOCK):
+        block = [
+            (time, os.fsencode(file), line, _KINDS.index(type(record)), record)
+            for time, file, line, record in run[start : start + _BLOCK]
+        ]
+        blocks.append((spill.tell(), spill.write(msgspec.msgpack.encode(block))))
+    return (entry for offset, size in blocks for entry in _read_block(spill, offset, size))
+
+
+def _read_block(spill: IO[bytes], offset: int, size: int) -> list[Entry]:
+    spill.seek(offset)
+    return [
+        (time, os.fsdecode(file), line, msgspec.msgpack.decode(record, type=_KINDS[kind]))
+        for time, file, line, kind, record in msgspec.msgpack.decode(spill.read(size), type=_Stored)
+    ]

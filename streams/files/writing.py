@@ -1,0 +1,51 @@
+"""Result files that replace earlier ones only once they are whole."""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, Any, Self
+
+import msgspec
+
+from hotvent.analysis.snapshots import Tick
+
+OUTPUTS = ("hot-terms", "hot-topics", "alerts")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """Open a file that takes the place of `path` if the block ends well, and vanishes if not."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        with partial.open("wb") as file:
+            yield file
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+class Outputs:
+    """Writes `hot-terms.jsonl`, `hot-topics.jsonl` and `alerts.jsonl` in a folder."""
+
+    def __init__(self, folder: Path) -> None:
+        self.paths = {name: folder / f"{name}.jsonl" for name in OUTPUTS}
+        self._encoder = msgspec.json.Encoder()
+
+    def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            self._files = {n: stack.enter_context(replacing(p)) for n, p in self.paths.items()}
+            self._stack = stack.pop_all()
+        return self
+
+    def __exit__(self, *failure: Any) -> None:
+        self._stack.__exit__(*failure)
+
+    def write(self, tick: Tick) -> None:
+        for name, items in zip(OUTPUTS, ([tick.terms], [tick.topics], tick.alerts), strict=True):
+            self._files[name].write(self._encoder.encode_lines(items))
+
+    def write_json(self, name: str, value: bytes) -> None:
+        """Add one snapshot or alert that is JSON already."""
+        self._files[name].write(value + b"\n")
