@@ -2,11 +2,12 @@
 
 import re
 from datetime import UTC, date, datetime, time, timedelta
+from typing import TypeVar
 from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
-from hotvent.analysis.records import Article, Engagement, Record
+from hotvent.analysis.records import Article, Engagement, Record, Tombstone
 from hotvent.config.input import InputSettings
 from hotvent.config.values import DAY
 from hotvent.streams.decoding.errors import BadRecord, quoted
@@ -18,6 +19,9 @@ _NUMBER = re.compile(r"\d{1,19}(\.\d+)?")
 _COMPACT = re.compile(r"(19|20)\d{6}(\d{4}|\d{6})?")
 _SPREADSHEET_EPOCH = datetime.fromisoformat("1899-12-30")
 _SPREADSHEET_DAYS = range(25_000, 110_000)
+_DATE_FIELDS = {Article: "published_at", Engagement: "observed_at", Tombstone: "withdrawn_at"}
+
+_R = TypeVar("_R", bound=Record)
 
 
 def read_date(value: object, zone: ZoneInfo, settings: InputSettings) -> datetime:
@@ -39,18 +43,14 @@ def read_date(value: object, zone: ZoneInfo, settings: InputSettings) -> datetim
     return datetime.fromtimestamp(int(aware.timestamp()), zone)
 
 
-def as_arrived(record: Record, arrival: int) -> Record:
+def as_arrived(record: _R, arrival: int) -> _R:
     """Date a record no later than its arrival. One more than a day ahead is a `BadRecord`."""
     if record.time <= arrival:
         return record
     moment = datetime.fromtimestamp(arrival, UTC)
     if record.time > arrival + DAY:
         raise BadRecord(f"it is dated over 24 hours after its arrival at {moment.isoformat()}")
-    if isinstance(record, Article):
-        return replace(record, published_at=moment)
-    if isinstance(record, Engagement):
-        return replace(record, observed_at=moment)
-    return replace(record, withdrawn_at=moment)
+    return replace(record, **{_DATE_FIELDS[type(record)]: moment})
 
 
 def _moment(value: object, zone: ZoneInfo, settings: InputSettings) -> datetime:

@@ -45,11 +45,11 @@ class Decoder:
             return Tombstone(id_referred_to(values, default_id), self._date(values, "withdrawn_at"))
         if "observed_at" in values and not (values["title"] or values["text"]):
             if (participants := self._participants(values)) is None:
-                raise _missing("participants", "count", fields)
+                raise self._missing("participants", "count", fields)
             observed_at = self._date(values, "observed_at")
             return Engagement(id_referred_to(values, default_id), observed_at, participants)
         if "published_at" not in values and (values["title"] or values["text"]):
-            raise _missing("published_at", "date", fields)
+            raise self._missing("published_at", "date", fields)
         return self._document(Article, values, fields, default_id)
 
     def document(self, fields: Fields) -> Document | None:
@@ -88,7 +88,7 @@ class Decoder:
     def _document(self, kind: type[_D], values: Fields, fields: Fields, default_id: str) -> _D:
         title, text = values["title"], values["text"]
         if not (title or text):
-            raise _missing("text", "title or text", fields)
+            raise self._missing("text", "title or text", fields)
         published_at = self._date(values, "published_at") if "published_at" in values else None
         source = as_text(values.get("source", ""))[:_LONGEST_SOURCE].rstrip()
         url = as_text(values.get("url", ""))
@@ -132,14 +132,15 @@ class Decoder:
         except BadRecord as error:
             raise BadRecord(f"{field}: {error}") from None
 
+    def _missing(self, field: str, what: str, fields: Fields) -> BadRecord:
+        if places := self.layout(fields).places.get(field):
+            return BadRecord(f"no {what}: the field {quoted(places[0][0])} is empty")
+        return BadRecord(
+            f"no {what} in the fields {quoted(', '.join(fields))}; "
+            f"if it has another name, add --set input.fields.{field}=NAME"
+        )
+
 
 def encode(record: Record) -> bytes:
     """Return JSON that every `Decoder`, whatever its field mapping, reads as this same record."""
     return msgspec.json.encode({**msgspec.to_builtins(record), _FORMAT_FIELD: _FORMAT_VERSION})
-
-
-def _missing(field: str, what: str, fields: Fields) -> BadRecord:
-    return BadRecord(
-        f"no {what} in the fields {quoted(', '.join(fields))}; "
-        f"if it has another name, add --set input.fields.{field}=NAME"
-    )

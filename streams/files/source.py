@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import partial
+from gzip import BadGzipFile
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any
@@ -65,8 +66,8 @@ class Source:
 
     def _unzipped(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
         try:
-            yield from _chunks(igzip.open(_stream(chunks)))
-        except (EOFError, igzip.BadGzipFile, isal_zlib.error) as error:
+            yield from _chunks(igzip.open(_stream(chunks)))  # type: ignore[no-untyped-call]
+        except (EOFError, BadGzipFile, isal_zlib.IsalError) as error:
             raise HotventError(f"{self.name} is a damaged gzip file: {error}") from None
 
     def _transcoded(self, chunks: Iterator[bytes], encoding: str) -> Iterator[bytes]:

@@ -31,7 +31,6 @@ class Outputs:
 
     def __init__(self, folder: Path) -> None:
         self.paths = {name: folder / f"{name}.jsonl" for name in OUTPUTS}
-        self._encoder = msgspec.json.Encoder()
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
@@ -43,8 +42,10 @@ class Outputs:
         self._stack.__exit__(*failure)
 
     def write(self, tick: Tick) -> None:
-        for name, items in zip(OUTPUTS, ([tick.terms], [tick.topics], tick.alerts), strict=True):
-            self._files[name].write(self._encoder.encode_lines(items))
+        self.write_json("hot-terms", msgspec.json.encode(tick.terms))
+        self.write_json("hot-topics", msgspec.json.encode(tick.topics))
+        for alert in tick.alerts:
+            self.write_json("alerts", msgspec.json.encode(alert))
 
     def write_json(self, name: str, value: bytes) -> None:
         """Add one snapshot or alert that is JSON already."""

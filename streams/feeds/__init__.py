@@ -1,0 +1,1 @@
+"""Articles from RSS, Atom and JSON Feed."""

@@ -1,0 +1,43 @@
+"""The articles in a downloaded feed."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from msgspec.structs import asdict, replace
+
+from hotvent.analysis.records import Article
+from hotvent.config.feeds import by_host
+from hotvent.config.input import FieldNames
+from hotvent.config.settings import Settings
+from hotvent.streams.decoding import BadRecord, Decoder, as_arrived
+from hotvent.streams.feeds.addresses import host_of
+from hotvent.streams.feeds.fetching import Download
+from hotvent.streams.feeds.parsing import items_of
+
+
+class Harvest(NamedTuple):
+    """What one download held."""
+
+    articles: list[Article]
+    refusals: list[tuple[int, str]]
+    """The number of each item that cannot be used, and why."""
+
+
+def harvest(address: str, download: Download, fetched: int, settings: Settings) -> Harvest:
+    """Read every item. One with no date, or a date a little ahead, is dated when it was fetched."""
+    host, found = host_of(address), Harvest([], [])
+    timezone = by_host(settings.feeds.timezones).get(host, settings.timezone)
+    unmapped = replace(settings.input, fields=FieldNames())
+    decoder = Decoder(replace(settings, timezone=timezone, input=unmapped))
+    encoding = by_host(settings.feeds.encodings).get(host, "")
+    for number, item in enumerate(items_of(download, encoding), 1):
+        try:
+            # The id is derived before a date is made up, so that it is the same at every poll.
+            document = decoder.document(item)
+            assert document
+            date = document.published_at or datetime.fromtimestamp(fetched, settings.zone)
+            article = Article(**asdict(document) | {"published_at": date})
+            found.articles.append(as_arrived(article, fetched))
+        except BadRecord as error:
+            found.refusals.append((number, str(error)))
+    return found

@@ -1,0 +1,115 @@
+"""One conditional download of a feed, within limits of time and size."""
+
+import time
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+from http import HTTPStatus
+from typing import NamedTuple
+
+import aiohttp
+
+from hotvent.config.errors import HotventError
+from hotvent.config.feeds import FeedSettings
+from hotvent.streams.feeds.addresses import is_web_address
+
+_HEADERS = {
+    "User-Agent": "Hotvent (feed reader)",
+    "Accept": "application/rss+xml, application/atom+xml, application/feed+json, */*;q=0.8",
+}
+_PERMANENT = (HTTPStatus.MOVED_PERMANENTLY, HTTPStatus.PERMANENT_REDIRECT)
+
+
+class FeedError(HotventError):
+    """A feed that cannot be read now. The message never holds its address."""
+
+    def __init__(self, cause: str, retry_after: float = 0) -> None:
+        super().__init__(cause)
+        self.retry_after = retry_after
+
+
+class FeedGone(FeedError):
+    """A feed that its server has closed for good."""
+
+
+class Bookmark(NamedTuple):
+    """Where a feed is now, and which version of it has been read."""
+
+    address: str
+    etag: str = ""
+    last_modified: str = ""
+
+
+class Download(NamedTuple):
+    """A version of a feed."""
+
+    body: bytes
+    charset: str
+    base: str
+    """The address that answered, which relative links start from."""
+    bookmark: Bookmark
+
+
+def new_session(settings: FeedSettings) -> aiohttp.ClientSession:
+    return aiohttp.ClientSession(
+        headers=_HEADERS,
+        timeout=aiohttp.ClientTimeout(total=settings.timeout),
+        trust_env=True,  # honour HTTPS_PROXY
+    )
+
+
+async def fetch(
+    session: aiohttp.ClientSession, bookmark: Bookmark, settings: FeedSettings
+) -> Download | None:
+    """Return the feed, or None if it has not changed since the bookmark."""
+    if not is_web_address(bookmark.address):
+        raise FeedError("its address does not start with http:// or https://")
+    conditions = {"If-None-Match": bookmark.etag, "If-Modified-Since": bookmark.last_modified}
+    headers = {name: value for name, value in conditions.items() if value}
+    try:
+        async with session.get(bookmark.address, headers=headers) as response:
+            if response.status == HTTPStatus.NOT_MODIFIED:
+                return None
+            _check_status(response)
+            body = await _body(response, settings.max_bytes)
+            charset, base = response.charset or "", str(response.url.with_user(None))
+            return Download(body, charset, base, _next_bookmark(response, bookmark))
+    except TimeoutError:
+        raise FeedError(f"no whole answer in {settings.timeout} (feeds.timeout)") from None
+    except aiohttp.ClientConnectorError as error:
+        raise FeedError(f"cannot connect: {error.os_error}") from None
+    except (aiohttp.ClientError, ValueError) as error:  # their messages quote the address
+        raise FeedError(f"the request failed: {type(error).__name__}") from None
+
+
+def _check_status(response: aiohttp.ClientResponse) -> None:
+    if response.status == HTTPStatus.GONE:
+        raise FeedGone("HTTP 410: the feed is gone for good; take it off the list")
+    if response.status != HTTPStatus.OK:
+        wait = _seconds(response.headers.get("Retry-After", ""))
+        raise FeedError(f"the server answered HTTP {response.status}", wait)
+
+
+def _seconds(retry_after: str) -> float:
+    with suppress(ValueError, OverflowError):
+        if retry_after.isdecimal():
+            return float(retry_after)
+        return parsedate_to_datetime(retry_after).timestamp() - time.time()
+    return 0
+
+
+async def _body(response: aiohttp.ClientResponse, limit: int) -> bytes:
+    body = bytearray()
+    async for chunk in response.content.iter_chunked(2**16):
+        body += chunk
+        if len(body) > limit:
+            raise FeedError(f"it is over {limit:,} bytes (feeds.max_bytes)")
+    return bytes(body)
+
+
+def _next_bookmark(response: aiohttp.ClientResponse, old: Bookmark) -> Bookmark:
+    moved = response.history and all(hop.status in _PERMANENT for hop in response.history)
+    has_password = "Authorization" in response.request_info.headers  # a new address would lose it
+    validators = (response.headers.get(name, "") for name in ("ETag", "Last-Modified"))
+    etag, last_modified = (value if value.isprintable() else "" for value in validators)
+    address = str(response.url) if moved and not has_password else old.address
+    return Bookmark(address, etag, last_modified)

@@ -1,0 +1,72 @@
+"""What has been delivered from each feed, kept in SQLite so that a restart repeats nothing."""
+
+import sqlite3
+from collections.abc import Iterable
+from pathlib import Path
+
+from hotvent.analysis.records import Article
+from hotvent.config.errors import HotventError
+from hotvent.streams.decoding.ids import hashed
+from hotvent.streams.feeds.fetching import Bookmark
+
+_VERSION = 1
+_TABLES = f"""
+    CREATE TABLE IF NOT EXISTS bookmarks (feed PRIMARY KEY, address, etag, last_modified);
+    CREATE TABLE IF NOT EXISTS delivered (mark, feed, last_seen, PRIMARY KEY (mark, feed));
+    CREATE INDEX IF NOT EXISTS by_age ON delivered (feed, last_seen);
+    PRAGMA user_version = {_VERSION};
+"""
+
+
+class Ledger:
+    """Remembers each article's text as a hash, until it has been out of its feed for `memory`."""
+
+    def __init__(self, path: Path, memory: int) -> None:
+        self._memory = memory
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(0o600)  # addresses may hold credentials
+        self._database = sqlite3.connect(path, timeout=0)
+        try:
+            self._claim()
+        except sqlite3.Error as error:
+            self.close()
+            raise HotventError(
+                f"cannot use {path}: {error}; give each process a state_dir of its own"
+            ) from None
+
+    def close(self) -> None:
+        self._database.close()
+
+    def bookmark(self, feed: str) -> Bookmark:
+        query = "SELECT address, etag, last_modified FROM bookmarks WHERE feed = ?"
+        row = self._database.execute(query, (feed,)).fetchone()
+        return Bookmark(*row) if row else Bookmark(feed)
+
+    def unseen(self, articles: Iterable[Article]) -> list[Article]:
+        """Return those that are new, or edited, whichever feed they first came by."""
+        query = "SELECT 1 FROM delivered WHERE mark = ?"
+        return [
+            article
+            for mark, article in {_mark(article): article for article in articles}.items()
+            if not self._database.execute(query, (mark,)).fetchone()
+        ]
+
+    def note(self, feed: str, bookmark: Bookmark, articles: Iterable[Article], now: int) -> None:
+        """Record, all or nothing, that this version of a feed has been delivered."""
+        marks = [(_mark(article), hashed(feed), now) for article in articles]
+        with self._database as database:
+            database.execute("REPLACE INTO bookmarks VALUES (?, ?, ?, ?)", (feed, *bookmark))
+            database.executemany("REPLACE INTO delivered VALUES (?, ?, ?)", marks)
+            expired = "DELETE FROM delivered WHERE feed = ? AND last_seen < ?"
+            database.execute(expired, (hashed(feed), now - self._memory))
+
+    def _claim(self) -> None:
+        self._database.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT;")
+        (version,) = self._database.execute("PRAGMA user_version").fetchone()
+        if version not in (0, _VERSION):
+            raise sqlite3.DatabaseError(f"it has format {version}, not {_VERSION}")
+        self._database.executescript(_TABLES)
+
+
+def _mark(article: Article) -> str:
+    return hashed(article.id, article.title, article.text)

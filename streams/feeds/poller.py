@@ -1,0 +1,121 @@
+"""Polls feeds, each at its own pace, and hands on what is new."""
+
+import asyncio
+import random
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+import aiohttp
+import structlog
+
+from hotvent.analysis.records import Article
+from hotvent.config.feeds import FeedSettings
+from hotvent.config.settings import Settings
+from hotvent.config.values import DAY
+from hotvent.streams.feeds.addresses import masked
+from hotvent.streams.feeds.articles import harvest
+from hotvent.streams.feeds.fetching import Bookmark, FeedError, FeedGone, fetch, new_session
+from hotvent.streams.feeds.ledger import Ledger
+
+Deliver = Callable[[list[Article]], Awaitable[None]]
+
+_AT_ONCE = 64
+log = structlog.get_logger()
+
+
+@dataclass
+class FeedStatus:
+    """How a feed has fared since the start."""
+
+    articles: int = 0
+    refused: int = 0
+    """Items of its latest version that could not be used."""
+    last_success: int | None = None
+    error: str = ""
+    failures: int = 0
+    """Failures in a row."""
+
+
+class Poller:
+    """Delivers each article once. `ledger` is the file in which it keeps what it has delivered."""
+
+    def __init__(self, addresses: Sequence[str], settings: Settings, ledger: Path) -> None:
+        self._addresses, self._settings, self._path = addresses, settings, ledger
+        self._downloading, self._delivering = asyncio.Semaphore(_AT_ONCE), asyncio.Lock()
+        self.status = {masked(address): FeedStatus() for address in addresses}
+
+    async def run(self, deliver: Deliver, once: bool = False) -> None:
+        """Poll until cancelled or until every feed is gone, or just `once`.
+
+        Articles count as delivered when `deliver` returns. If it raises, so does this, and they
+        are offered again at the next start.
+        """
+        with closing(Ledger(self._path, self._settings.windows.total + DAY)) as self._ledger:
+            async with new_session(self._settings.feeds) as session:
+                tasks = [
+                    asyncio.create_task(self._follow(address, session, deliver, once))
+                    for address in self._addresses
+                ]
+                try:
+                    await asyncio.gather(*tasks)
+                finally:
+                    for task in tasks:
+                        task.cancel()
+                    await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _follow(
+        self, address: str, session: aiohttp.ClientSession, deliver: Deliver, once: bool
+    ) -> None:
+        name = masked(address)
+        status = self.status[name]
+        while True:
+            retry_after = 0.0
+            try:
+                await self._poll(address, session, deliver, status)
+                status.error, status.failures, status.last_success = "", 0, int(time.time())
+            except FeedError as error:
+                status.error, retry_after = str(error), error.retry_after
+                status.failures += 1
+                log.warning("feed failed", feed=name, cause=status.error)
+                once |= isinstance(error, FeedGone)
+            if once:
+                return
+            pause = pause_after(status.failures, retry_after, self._settings.feeds)
+            await asyncio.sleep(pause * random.uniform(1, 1.1))  # so that feeds drift apart
+
+    async def _poll(
+        self, address: str, session: aiohttp.ClientSession, deliver: Deliver, status: FeedStatus
+    ) -> None:
+        async with self._downloading:
+            download = await fetch(session, self._ledger.bookmark(address), self._settings.feeds)
+        if not download:
+            return
+        now, name = int(time.time()), masked(address)
+        articles, refusals = await asyncio.to_thread(
+            harvest, address, download, now, self._settings
+        )
+        status.refused = len(refusals)
+        if refusals:
+            log.warning("feed items left out", feed=name, items=len(refusals), cause=refusals[0][1])
+        recent = [a for a in articles if a.time > now - self._settings.windows.total]
+        async with self._delivering:
+            if new := sorted(self._ledger.unseen(recent), key=lambda article: article.time):
+                await deliver(new)
+            # Without validators the refused items are read again, once a setting has mended them.
+            bookmark = Bookmark(download.bookmark.address) if refusals else download.bookmark
+            self._ledger.note(address, bookmark, recent, now)
+        status.articles += len(new)
+        log.info("feed read", feed=name, new=len(new), too_old=len(articles) - len(recent))
+
+
+def pause_after(failures: int, retry_after: float, settings: FeedSettings) -> float:
+    """Return the seconds until the next request: doubled by each failure, or as the server asks.
+
+    >>> [pause_after(failures, 0, FeedSettings()) for failures in (0, 1, 2, 9)]
+    [300, 600, 1200, 3600]
+    """
+    backoff = min(settings.interval << min(failures, 20), settings.longest_backoff)
+    return max(int(settings.interval), int(backoff), min(retry_after, DAY))
