@@ -19,7 +19,11 @@ _NUMBER = re.compile(r"\d{1,19}(\.\d+)?")
 _COMPACT = re.compile(r"(19|20)\d{6}(\d{4}|\d{6})?")
 _SPREADSHEET_EPOCH = datetime.fromisoformat("1899-12-30")
 _SPREADSHEET_DAYS = range(25_000, 110_000)
-_DATE_FIELDS = {Article: "published_at", Engagement: "observed_at", Tombstone: "withdrawn_at"}
+_DATE_FIELDS: dict[type, str] = {
+    Article: "published_at",
+    Engagement: "observed_at",
+    Tombstone: "withdrawn_at",
+}
 
 _R = TypeVar("_R", bound=Record)
 

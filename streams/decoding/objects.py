@@ -9,7 +9,7 @@ import msgspec
 
 from hotvent.streams.decoding.errors import NOT_UTF8, BadRecord
 
-MAX_BYTES, MAX_DEPTH = 8 * 2**20, 64
+MAX_BYTES, MAX_DEPTH = 4 * 2**20, 64
 TOO_LARGE = f"the record is over the limit of {MAX_BYTES // 2**20} MiB"
 TOO_DEEP = f"the record is nested over the limit of {MAX_DEPTH} levels"
 

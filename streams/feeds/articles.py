@@ -1,6 +1,6 @@
 """The articles in a downloaded feed."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
@@ -35,9 +35,9 @@ def harvest(address: str, download: Download, fetched: int, settings: Settings) 
             # The id is derived before a date is made up, so that it is the same at every poll.
             document = decoder.document(item)
             assert document
-            date = document.published_at or datetime.fromtimestamp(fetched, settings.zone)
-            article = Article(**asdict(document) | {"published_at": date})
-            found.articles.append(as_arrived(article, fetched))
+            fields = asdict(document)
+            fields["published_at"] = document.published_at or datetime.fromtimestamp(fetched, UTC)
+            found.articles.append(as_arrived(Article(**fields), fetched))
         except BadRecord as error:
             found.refusals.append((number, str(error)))
     return found

@@ -67,7 +67,7 @@ class Source:
     def _unzipped(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
         try:
             yield from _chunks(igzip.open(_stream(chunks)))  # type: ignore[no-untyped-call]
-        except (EOFError, BadGzipFile, isal_zlib.IsalError) as error:
+        except (EOFError, BadGzipFile, isal_zlib.error) as error:  # type: ignore[misc]
             raise HotventError(f"{self.name} is a damaged gzip file: {error}") from None
 
     def _transcoded(self, chunks: Iterator[bytes], encoding: str) -> Iterator[bytes]:
