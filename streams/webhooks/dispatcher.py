@@ -13,7 +13,7 @@ from hotvent.config.settings import Settings
 from hotvent.streams.webhooks.courier import Courier
 from hotvent.streams.webhooks.routing import Entry
 
-_POLL, _REOPEN_AFTER, _GRACE = 0.2, 5, 5
+_POLL, _REOPEN_AFTER = 0.2, 5
 
 Carry = Callable[[Sequence[Entry]], Awaitable[int]]
 
@@ -29,33 +29,25 @@ OpenQueue = Callable[[Destination], AbstractAsyncContextManager[Queue]]
 
 
 @contextmanager
-def dispatch(settings: Settings, open_queue: OpenQueue) -> Iterator[None]:
+def dispatch(settings: Settings, open_queue: OpenQueue, grace: float) -> Iterator[None]:
     """Deliver to every destination until the block is left.
 
-    On their own thread, requests are not timed out by a tick that keeps the caller's loop busy.
+    A request that is then under way has `grace` seconds to end; failing that, it is sent again
+    after the restart. On their own thread, requests are not timed out by a long tick.
     """
     stop = threading.Event()
-    thread = threading.Thread(
-        target=lambda: asyncio.run(_serve_all(settings, open_queue, stop)), name="webhooks"
-    )
-    thread.daemon = True
+
+    async def serve_all() -> None:
+        destinations = settings.alerts.destinations
+        await asyncio.gather(*(_serve(to, settings, open_queue, stop) for to in destinations))
+
+    thread = threading.Thread(target=lambda: asyncio.run(serve_all()), daemon=True)
     thread.start()
     try:
         yield
     finally:
         stop.set()
-        thread.join()
-
-
-async def _serve_all(settings: Settings, open_queue: OpenQueue, stop: threading.Event) -> None:
-    tasks = [
-        asyncio.create_task(_serve(destination, settings, open_queue, stop))
-        for destination in settings.alerts.destinations
-    ]
-    while tasks and not stop.is_set():
-        await asyncio.sleep(_POLL)
-    if tasks:  # a request under way may finish, or it would be sent again after the restart
-        await asyncio.wait(tasks, timeout=_GRACE)
+        thread.join(grace)
 
 
 async def _serve(

@@ -35,7 +35,7 @@ def dispatching(settings: Settings, path: Path) -> Iterator[Callable[[Sequence[A
         return
     with (
         closing(Outbox(settings, path)) as outbox,
-        dispatch(settings, lambda to: nullcontext(_Queue(outbox, to.name))),
+        dispatch(settings, lambda to: nullcontext(_Queue(outbox, to.name)), grace=5),
     ):
         yield outbox.add
 
@@ -93,7 +93,8 @@ class Outbox:
             )
 
     def close(self) -> None:
-        self._db.close()
+        with self._lock:
+            self._db.close()
 
 
 class _Queue:

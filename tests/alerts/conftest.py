@@ -1,6 +1,7 @@
 import pytest
 
 from tests.alerts.receivers import Receiver
+from tests.services import kafka_server, redis_server, services_env  # noqa: F401
 
 
 @pytest.fixture
