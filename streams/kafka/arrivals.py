@@ -1,0 +1,69 @@
+"""How a Kafka record's time is judged: by the workers, and in the same way from a recording."""
+
+import heapq
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+from typing import Protocol, TypeVar
+
+from msgspec import Struct
+
+from hotvent.analysis.records import Article, Record, Row, TermRow, Tombstone
+from hotvent.config.values import MINUTE
+from hotvent.streams.decoding import BadRecord, Decoder, as_arrived
+
+# The arrival of a record with no timestamp: no date is ahead of it, and none is near it.
+_NEVER = int(datetime(9000, 1, 1, tzinfo=UTC).timestamp())
+_CLOCK_SKEW = MINUTE
+_R = TypeVar("_R", Record, Row)
+
+
+class _Arriving(Protocol):
+    @property
+    def arrival(self) -> int: ...
+
+
+_A = TypeVar("_A", bound=_Arriving)
+
+
+def arrival_of(timestamp_ms: int | None) -> int:
+    return min(timestamp_ms // 1000, _NEVER) if timestamp_ms and timestamp_ms > 0 else _NEVER
+
+
+def receive(
+    decoder: Decoder, key: bytes | None, value: bytes | None, arrival: int
+) -> tuple[Record, bool]:
+    """Return the record in a message, and whether its time may move the clock."""
+    if value is not None:
+        record = decoder.decode(value, key)
+        return as_arrived(record, arrival), record.time <= arrival + _CLOCK_SKEW
+    if not key:
+        raise BadRecord("the record has no value, and no key that names an article to withdraw")
+    return Tombstone(key.decode(errors="replace"), datetime.fromtimestamp(arrival, UTC)), False
+
+
+class LaneClock(Struct):
+    """The time that one partition's own records have reached."""
+
+    newest: int = 0
+    previous: int = 0
+
+    def admit(self, row: _R, arrival: int, sets_clock: bool, span: int) -> _R:
+        """Move on with a row, and return it as it is to count. `span` is TW."""
+        if sets_clock:
+            # A leap of more than TW into what is still the past may be a slip of the pen.
+            witnesses = (self.newest or row.time, self.previous, arrival)
+            if any(abs(row.time - witness) <= span for witness in witnesses):
+                self.newest = max(self.newest, row.time)
+            self.previous = row.time
+        elif isinstance(row, Tombstone) and row.time > self.newest + span:
+            return Tombstone(row.id, datetime.fromtimestamp(self.newest, UTC))  # history's "now"
+        return row
+
+
+def too_old(row: Record | Row, now: int, span: int) -> bool:
+    return isinstance(row, Article | TermRow) and bool(now) and row.time < now - span
+
+
+def in_order_of_arrival(lanes: Iterable[Iterable[_A]]) -> Iterator[_A]:
+    """Merge lanes, keeping the order within each. Ties go to the earlier lane."""
+    return heapq.merge(*lanes, key=lambda item: item.arrival)

@@ -1,0 +1,186 @@
+"""Recorded topics, in the envelope of `kcat -J`: one JSON object for each Kafka record."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from hotvent.analysis.records import Record, Watermark
+from hotvent.config.settings import Settings
+from hotvent.config.values import Duration
+from hotvent.streams.decoding import BadRecord, Decoder
+from hotvent.streams.files.problems import Problem, Report
+from hotvent.streams.kafka.arrivals import (
+    LaneClock,
+    arrival_of,
+    in_order_of_arrival,
+    receive,
+    too_old,
+)
+from hotvent.streams.kafka.messages import STAMP_HEADER, Offsets, Stamp, lane_of
+
+if TYPE_CHECKING:
+    from hotvent.streams.kafka.reading import Message
+
+_LAST_OFFSET = 2**63 - 1
+
+
+class Envelope(Struct, kw_only=True):
+    """A Kafka record. Bytes that are not UTF-8 stand in its strings as lone surrogates."""
+
+    topic: str
+    partition: int
+    offset: int
+    tstype: str = "unknown"
+    ts: int | None = None
+    headers: list[str | None] | dict[str, str | None] = []
+    key: Any = None
+    payload: Any
+
+    @property
+    def stamp(self) -> Stamp | None:
+        """What a tick saw, if this record is one that a tick published."""
+        headers = self.headers
+        if isinstance(headers, list):
+            headers = dict(zip(map(str, headers[::2]), headers[1::2], strict=False))
+        stamp = headers.get(STAMP_HEADER)
+        return msgspec.json.decode(_to_bytes(stamp) or b"", type=Stamp) if stamp else None
+
+
+def envelope_line(message: "Message") -> bytes:
+    envelope = Envelope(
+        topic=message.topic,
+        partition=message.partition,
+        offset=message.offset,
+        tstype="logappend" if message.timestamp_type else "create",
+        ts=message.timestamp,
+        headers=[part for name, value in message.headers for part in (name, _to_text(value))],
+        key=_to_text(message.key),
+        payload=_to_text(message.value),
+    )
+    text = json.dumps(msgspec.structs.asdict(envelope), ensure_ascii=False, separators=(",", ":"))
+    return text.encode(errors="backslashreplace") + b"\n"
+
+
+def is_envelope(fields: dict[str, Any]) -> bool:
+    return fields.keys() >= {"topic", "partition", "offset", "payload"}
+
+
+def recorded_every(fields: dict[str, Any]) -> Duration | None:
+    """Return the length of a tick, if these are the fields of a recorded tick."""
+    try:
+        stamp = msgspec.convert(fields, Envelope).stamp
+    except ValueError:
+        return None
+    return Duration(stamp.every) if stamp else None
+
+
+def read_recording(
+    lines: Iterable[tuple[str, int, bytes]], settings: Settings, report: Report
+) -> Iterator[Record | Watermark]:
+    """Yield the records in (file, line number, line)s, with watermarks if ticks were recorded.
+
+    Each tick then gets exactly the records that it saw. Those that none saw come last.
+    """
+    with closing(_Shelf(settings, report)) as shelf:
+        stamps = shelf.fill(lines)
+        clock = 0
+        for stamp in stamps:
+            at = int(stamp.at.timestamp())
+            yield Watermark(at - 1)  # a late record must not reopen an earlier tick
+            yield from shelf.take(stamp.offsets, clock)
+            yield Watermark(clock := at)
+        yield from shelf.take(None, clock)
+
+
+class _Shelved(NamedTuple):
+    file: str
+    line: int
+    arrival: int
+    key: bytes | None
+    value: bytes | None
+    lane: str
+
+
+class _Shelf:
+    """Holds the records on disk, to give them back by lane and offset."""
+
+    def __init__(self, settings: Settings, report: Report) -> None:
+        self._settings, self._report, self._decoder = settings, report, Decoder(settings)
+        self._clocks: dict[str, LaneClock] = {}
+        self._taken: Offsets = {}
+        self._database = sqlite3.connect("", check_same_thread=False)
+        self._database.executescript(
+            "CREATE TABLE records (offset, file, line, arrival, key, value, lane);"
+            "CREATE INDEX places ON records (lane, offset)"
+        )
+
+    def fill(self, lines: Iterable[tuple[str, int, bytes]]) -> list[Stamp]:
+        """Shelve the records, and return the ticks in order, if they are of the right length."""
+        stamps: dict[float, Stamp] = {}
+        misfit = None
+        for file, number, line in lines:
+            try:
+                envelope = msgspec.convert(json.loads(_to_text(line) or ""), Envelope)
+                if not (stamp := envelope.stamp):
+                    self._shelve(envelope, file, number)
+                elif stamp.every == self._settings.every:
+                    stamps[stamp.at.timestamp()] = stamp
+                else:
+                    cause = f"ticks of {Duration(stamp.every)} are not obeyed at another --every"
+                    misfit = Problem(file, number, cause, harmless=True)
+            except (ValueError, OverflowError, RecursionError) as error:
+                self._report(Problem(file, number, f"this is not a kcat -J envelope: {error}"))
+        if misfit:
+            self._report(misfit)
+        return [] if misfit else [stamps[at] for at in sorted(stamps)]
+
+    def take(self, offsets: Offsets | None, clock: int) -> Iterator[Record]:
+        """Yield what comes before `offsets`, as the workers judged it; with None, all the rest."""
+        ends = dict.fromkeys(self._clocks, _LAST_OFFSET) if offsets is None else offsets
+        span = self._settings.windows.total
+        lanes = [self._until(lane, ends[lane]) for lane in sorted(self._clocks.keys() & ends)]
+        for file, line, arrival, key, value, lane in in_order_of_arrival(lanes):
+            try:
+                record, sets_clock = receive(self._decoder, key, value, arrival)
+                record = self._clocks[lane].admit(record, arrival, sets_clock, span)
+                if offsets and too_old(record, max(clock, self._clocks[lane].newest), span):
+                    raise BadRecord("it was older than the windows when it came")
+                yield record
+            except BadRecord as error:
+                self._report(Problem(file, line, str(error)))
+
+    def close(self) -> None:
+        self._database.close()
+
+    def _shelve(self, envelope: Envelope, file: str, line: int) -> None:
+        lane, arrival = lane_of(envelope.topic, envelope.partition), arrival_of(envelope.ts)
+        key, value = _to_bytes(envelope.key), _to_bytes(envelope.payload)
+        row = (envelope.offset, file, line, arrival, key, value, lane)
+        self._database.execute("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+        self._clocks.setdefault(lane, LaneClock())
+
+    def _until(self, lane: str, end: int) -> Iterator[_Shelved]:
+        start = self._taken.get(lane, -_LAST_OFFSET)
+        self._taken[lane] = end = min(max(start, end), _LAST_OFFSET)
+        rows = self._database.execute(
+            "SELECT file, line, arrival, key, value, lane FROM records"
+            " WHERE lane = ? AND offset >= ? AND offset < ? ORDER BY offset, rowid",
+            (lane, start, end),
+        )
+        return map(_Shelved._make, rows)
+
+
+def _to_text(value: bytes | None) -> str | None:
+    return None if value is None else value.decode(errors="surrogateescape")
+
+
+def _to_bytes(value: object) -> bytes | None:
+    if value is None:
+        return None
+    text = value if isinstance(value, str) else json.dumps(value)  # kcat has decoded Avro
+    return text.encode(errors="surrogateescape")
