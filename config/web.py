@@ -18,3 +18,9 @@ class WebSettings(Section, frozen=True):
     """What readers must show: a bearer token from programs, the password in a browser."""
     public: bool = False
     """Let anyone who can reach the address read the feed, under any host name, with no token."""
+
+    @property
+    def url(self) -> str:
+        """Where this machine finds the dashboard."""
+        host = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
+        return f"http://[{host}]:{self.port}/" if ":" in host else f"http://{host}:{self.port}/"

@@ -1,0 +1,46 @@
+"""Polls feeds into the engine."""
+
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from hotvent.analysis.records import Article
+from hotvent.config.settings import Settings
+from hotvent.embedded.engine import Engine
+from hotvent.streams.feeds.poller import Poller
+from hotvent.web.server import Server
+
+_FIRST_ROUND_SECONDS = 15
+
+
+class Feeds:
+    """An article counts as delivered only once it is on disk with the engine's state."""
+
+    def __init__(
+        self,
+        addresses: Sequence[str],
+        settings: Settings,
+        folder: Path,
+        engine: Engine,
+        server: Server,
+    ) -> None:
+        self._engine, self._server = engine, server
+        self._poller = Poller(addresses, settings, folder / "feeds.sqlite")
+
+    def start(self) -> None:
+        """Start polling, and wait a little for the first round, lest its articles be late."""
+        self._server.background.start(self._poller.run(self._deliver))
+        deadline, feeds = time.monotonic() + _FIRST_ROUND_SECONDS, self._poller.status.values()
+        while time.monotonic() < deadline and not all(f.error or f.last_success for f in feeds):
+            self._server.attend(wait=0.1)
+
+    def problems(self) -> list[str]:
+        feeds = self._poller.status.items()
+        return [f"{address}: {feed.error}" for address, feed in feeds if feed.error]
+
+    async def _deliver(self, articles: list[Article]) -> None:
+        await self._server.background.in_main_thread(self._store, articles)
+
+    def _store(self, articles: list[Article]) -> None:
+        self._engine.add(articles)
+        self._engine.commit()

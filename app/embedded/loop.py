@@ -1,0 +1,47 @@
+"""Ties the sources, the engine and the server together, and keeps the time."""
+
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from hotvent.analysis.detector import IncompatibleState
+from hotvent.config.errors import HotventError
+from hotvent.config.settings import Settings
+from hotvent.embedded.engine import Engine
+from hotvent.embedded.feeds import Feeds
+from hotvent.embedded.files import Files
+from hotvent.streams.feeds.addresses import feed_addresses, is_feed
+from hotvent.streams.webhooks.outbox import dispatching
+from hotvent.web.server import serving_until_stopped
+
+_TURN_SECONDS = 0.1
+
+
+def run_embedded(sources: Sequence[str], settings: Settings) -> None:
+    """Play the files as history; then, if the stream is live, tick by the wall clock."""
+    paths = [Path(source) for source in sources if not is_feed(source)]
+    addresses = feed_addresses(filter(is_feed, sources))
+    folder = Path(settings.state_dir) / "run"
+    with (
+        serving_until_stopped(settings, folder) as server,
+        dispatching(settings, folder / "outbox.sqlite") as submit,
+    ):
+        try:
+            engine = Engine(settings, server, submit)
+        except IncompatibleState as error:
+            raise HotventError(
+                f"{error}; go back to that, or delete {folder} (or set another state_dir) to "
+                "rebuild from the sources"
+            ) from None
+        files = Files(paths, settings, engine, server.history)
+        files.play()
+        feeds = Feeds(addresses, settings, folder, engine, server)
+        feeds.start()
+        while True:
+            files.play_changes()
+            if live := bool(addresses) or files.recent:
+                engine.advance(time.time())
+                engine.commit()
+            server.origin.mode = "live" if live else "archive"
+            server.origin.problems = feeds.problems()
+            server.attend(wait=_TURN_SECONDS)

@@ -1,0 +1,1 @@
+"""The feed API and the dashboard, served from the published history."""

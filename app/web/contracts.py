@@ -1,0 +1,88 @@
+"""JSON Schema and AsyncAPI for the Kafka records, generated from their types."""
+
+from importlib.metadata import version
+from typing import Any
+
+import msgspec
+
+from hotvent.analysis.records import Article, Engagement, Tombstone
+from hotvent.analysis.snapshots import Alert, HotTerms, HotTopics
+from hotvent.config.settings import Settings
+from hotvent.streams.kafka.topics import Topics, layout
+
+Json = dict[str, Any]
+
+# Each kind of record: its type, and what its Kafka key holds.
+RECORDS: dict[str, tuple[type, str]] = {
+    "article": (Article, "The article's id."),
+    "engagement": (Engagement, "The article's id."),
+    "tombstone": (Tombstone, "The article's id."),
+    "hot-terms": (HotTerms, "`at`, in ISO 8601. A later record with the same key replaces it."),
+    "hot-topics": (HotTopics, "`at`, in ISO 8601. A later record with the same key replaces it."),
+    "alert": (Alert, "The alert's id, by which a repeat can be told."),
+}
+REFERENCE = "#/components/schemas/{name}"
+_BINDING = {"bindingVersion": "0.5.0"}
+
+
+def json_schema(record: str) -> Json:
+    schema = msgspec.json.schema(RECORDS[record][0])
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
+
+
+def asyncapi(settings: Settings) -> Json:
+    """Describe the topics from Hotvent's side: it receives the inputs and sends the outputs."""
+    topics, configs = Topics(settings), layout(settings)
+    channels = {
+        "articles": (topics.articles, ["article", "tombstone"]),
+        "engagement": (topics.engagement, ["engagement"]),
+        "hot-terms": (topics.hot_terms, ["hot-terms"]),
+        "hot-topics": (topics.hot_topics, ["hot-topics"]),
+        "alerts": (topics.alerts, ["alert"]),
+    }
+    # Topics that were there before Hotvent hold their owners' records, not these.
+    channels = {name: channel for name, channel in channels.items() if channel[0] in configs}
+    payloads, schemas = msgspec.json.schema_components(
+        [kind for kind, _ in RECORDS.values()], ref_template=REFERENCE
+    )
+    messages = {
+        name: {"payload": payload, "bindings": _kafka(key={"type": "string", "description": key})}
+        for (name, (_, key)), payload in zip(RECORDS.items(), payloads, strict=True)
+    }
+    return {
+        "asyncapi": "3.0.0",
+        "info": {"title": "Hotvent", "version": version("hotvent")},
+        "defaultContentType": "application/json",
+        "channels": {
+            name: _channel(topic, records, settings) for name, (topic, records) in channels.items()
+        },
+        "operations": {
+            name: {
+                "action": "send" if topic in topics.outputs else "receive",
+                "channel": {"$ref": f"#/channels/{name}"},
+            }
+            for name, (topic, _) in channels.items()
+        },
+        "components": {"messages": messages, "schemas": schemas},
+    }
+
+
+def _channel(topic: str, records: list[str], settings: Settings) -> Json:
+    config = layout(settings)[topic]
+    stated = {name: config[name] for name in ("retention.ms", "max.message.bytes")}
+    return {
+        "address": topic,
+        "messages": {name: {"$ref": f"#/components/messages/{name}"} for name in records},
+        "bindings": _kafka(
+            topic=topic,
+            partitions=1 if topic in Topics(settings).outputs else settings.kafka.partitions,
+            topicConfiguration={
+                "cleanup.policy": str(config["cleanup.policy"]).split(","),
+                **stated,
+            },
+        ),
+    }
+
+
+def _kafka(**fields: object) -> Json:
+    return {"kafka": fields | _BINDING}

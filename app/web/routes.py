@@ -1,0 +1,117 @@
+"""The web application: which address leads to what."""
+
+import re
+import time
+from collections.abc import Awaitable, Callable
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, TypeVar, get_type_hints
+
+import msgspec
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from hotvent.config.values import MINUTE
+from hotvent.web import endpoints
+from hotvent.web.access import add_headers, guard
+from hotvent.web.atom import atom_feed
+from hotvent.web.endpoints import ENDPOINTS, Query, Recent, Refusal
+from hotvent.web.events import Events
+from hotvent.web.feed import Feed
+from hotvent.web.openapi import Error, Resume, documents
+
+_STATIC = Path(__file__).with_name("static")
+_STUCK_SECONDS = 10 * MINUTE
+
+Q = TypeVar("Q", bound=Query)
+
+
+def application(feed: Feed, events: Events) -> web.Application:
+    app = web.Application(middlewares=[_explain, guard(feed.settings.web)])
+    app.on_response_prepare.append(add_headers)
+    for path, endpoint in ENDPOINTS.items():
+        query = get_type_hints(endpoint)["query"]
+        app.router.add_get(path.replace("}", ":.+}"), partial(_answer, feed, endpoint, query))
+    app.router.add_get("/api/events", partial(_subscribe, feed, events), allow_head=False)
+    app.router.add_get("/alerts.atom", partial(_atom, feed))
+    for name, generate in documents(feed.settings).items():
+        folder = "" if name.endswith("api") else "/schemas"
+        app.router.add_get(f"{folder}/{name}.json", partial(_document, cache(generate)))
+    app.router.add_get("/livez", partial(_livez, feed))
+    app.router.add_get("/readyz", partial(_readyz, feed))
+    app.router.add_get("/", partial(_file, _STATIC / "index.html"))
+    for file in _STATIC.rglob("*.*"):
+        app.router.add_get(f"/static/{file.relative_to(_STATIC).as_posix()}", partial(_file, file))
+    return app
+
+
+@web.middleware
+async def _explain(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        return await handler(request)
+    except Refusal as refusal:
+        return _json(Error(str(refusal)), refusal.status)
+    except web.HTTPNotFound:
+        return _json(Error("nothing is at this address; /openapi.json lists what there is"), 404)
+
+
+async def _answer(
+    feed: Feed,
+    endpoint: Callable[[Feed, Any], Awaitable[object]],
+    query: type[Query],
+    request: web.Request,
+) -> web.Response:
+    return _json(await endpoint(feed, _parse(request, query)))
+
+
+async def _subscribe(feed: Feed, events: Events, request: web.Request) -> web.StreamResponse:
+    after = _parse(request, Resume).after
+    if not (last_id := request.headers.get("Last-Event-ID")):
+        return await events.stream(request, feed.time_of(after) if after else None)
+    if not re.fullmatch("[0-9]{1,12}", last_id):
+        raise Refusal(400, "Last-Event-ID must be the id of an event: its time in epoch seconds")
+    return await events.stream(request, int(last_id))
+
+
+async def _atom(feed: Feed, request: web.Request) -> web.Response:
+    alerts = await endpoints.alerts(feed, _parse(request, Recent))
+    site = f"{request.headers.get('X-Forwarded-Proto', request.scheme)}://{request.host}/"
+    return web.Response(body=atom_feed(alerts, site), content_type="application/atom+xml")
+
+
+async def _document(generate: Callable[[], object], request: web.Request) -> web.Response:
+    return _json(generate())
+
+
+async def _file(path: Path, request: web.Request) -> web.FileResponse:
+    return web.FileResponse(path)
+
+
+async def _livez(feed: Feed, request: web.Request) -> web.Response:
+    moving = time.monotonic() - feed.origin.heartbeat < _STUCK_SECONDS
+    return _probe(ticks=moving or feed.origin.mode == "loading")
+
+
+async def _readyz(feed: Feed, request: web.Request) -> web.Response:
+    return _probe(history=feed.origin.mode != "loading", source=feed.origin.connected)
+
+
+def _probe(**checks: bool) -> web.Response:
+    lines = [f"[+]{name} ok\n" if good else f"[-]{name} failed\n" for name, good in checks.items()]
+    return web.Response(text="".join(lines), status=200 if all(checks.values()) else 503)
+
+
+def _parse(request: web.Request, kind: type[Q]) -> Q:
+    values = {**request.query, **request.match_info}
+    for name in values.keys() & {"at", "after"}:
+        # A query string turns the plus of a zone into a space.
+        values[name] = re.sub(r"(:\d\d:[\d.]+) (?=\d\d:?\d\d$)", r"\1+", values[name])
+    try:
+        return msgspec.convert(values, kind, strict=False)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise Refusal(400, f"bad parameter: {error}") from None
+
+
+def _json(answer: object, status: int = 200) -> web.Response:
+    body = msgspec.json.encode(answer)
+    return web.Response(body=body, status=status, content_type="application/json")

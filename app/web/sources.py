@@ -1,0 +1,59 @@
+"""Serves ticks that another process made: from a folder, or from the output topics."""
+
+from pathlib import Path
+
+import msgspec
+import structlog
+
+from hotvent.config.settings import Settings
+from hotvent.streams.history.replayed import read_ticks
+from hotvent.streams.kafka.clients import KafkaFailure
+from hotvent.streams.kafka.feed import Position, following
+from hotvent.web.server import Server, serving_until_stopped
+
+_POLL_SECONDS, _RETRY_SECONDS = 0.5, 1
+
+log = structlog.get_logger()
+
+
+def serve_folder(folder: Path, settings: Settings) -> None:
+    ticks = read_ticks(folder)
+    with serving_until_stopped(settings) as server:
+        for tick in ticks:
+            server.history.add(tick)
+        server.history.commit()
+        server.rest()
+
+
+def serve_topics(settings: Settings) -> None:
+    """Keep a copy of the output topics on disk. It can be deleted, and is then built again."""
+    with serving_until_stopped(settings, Path(settings.state_dir) / "serve") as server:
+        while True:
+            try:
+                _follow(server, settings)
+            except KafkaFailure as failure:
+                if server.origin.mode == "loading":
+                    raise
+                if server.origin.connected:
+                    log.warning("lost the broker; retrying", cause=str(failure))
+                server.origin.connected = False
+                server.origin.problems = ["Kafka cannot be reached"]
+                server.attend(wait=_RETRY_SECONDS)
+
+
+def _follow(server: Server, settings: Settings) -> None:
+    history, origin = server.history, server.origin
+    stored = msgspec.json.decode(history.progress().get("position", b"[]"), type=Position)
+    with following(settings, stored) as feed:
+        origin.connected, origin.problems = True, []
+        if feed.position.origin != stored.origin:
+            history.rewind()
+        while True:
+            if feed.position != stored:
+                stored = feed.position
+                history.commit({"position": msgspec.json.encode(stored)})
+            if feed.caught_up:
+                origin.mode = "live"
+            server.attend()
+            for tick in feed.poll(_POLL_SECONDS):
+                history.add(tick)

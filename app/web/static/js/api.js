@@ -1,0 +1,27 @@
+// Reads the feed API.
+
+export class Refusal extends Error {
+  constructor(status, reason) {
+    super(reason);
+    this.status = status;
+  }
+}
+
+export function queryString(parameters) {
+  const given = Object.entries(parameters).filter(([, value]) => value);
+  return given.length ? `?${new URLSearchParams(given)}`.replaceAll("%3A", ":") : "";
+}
+
+/** An address beside this page, without any user name and password that the page's own has. */
+export const address = (path) => new URL(path, location.origin + location.pathname);
+
+export async function get(path, parameters = {}) {
+  const response = await fetch(address(`api/${path}${queryString(parameters)}`));
+  const answer = await response.json();
+  if (!response.ok) throw new Refusal(response.status, answer.error);
+  return answer;
+}
+
+/** Like `get`, but null where there is no such thing. */
+export const find = (path, parameters) =>
+  get(path, parameters).catch((error) => (error.status === 404 ? null : Promise.reject(error)));

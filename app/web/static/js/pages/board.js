@@ -1,0 +1,77 @@
+// The front page: the hot terms beside the events that they name.
+
+import { find, get } from "../api.js";
+import { h } from "../dom.js";
+import { HOUR, clock, fullDay, moment, number, wall, weekday, zone } from "../format.js";
+import { sparkline } from "../parts/charts.js";
+import { alertList, blank, chips, facts, quotes, section, stageOf, wordLink } from "../parts/common.js";
+import { link, termLink, topicLink } from "../route.js";
+import { t } from "../words.js";
+
+export async function boardPage({ at }, { hours }) {
+  const now = await find("terms", { at });
+  if (!now) return null;
+  const [{ topics }, before, alerts] = await Promise.all([
+    get("topics", { at: now.at }),
+    find("terms", { at: new Date(Date.parse(now.at) - HOUR).toISOString() }),
+    get("alerts", { at: now.at, limit: 4 }),
+  ]);
+  if (!now.terms.length && !topics.length) return quiet(now, hours);
+  const listed = now.terms.map(({ term }) => term);
+  const terms = h("ol.terms", now.terms.map((term, index) => termRow(term, index, before, topics)));
+  const cards = h("div.cards", topics.map((topic, index) => card(topic, index, listed)));
+  const allAlerts = h("a", { href: link({ page: "alerts" }) }, t("all"));
+  return {
+    title: listed[0] ?? t("board"),
+    content: [
+      dateline(now),
+      h("div.board",
+        h("div.rail", section(t("hotTerms"), terms, t("changeHint")),
+          alerts.length > 0 && section(t("latestAlerts"), alertList(alerts), allAlerts)),
+        section(t("hotTopics"), cards)),
+    ],
+  };
+}
+
+function dateline({ at, articles }) {
+  const time = wall(at);
+  return h("header.dateline", h("h1", h("time", { datetime: at }, clock(time)), fullDay(time)),
+    facts(weekday(time), zone(at), t("dayArticles", number(articles))));
+}
+
+function quiet({ at, articles }, hours) {
+  const last = hours.findLast((hour) => hour.heat > 0 && Date.parse(hour.at) < Date.parse(at));
+  const way = last ? [h("a.button", { href: link({ at: last.at }) }, t("lastHot"))] : [];
+  return blank(t("quiet"), t("quietHint", articles), ...way);
+}
+
+function termRow(term, index, before, topics) {
+  const topic = topics.find(({ id }) => id === term.topic_id);
+  return h("li", h("a.stop", { href: termLink(term.term), title: topic?.label },
+    h("span.rank", index + 1),
+    h("span.name", h("b", term.term), h("small", topic?.label ?? t("articles", number(term.articles)))),
+    topic ? sparkline(topic.timeline.counts) : sparkline(term.counts, term.counts.length),
+    before && change(term, index, before.terms)));
+}
+
+/** A story keeps its place in the comparison when it finds a better name. */
+function change({ term, topic_id }, index, earlier) {
+  let was = earlier.findIndex((old) => old.term === term);
+  if (was < 0 && topic_id) was = earlier.findIndex((old) => old.topic_id === topic_id);
+  if (was < 0) return h("span.change.new", t("entered"));
+  const [way, steps] = [was > index ? "up" : was < index ? "down" : "same", Math.abs(was - index)];
+  return h(`span.change.${way}`, { role: "img", "aria-label": t(way, steps) }, steps || "");
+}
+
+function card(topic, index, listed) {
+  const sources = Object.keys(topic.sources).length;
+  const others = topic.summary.length > 1 ? topic.summary.filter(({ text }) => text !== topic.label) : topic.summary;
+  return h("article.card",
+    h("header", h("span.rank", index + 1), stageOf(topic),
+      facts(t("articles", number(topic.article_count)), sources && t("sources", sources),
+        topic.participants && t("participants", number(topic.participants)))),
+    h("h3", h("a.stop", { href: topicLink(topic.id) }, topic.label)),
+    quotes(others.slice(0, index ? 2 : 3)),
+    h("div.trend", sparkline(topic.timeline.counts), h("small", t("listedAt", moment(topic.entered_at)))),
+    chips(topic.terms.slice(0, index ? 3 : 5), wordLink(listed)));
+}

@@ -1,0 +1,62 @@
+// One event: its timeline, summary and aspects, and how it went on the hot list.
+
+import { find } from "../api.js";
+import { h } from "../dom.js";
+import { hourly, moment, number } from "../format.js";
+import { barChart, rankChart, timelineChart } from "../parts/charts.js";
+import { alertList, badge, chips, facts, figures, quotes, section, stageOf, wordLink } from "../parts/common.js";
+import { topicLink } from "../route.js";
+import { t } from "../words.js";
+
+const TURNS = 12;
+
+export async function topicPage({ subject, at }) {
+  const [life, hot] = await Promise.all([find(`topics/${encodeURIComponent(subject)}`, { at }), find("terms", { at })]);
+  if (!life) return null;
+  const { topic, points, alerts } = life;
+  const point = points.findLast((one) => !at || Date.parse(one.at) <= Date.parse(at)) ?? points[0];
+  const toWord = wordLink(hot?.terms.map(({ term }) => term) ?? []);
+  const sources = Object.entries(topic.sources);
+  const { start, end } = topic.period;
+  const content = h("div.page",
+    h("header.title",
+      facts(stageOf(topic), point && t("place", point.rank), point && t("asOf", moment(point.at)), ...lineage(topic)),
+      h("h1", topic.label),
+      chips(topic.terms, toWord),
+      figures([
+        ["dayCount", topic.article_count],
+        ["sourceCount", sources.length || null],
+        ["participantCount", topic.participants],
+        ["bestRank", point && Math.min(...points.map(({ rank }) => rank))],
+        ["hoursListed", hourly(points).length],
+      ])),
+    h("div.body",
+      section(t("timeline"), timelineChart(topic), t("period", moment(start), end ? moment(end) : t("ongoing"))),
+      section(t("summary"), quotes(topic.summary)),
+      topic.aspects.length > 0 && section(t("aspects"), aspects(topic, toWord))),
+    h("div.side",
+      point && section(t("ranks"), rankChart(points, point.at)),
+      point && section(t("course"), course(topic.id, points)),
+      sources.length > 0 && section(t("sourceCount"), barChart(sources.slice(0, 10))),
+      alerts.length > 0 && section(t("alerts"), alertList(alerts))));
+  return { title: topic.label, content };
+}
+
+const lineage = ({ merged_from, split_from }) => [
+  ...merged_from.slice(-2).map((id) => h("a", { href: topicLink(id) }, t("mergedFrom"))),
+  split_from && h("a", { href: topicLink(split_from) }, t("splitFrom")),
+];
+
+const aspects = (topic, toWord) =>
+  h("ul.aspects", topic.aspects.map(({ label, terms, article_count }) =>
+    h("li", { style: { "--share": article_count / topic.article_count } },
+      h("b", t("articles", number(article_count))), h("h3", label), chips(terms, toWord))));
+
+/** The moments when the headline or the stage changed. */
+function course(id, points) {
+  const turns = hourly(points).filter(
+    (point, index, all) => point.label !== all[index - 1]?.label || point.stage !== all[index - 1]?.stage);
+  return h("ol.course", turns.slice(-TURNS).map(({ at, stage, label, article_count }, index, shown) =>
+    h("li", facts(h("a", { href: topicLink(id, at) }, moment(at)), badge(stage), t("articles", number(article_count))),
+      label !== shown[index - 1]?.label && h("p", label))));
+}

@@ -1,0 +1,31 @@
+"""Which records of the files have been played, so that a file may be read again and again."""
+
+import sqlite3
+from collections import Counter
+
+import msgspec
+from xxhash import xxh3_64_intdigest
+
+from hotvent.analysis.records import Record
+
+
+class Receipts:
+    """One reading of the files, in order of time. Its receipts are committed with the history."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+        self._time, self._copies = 0, Counter[bytes]()
+
+    def is_new(self, record: Record) -> bool:
+        """Write a receipt for the record, unless an earlier reading did."""
+        if record.time != self._time:
+            self._time, self._copies = record.time, Counter()
+        content = msgspec.msgpack.encode(record)
+        # A second copy in one reading is new: it may undo an edit that stands between the two.
+        self._copies[content] += 1
+        digest = xxh3_64_intdigest(content, self._copies[content]) >> 1
+        query = "INSERT OR IGNORE INTO receipts VALUES (?, ?)"
+        return bool(self._database.execute(query, (record.time, digest)).rowcount)
+
+    def forget(self, before: int) -> None:
+        self._database.execute("DELETE FROM receipts WHERE time < ?", (before,))
