@@ -36,7 +36,7 @@ def replay(files: tuple[Path, ...], out: Path | None, csv: bool, settings: Setti
         raise click.UsageError("--csv needs a folder to write to: add --out DIR")
     problems, tick, ticks = Problems(), None, 0
     with _writer(out, csv, files) as write, Progress() as progress:
-        for tick in play(read_stream(files, settings, problems, progress), settings):
+        for tick in play(read_stream(files, settings, problems, progress), settings, ahead=True):
             write(tick)
             ticks += 1
         if not tick:

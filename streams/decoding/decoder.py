@@ -1,9 +1,11 @@
 """Fields to records, for files, feeds and topics alike."""
 
+import math
 import re
+from collections.abc import Mapping
 from datetime import datetime
 from functools import lru_cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -143,4 +145,16 @@ class Decoder:
 
 def encode(record: Record) -> bytes:
     """Return JSON that every `Decoder`, whatever its field mapping, reads as this same record."""
-    return msgspec.json.encode({**msgspec.to_builtins(record), _FORMAT_FIELD: _FORMAT_VERSION})
+    return msgspec.json.encode(fields_of(record))
+
+
+def fields_of(record: Record | Mapping[str, Any]) -> Fields:
+    """Return the fields of a record, or of a caller's mapping, for `Decoder.record`."""
+    if isinstance(record, Record):
+        return {**msgspec.to_builtins(record), _FORMAT_FIELD: _FORMAT_VERSION}
+    if not isinstance(record, Mapping):
+        raise TypeError(f"expected an Article or a dict of its fields, got {quoted(record)}")
+    return {
+        str(key): None if isinstance(value, float) and math.isnan(value) else value  # data frames
+        for key, value in record.items()
+    }

@@ -40,11 +40,22 @@ class Layout:
         picked = {}
         for field, places in self.places.items():
             for key, steps in places:
-                value = _follow(fields[key], steps) if steps else fields[key]
-                if value is not None and value != "" and not isinstance(value, dict):
+                if _is_filled(value := _follow(fields[key], steps) if steps else fields[key]):
                     picked[field] = value
                     break
         return picked
+
+    def origins(self, fields: Fields) -> dict[str, Place]:
+        """Return the places that `pick` takes the values from."""
+        return {
+            field: filled[0]
+            for field, places in self.places.items()
+            if (filled := [p for p in places if _is_filled(_follow(fields[p[0]], p[1]))])
+        }
+
+
+def _is_filled(value: object) -> bool:
+    return value is not None and value != "" and not isinstance(value, dict)
 
 
 def _places(names: list[str], keys: dict[str, str]) -> list[Place]:

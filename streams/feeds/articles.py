@@ -1,5 +1,8 @@
 """The articles in a downloaded feed."""
 
+import asyncio
+import time
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -11,7 +14,7 @@ from hotvent.config.input import FieldNames
 from hotvent.config.settings import Settings
 from hotvent.streams.decoding import BadRecord, Decoder, as_arrived
 from hotvent.streams.feeds.addresses import host_of
-from hotvent.streams.feeds.fetching import Download
+from hotvent.streams.feeds.fetching import Bookmark, Download, FeedError, fetch, new_session
 from hotvent.streams.feeds.parsing import items_of
 
 
@@ -41,3 +44,18 @@ def harvest(address: str, download: Download, fetched: int, settings: Settings) 
         except BadRecord as error:
             found.refusals.append((number, str(error)))
     return found
+
+
+async def harvest_all(addresses: Sequence[str], settings: Settings) -> list[Harvest | FeedError]:
+    """Download and read each feed once, whatever has been delivered before."""
+
+    async def read(address: str) -> Harvest | FeedError:
+        try:
+            if download := await fetch(session, Bookmark(address), settings.feeds):
+                return harvest(address, download, int(time.time()), settings)
+        except FeedError as error:
+            return error
+        return Harvest([], [])
+
+    async with new_session(settings.feeds) as session:
+        return await asyncio.gather(*map(read, addresses))

@@ -15,7 +15,7 @@ _STEP = 256
 class Meter:
     """Counts bytes while files are read, then records while they are given out in order."""
 
-    def __init__(self, paths: Sequence[Path], progress: OnProgress | None) -> None:
+    def __init__(self, paths: Sequence[Path] = (), progress: OnProgress | None = None) -> None:
         self._progress = progress or (lambda *_: None)
         # Asking every size now also finds a missing file before any work is done.
         sizes = [0 if path == STDIN else path.stat().st_size for path in paths]

@@ -8,12 +8,13 @@ class Problem(NamedTuple):
     """A record that was left out. It is `harmless` if it could not have counted anyway."""
 
     file: str
-    line: int
+    line: int | None
     cause: str
     harmless: bool = False
 
     def __str__(self) -> str:
-        return f"{self.file}:{self.line}: {self.cause}"
+        place = self.file if self.line is None else f"{self.file}:{self.line}"
+        return f"{place}: {self.cause}"
 
 
 Report = Callable[[Problem], None]

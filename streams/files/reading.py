@@ -14,8 +14,6 @@ from hotvent.streams.files.sorting import Entry, in_order
 from hotvent.streams.files.source import open_source
 from hotvent.streams.watermarks import with_watermarks
 
-__all__ = ["Problem", "Report", "read_documents", "read_sorted", "read_stream"]
-
 
 def read_stream(
     paths: Sequence[Path], settings: Settings, report: Report, progress: OnProgress | None = None
@@ -29,9 +27,7 @@ def read_sorted(
 ) -> Iterator[Record]:
     """Yield the records of all the files in order of time; those of one time in file order."""
     meter = Meter(paths, progress)
-    located = _located(paths, settings, report, meter, dated=True)
-    entries = meter.around(in_order, _entries(located, settings, report))
-    return without_lone_dates(entries, settings, report)
+    return sorted_records(read_located(paths, settings, report, meter), settings, report, meter)
 
 
 def read_documents(
@@ -39,7 +35,7 @@ def read_documents(
 ) -> Iterator[Document]:
     """Yield the texts of the files in file order. They need no dates; plain text is one text."""
     decoder, meter = Decoder(settings), Meter(paths, progress)
-    for file, line, fields in _located(paths, settings, report, meter, dated=False):
+    for file, line, fields in read_located(paths, settings, report, meter, dated=False):
         try:
             if document := decoder.document(fields):
                 yield document
@@ -47,12 +43,26 @@ def read_documents(
             report(Problem(file, line, str(error)))
 
 
-def _located(
-    paths: Sequence[Path], settings: Settings, report: Report, meter: Meter, dated: bool
+def read_located(
+    paths: Sequence[Path],
+    settings: Settings,
+    report: Report,
+    meter: Meter | None = None,
+    dated: bool = True,
 ) -> Iterator[Located]:
+    """Yield the fields of each record in file order, with its file and line."""
+    meter = meter or Meter(paths)
     for path in paths:
         with open_source(path, settings.input.encoding, meter.on_bytes) as source:
             yield from located_fields(source, settings.input.fields, report, dated)
+
+
+def sorted_records(
+    located: Iterable[Located], settings: Settings, report: Report, meter: Meter | None = None
+) -> Iterator[Record]:
+    """Decode records, put them in order of time, and set lone dates aside."""
+    entries = (meter or Meter()).around(in_order, _entries(located, settings, report))
+    return without_lone_dates(entries, settings, report)
 
 
 def _entries(located: Iterable[Located], settings: Settings, report: Report) -> Iterator[Entry]:

@@ -1,0 +1,67 @@
+"""The Python interface: articles in, snapshots out."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
+from pathlib import Path
+from typing import Any, cast
+
+from hotvent.analysis.records import Record, Watermark
+from hotvent.analysis.snapshots import Tick
+from hotvent.config.loading import load_settings
+from hotvent.config.settings import Settings
+from hotvent.pipeline import play
+from hotvent.streams.decoding import BadRecord, fields_of
+from hotvent.streams.files.problems import Problem, Report
+from hotvent.streams.files.reading import read_stream, sorted_records
+from hotvent.streams.watermarks import with_watermarks
+
+File = str | os.PathLike[str]
+Item = Record | Mapping[str, Any]
+Input = File | Iterable[File] | Iterable[Item]
+Options = Settings | Mapping[str, object] | None
+
+
+def replay(
+    source: Input, settings: Options = None, on_problem: Report | None = None
+) -> Iterator[Tick]:
+    """Yield every tick of some files or records, as `hotvent replay` would write them.
+
+    Records are `Article`s and their kin, or dicts such as a file would hold, in any order.
+    `settings` may be dotted names and values. A record that cannot be used raises `BadRecord`,
+    unless there is an `on_problem` to tell.
+
+    >>> from hotvent import sample
+    >>> *_, last = replay(sample.PATH, {"every": "1d", "ranking.top": 3})
+    >>> str(last.at), len(last.terms.terms)
+    ('2026-06-17 00:00:00+08:00', 3)
+    """
+    settings, items = open_input(source, settings, on_problem)
+    return play(items, settings, ahead=True)
+
+
+def open_input(
+    source: Input, options: Options, on_problem: Report | None = None
+) -> tuple[Settings, Iterator[Record | Watermark]]:
+    """Return the settings to play an input by, and its records in order, with watermarks."""
+    report, settings = on_problem or _refuse, settings_from(options)
+    parts = iter([source] if isinstance(source, str | os.PathLike) else source)
+    first = next(parts, None)
+    if isinstance(first, str | os.PathLike):
+        paths = [Path(part) for part in cast(Iterable[File], chain([first], parts))]
+        return settings, read_stream(paths, settings, report)
+    items = cast(Iterable[Item], () if first is None else chain([first], parts))
+    located = (("record", number, fields_of(item)) for number, item in enumerate(items, 1))
+    return settings, with_watermarks(sorted_records(located, settings, report), settings)
+
+
+def settings_from(options: Options) -> Settings:
+    """Return settings that depend on nothing but the options: the environment is not read."""
+    if isinstance(options, Settings):
+        return options
+    return load_settings(overrides=options or {}, defaults={"every": "1h"}, environ={})
+
+
+def _refuse(problem: Problem) -> None:
+    if not problem.harmless:
+        raise BadRecord(str(problem))
