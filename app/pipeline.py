@@ -14,7 +14,8 @@ from hotvent.streams.watermarks import with_watermarks
 
 __all__ = ["play", "with_watermarks"]
 
-T, U = TypeVar("T"), TypeVar("U")
+T = TypeVar("T")
+U = TypeVar("U")
 
 # Cutting words, about half of the work, runs outside the GIL; more threads would only queue for it.
 _THREADS, _BATCHES_AHEAD = 2, 12
