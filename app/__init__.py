@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from hotvent.analysis.snapshots import Tick as Tick
     from hotvent.analysis.snapshots import Topic as Topic
     from hotvent.api import replay as replay
+    from hotvent.client import Client as Client
     from hotvent.config.errors import HotventError as HotventError
     from hotvent.config.loading import load_settings as load_settings
     from hotvent.config.settings import Settings as Settings
@@ -29,6 +30,7 @@ _EXPORTS = {
     "analysis.records": "Article Author Document Engagement Tombstone",
     "analysis.snapshots": "Alert HotTerm HotTerms HotTopics Tick Topic",
     "api": "replay",
+    "client": "Client",
     "config.errors": "HotventError",
     "config.loading": "load_settings",
     "config.settings": "Settings",

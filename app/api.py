@@ -13,8 +13,8 @@ from hotvent.config.settings import Settings
 from hotvent.pipeline import play
 from hotvent.streams.decoding import BadRecord, fields_of
 from hotvent.streams.files.problems import Problem, Report
-from hotvent.streams.files.reading import read_stream, sorted_records
-from hotvent.streams.watermarks import with_watermarks
+from hotvent.streams.files.reading import read_stream, stream_of
+from hotvent.streams.files.recorded import with_recorded_every
 
 File = str | os.PathLike[str]
 Item = Record | Mapping[str, Any]
@@ -49,10 +49,12 @@ def open_input(
     first = next(parts, None)
     if isinstance(first, str | os.PathLike):
         paths = [Path(part) for part in cast(Iterable[File], chain([first], parts))]
+        if not isinstance(options, Settings) and "every" not in (options or {}):
+            settings = with_recorded_every(paths, settings)
         return settings, read_stream(paths, settings, report)
     items = cast(Iterable[Item], () if first is None else chain([first], parts))
     located = (("record", number, fields_of(item)) for number, item in enumerate(items, 1))
-    return settings, with_watermarks(sorted_records(located, settings, report), settings)
+    return settings, stream_of(located, settings, report)
 
 
 def settings_from(options: Options) -> Settings:

@@ -17,7 +17,7 @@ from hotvent.analysis.snapshots import Tick
 from hotvent.options import SOME_RECORDS_REJECTED
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]+")
-_PARTICULARS = re.compile(r"""'.*'|".*"|\d+""")
+_PARTICULARS = re.compile(r"""'[^']*'|"[^"]*"|\d+""")
 _PIPED_WIDTH = 120
 _MOST_KINDS = 20
 

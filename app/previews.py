@@ -6,19 +6,22 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
+from itertools import chain, islice
 from pathlib import Path
 
 from rich.table import Column
 from rich.text import Text
 
-from hotvent.analysis.records import Article, Engagement, Record, Tombstone
+from hotvent.analysis.records import Article, Engagement, Record, Tombstone, Watermark
 from hotvent.config.settings import Settings
 from hotvent.console import counted, plain, shortened, table, terminal
 from hotvent.streams.decoding import BadRecord, Decoder
 from hotvent.streams.decoding.objects import Fields, parse_object
 from hotvent.streams.files.formats import Located
 from hotvent.streams.files.problems import Problem, Report
-from hotvent.streams.files.reading import read_located, sorted_records
+from hotvent.streams.files.reading import read_stream
+from hotvent.streams.files.recorded import with_recorded_every
+from hotvent.streams.kafka.arrivals import arrival_of, receive
 
 _KINDS: dict[type, str] = {Article: "article", Engagement: "engagement row", Tombstone: "tombstone"}
 _MESSAGES_PEEKED = 200
@@ -36,13 +39,19 @@ class Previews:
         """Read the files whole and together, as `replay` does."""
         firsts: defaultdict[str, list[Fields]] = defaultdict(list)
 
-        def noted() -> Iterator[Located]:
-            for file, line, fields in read_located(paths, self._settings, self._report):
+        def noted(located: Iterator[Located]) -> Iterator[Located]:
+            for file, line, fields in located:
                 if len(firsts[file]) < self._shown:
                     firsts[file].append(fields)
                 yield file, line, fields
 
-        total = self._total(sorted_records(noted(), self._settings, self._report))
+        settings = with_recorded_every(paths, self._settings)
+        items = read_stream(paths, settings, self._report, tap=noted)
+        stream = (item for item in items if not isinstance(item, Watermark))
+        earliest = list(islice(stream, self._shown))
+        total = self._total(chain(earliest, stream))
+        if earliest and not firsts:
+            self._show("A recording of Kafka topics", [], earliest)
         for file, objects in firsts.items():
             records = []
             for fields in objects:
@@ -78,7 +87,8 @@ class Previews:
             try:
                 if message.value:
                     objects.append(parse_object(message.value))
-                    records.append(self._decoder.decode(message.value, message.key))
+                arrival = arrival_of(message.timestamp)
+                records.append(receive(self._decoder, message.key, message.value, arrival)[0])
             except BadRecord as error:
                 self._report(Problem(f"{name}[{message.partition}]", message.offset, str(error)))
         self._show(f"{name}, newest first", objects[: self._shown], records)
@@ -99,7 +109,8 @@ class Previews:
         used = {key for _, (key, _) in found}
         unread = dict.fromkeys(key for fields in objects for key in fields if key not in used)
         if found:
-            pairs = (f"{field} = {'.'.join((key, *steps))}" for field, (key, steps) in found)
+            paths = ((field, ".".join((key, *steps))) for field, (key, steps) in found)
+            pairs = (field if field == path else f"{path} as {field}" for field, path in paths)
             yield f"Read: {', '.join(pairs)}"
         if unread:
             yield f"Not read: {shortened(', '.join(unread), 300)}"
@@ -108,7 +119,7 @@ class Previews:
         start = shortened(record.id, 24), self._date(record.time)
         if not isinstance(record, Article):
             return *start, "", getattr(record, "participants", ""), f"({_KINDS[type(record)]})", ""
-        title, text = shortened(record.title, 24), shortened(record.text, 24)
+        title, text = shortened(record.title, 30), shortened(record.text, 30)
         return *start, shortened(record.source, 16), record.participants, title, text
 
     def _total(self, records: Iterable[Record]) -> str:

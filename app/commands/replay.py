@@ -31,9 +31,12 @@ def replay(files: tuple[Path, ...], out: Path | None, csv: bool, settings: Setti
     from hotvent.console import Problems, Progress, counted, say, show_hot_list
     from hotvent.pipeline import play
     from hotvent.streams.files.reading import read_stream
+    from hotvent.streams.files.recorded import with_recorded_every
 
     if csv and not out:
         raise click.UsageError("--csv needs a folder to write to: add --out DIR")
+    if not _names_every(click.get_current_context()):
+        settings = with_recorded_every(files, settings)
     problems, tick, ticks = Problems(), None, 0
     with _writer(out, csv, files) as write, Progress() as progress:
         for tick in play(read_stream(files, settings, problems, progress), settings, ahead=True):
@@ -46,6 +49,11 @@ def replay(files: tuple[Path, ...], out: Path | None, csv: bool, settings: Setti
     if out:
         say(f"{counted(ticks, 'tick')} written to {out}")
     problems.exit_if_any()
+
+
+def _names_every(context: click.Context) -> bool:
+    assigned = (assignment.partition("=")[0] for assignment in context.params["assignments"])
+    return bool(context.params["every"]) or "every" in assigned
 
 
 @contextmanager

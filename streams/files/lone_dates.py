@@ -5,6 +5,7 @@ from datetime import datetime
 
 from hotvent.analysis.records import Article, Record
 from hotvent.config.settings import Settings
+from hotvent.streams.decoding.errors import quoted
 from hotvent.streams.files.problems import Problem, Report
 from hotvent.streams.files.sorting import Entry
 
@@ -45,6 +46,7 @@ def _lone(entry: Entry, settings: Settings) -> Problem:
     time, file, line, record = entry
     day = datetime.fromtimestamp(time, settings.zone).date()
     cause = (
-        f"set aside: its date, {day}, is over {settings.windows.total} from every other record's"
+        f"{quoted(record.id)} is set aside: its date, {day}, "
+        f"is over {settings.windows.total} from every other record's"
     )
     return Problem(file, line, cause, harmless=not isinstance(record, Article))

@@ -1,6 +1,7 @@
 """Records from files of any format, or from standard input, which is the path `-`."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 from hotvent.analysis.records import Document, Record, Watermark
@@ -10,59 +11,80 @@ from hotvent.streams.files.formats import Located, located_fields
 from hotvent.streams.files.lone_dates import without_lone_dates
 from hotvent.streams.files.meter import Meter, OnProgress
 from hotvent.streams.files.problems import Problem, Report
+from hotvent.streams.files.recorded import envelope_lines, is_recording, mixed
 from hotvent.streams.files.sorting import Entry, in_order
-from hotvent.streams.files.source import open_source
+from hotvent.streams.files.source import Source, open_source
+from hotvent.streams.recordings import read_recording
 from hotvent.streams.watermarks import with_watermarks
+
+Stream = Iterator[Record | Watermark]
 
 
 def read_stream(
-    paths: Sequence[Path], settings: Settings, report: Report, progress: OnProgress | None = None
-) -> Iterator[Record | Watermark]:
-    """Yield the records of all the files, and the watermarks that close their ticks."""
-    return with_watermarks(read_sorted(paths, settings, report, progress), settings)
+    paths: Sequence[Path],
+    settings: Settings,
+    report: Report,
+    progress: OnProgress | None = None,
+    tap: Callable[[Iterator[Located]], Iterator[Located]] = iter,
+) -> Stream:
+    """Yield the records of all the files, and the watermarks that close their ticks.
 
-
-def read_sorted(
-    paths: Sequence[Path], settings: Settings, report: Report, progress: OnProgress | None = None
-) -> Iterator[Record]:
-    """Yield the records of all the files in order of time; those of one time in file order."""
+    They come in order of time, and those of one time in file order; but a recording with ticks
+    gives each tick what it saw. The fields of other files pass through `tap` as they are read.
+    """
     meter = Meter(paths, progress)
-    return sorted_records(read_located(paths, settings, report, meter), settings, report, meter)
+    sources = _sources(paths, settings, meter)
+    if not (first := next((source for source in sources if source.head.strip()), None)):
+        return
+    sources = chain([first], sources)
+    if is_recording(first):
+        yield from _recorded(first.name, sources, settings, report, meter)
+    else:
+        yield from stream_of(tap(_located(sources, settings, report)), settings, report, meter)
+
+
+def read_sorted(paths: Sequence[Path], settings: Settings, report: Report) -> Iterator[Record]:
+    """Yield the same records, without the watermarks."""
+    items = read_stream(paths, settings, report)
+    return (item for item in items if not isinstance(item, Watermark))
 
 
 def read_documents(
     paths: Sequence[Path], settings: Settings, report: Report, progress: OnProgress | None = None
 ) -> Iterator[Document]:
     """Yield the texts of the files in file order. They need no dates; plain text is one text."""
-    decoder, meter = Decoder(settings), Meter(paths, progress)
-    for file, line, fields in read_located(paths, settings, report, meter, dated=False):
-        try:
-            if document := decoder.document(fields):
-                yield document
-        except BadRecord as error:
-            report(Problem(file, line, str(error)))
+    decoder = Decoder(settings)
+    for source in _sources(paths, settings, Meter(paths, progress)):
+        if is_recording(source):
+            items = read_recording(envelope_lines([source]), settings, report)
+            yield from (item for item in items if isinstance(item, Document))
+            continue
+        for file, line, fields in located_fields(source, settings.input.fields, report, False):
+            try:
+                if document := decoder.document(fields):
+                    yield document
+            except BadRecord as error:
+                report(Problem(file, line, str(error)))
 
 
-def read_located(
-    paths: Sequence[Path],
-    settings: Settings,
-    report: Report,
-    meter: Meter | None = None,
-    dated: bool = True,
-) -> Iterator[Located]:
-    """Yield the fields of each record in file order, with its file and line."""
-    meter = meter or Meter(paths)
+def stream_of(
+    located: Iterable[Located], settings: Settings, report: Report, meter: Meter | None = None
+) -> Stream:
+    """Decode records that are in any order, and yield them as `read_stream` does."""
+    return _sorted(_entries(located, settings, report), settings, report, meter or Meter())
+
+
+def _sources(paths: Sequence[Path], settings: Settings, meter: Meter) -> Iterator[Source]:
     for path in paths:
         with open_source(path, settings.input.encoding, meter.on_bytes) as source:
-            yield from located_fields(source, settings.input.fields, report, dated)
+            yield source
 
 
-def sorted_records(
-    located: Iterable[Located], settings: Settings, report: Report, meter: Meter | None = None
-) -> Iterator[Record]:
-    """Decode records, put them in order of time, and set lone dates aside."""
-    entries = (meter or Meter()).around(in_order, _entries(located, settings, report))
-    return without_lone_dates(entries, settings, report)
+def _located(sources: Iterable[Source], settings: Settings, report: Report) -> Iterator[Located]:
+    for source in sources:
+        if is_recording(source):
+            raise mixed(source)
+        yield from located_fields(source, settings.input.fields, report)
 
 
 def _entries(located: Iterable[Located], settings: Settings, report: Report) -> Iterator[Entry]:
@@ -74,3 +96,20 @@ def _entries(located: Iterable[Located], settings: Settings, report: Report) -> 
             report(Problem(file, line, str(error)))
         else:
             yield record.time, file, line, record
+
+
+def _recorded(
+    name: str, sources: Iterable[Source], settings: Settings, report: Report, meter: Meter
+) -> Stream:
+    items = read_recording(envelope_lines(sources), settings, report)
+    if not (first := next(items, None)):
+        return iter(())
+    if isinstance(first, Watermark):
+        return chain([first], items)
+    records = (item for item in chain([first], items) if not isinstance(item, Watermark))
+    return _sorted(((r.time, name, None, r) for r in records), settings, report, meter)
+
+
+def _sorted(entries: Iterable[Entry], settings: Settings, report: Report, meter: Meter) -> Stream:
+    records = without_lone_dates(meter.around(in_order, entries), settings, report)
+    return with_watermarks(records, settings)

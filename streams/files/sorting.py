@@ -11,13 +11,13 @@ import msgspec
 
 from hotvent.analysis.records import Article, Engagement, Record, Tombstone
 
-Entry = tuple[int, str, int, Record]  # the time, the file, the line, the record
+Entry = tuple[int, str, int | None, Record]  # the time, the file, the line, the record
 
 RUN_CHARACTERS = 40_000_000  # what is sorted in memory at once: about 100 MB
 _RECORD_CHARACTERS = 250  # what a record weighs beside its text
 _BLOCK = 64
 _KINDS: tuple[type[Record], ...] = (Article, Engagement, Tombstone)
-_Stored = list[tuple[int, bytes, int, int, msgspec.Raw]]
+_Stored = list[tuple[int, bytes, int | None, int, msgspec.Raw]]
 _by_time = itemgetter(0)
 
 

@@ -36,7 +36,7 @@ class Source:
         self.is_workbook = head.startswith(_WORKBOOKS)
         if not self.is_workbook and codecs.lookup(encoding).name != "utf-8":
             chunks = self._transcoded(chunks, encoding)
-        self.head = next(chunks, b"").removeprefix(codecs.BOM_UTF8)
+        self.head = _first_lines(chunks).removeprefix(codecs.BOM_UTF8)
         self.stream = _stream(chain([self.head], chunks))
 
     def lines(self) -> Iterator[tuple[int, bytes]]:
@@ -103,6 +103,14 @@ def _chunks(file: IO[bytes], on_bytes: OnBytes | None = None) -> Iterator[bytes]
 def _peek(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
     first = next(chunks, b"")
     return first, chain([first], chunks)
+
+
+def _first_lines(chunks: Iterator[bytes]) -> bytes:
+    """Take chunks until they hold one whole line that is not blank, or more than a record may."""
+    head = b""
+    while b"\n" not in head.lstrip() and len(head) <= MAX_BYTES and (chunk := next(chunks, b"")):
+        head += chunk
+    return head
 
 
 def _stream(chunks: Iterator[bytes]) -> IO[bytes]:
