@@ -1,9 +1,13 @@
-"""Decides which bursts are worth telling someone about."""
+"""Turns ticks into alerts."""
 
 from collections.abc import Callable, Sequence
 
-from msgspec import Struct
+from msgspec import Struct, field
+from msgspec.structs import replace
 
+from hotvent.analysis.alerts.stories import StoryAlerts, StoryState
+from hotvent.analysis.alerts.watch import Burst, WatchAlerts
+from hotvent.analysis.alerts.words import Words
 from hotvent.analysis.records import Row
 from hotvent.analysis.snapshots import Alert, Evidence, HotTerms, HotTopics
 from hotvent.config.settings import Settings
@@ -12,13 +16,20 @@ from hotvent.config.settings import Settings
 class AlertState(Struct):
     """What has been alerted already. The `Detector` stores it with the rest of its state."""
 
+    stories: StoryState = field(default_factory=StoryState)
+    names: dict[str, Burst] = {}
+
 
 class Alerter:
-    """Watches the ticks go by."""
+    """Watches the ticks go by. It judges only what the rows that `arrived` for a tick touch."""
 
     def __init__(self, settings: Settings, state: AlertState) -> None:
-        self._settings = settings
         self.state = state
+        self._watchlists = settings.alerts.watchlists
+        watched = [word for watchlist in self._watchlists for word in watchlist.words]
+        self._watched, muted = Words(watched), Words(settings.alerts.mute)
+        self._stories = StoryAlerts(settings, state.stories, muted)
+        self._names = WatchAlerts(settings, state.names, muted)
 
     def observe(
         self,
@@ -27,4 +38,11 @@ class Alerter:
         evidence: Callable[[str], Evidence],
         arrived: Sequence[Row] = (),
     ) -> list[Alert]:
-        return []
+        stories = self._stories.observe(terms, topics, evidence, arrived)
+        return [*map(self._tagged, stories), *self._names.observe(terms, evidence, arrived)]
+
+    def _tagged(self, alert: Alert) -> Alert:
+        """Name the watchlists whose words a story mentions, for routing."""
+        said = set(self._watched.said_by(alert))
+        names = [each.name for each in self._watchlists if said.intersection(each.words)]
+        return replace(alert, watchlists=names)

@@ -1,0 +1,98 @@
+"""When a story is worth an alert: once when it bursts, and again if it clearly escalates.
+
+The thresholds are ranks, ratios and standard deviations, so they suit a stream of any size.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from hotvent.analysis.alerts.rules import HISTORY_HOURS, LINKS, alert_id, has_escalated
+from hotvent.analysis.alerts.told import Told, continued_by, forget
+from hotvent.analysis.alerts.words import Words
+from hotvent.analysis.records import Row
+from hotvent.analysis.snapshots import Alert, Evidence, HotTerms, HotTopics, Topic
+from hotvent.config.settings import Settings
+from hotvent.config.values import DAY, HOUR
+
+FEWEST_ARTICLES = 4
+RISE = 3.0
+"""In standard deviations of the history of one of the story's leading terms."""
+LEADING_TERMS = 3
+ESCALATION_RANK = 3
+
+
+class StoryState(Struct):
+    told: list[Told] = []
+    alerted_at: list[int] = []
+    """The times of the last 24 hours' alerts."""
+
+
+class StoryAlerts:
+    """Judges the topics that have news at a tick, hottest first."""
+
+    def __init__(self, settings: Settings, state: StoryState, muted: Words) -> None:
+        self._limit, self._memory = settings.alerts.daily_limit, settings.windows.total
+        self._state, self._muted = state, muted
+
+    def observe(
+        self,
+        terms: HotTerms,
+        topics: HotTopics,
+        evidence: Callable[[str], Evidence],
+        arrived: Sequence[Row],
+    ) -> Iterator[Alert]:
+        now, state, news = int(topics.at.timestamp()), self._state, {row.id for row in arrived}
+        state.alerted_at = [at for at in state.alerted_at if now - at < DAY]
+        forget(state.told, now, self._memory)
+        for rank, topic in enumerate(topics.topics, 1):
+            if news.isdisjoint(topic.article_ids):
+                continue
+            told = continued_by(topic, state.told)
+            if self._is_due(now, rank, topic, told) and _is_rising(topic, terms, evidence):
+                alert = _alert("escalation" if told else "burst", topics, topic)
+                if not told:
+                    told = [Told(now, 0, muted=False)]
+                    state.told += told
+                muted = bool(self._muted.said_by(alert)) or all(story.muted for story in told)
+                for story in told:
+                    story.at, story.size, story.muted = now, topic.article_count, muted
+                if not muted:
+                    state.alerted_at.append(now)
+                    yield alert
+            for story in told:
+                story.extend(now, topic)
+
+    def _is_due(self, now: int, rank: int, topic: Topic, told: list[Told]) -> bool:
+        # The day's last alerts are kept for the top of the list.
+        lowest_rank = min(self._limit - len(self._state.alerted_at), (self._limit + 1) // 2)
+        if rank > lowest_rank or topic.article_count < FEWEST_ARTICLES:
+            return False
+        return not told or (rank <= ESCALATION_RANK and _has_grown(now, topic, told))
+
+
+def _has_grown(now: int, topic: Topic, told: list[Told]) -> bool:
+    """Only articles since the last alert count, so that a merge is no escalation."""
+    last, size = max(story.at for story in told), max(story.size for story in told)
+    since = sum(topic.timeline.counts[::-1][: (now - last) // HOUR])
+    return has_escalated(now - last, size, min(topic.article_count, size + since))
+
+
+def _is_rising(topic: Topic, terms: HotTerms, evidence: Callable[[str], Evidence]) -> bool:
+    # While there is little history, everyday words look new too.
+    least = RISE if terms.history_hours >= HISTORY_HOURS else 2 * RISE
+    return any(evidence(term).burst >= least for term in topic.terms[:LEADING_TERMS])
+
+
+def _alert(kind: Literal["burst", "escalation"], topics: HotTopics, topic: Topic) -> Alert:
+    return Alert(
+        id=alert_id(kind, topic.id, topics.at),
+        at=topics.at,
+        topic_id=topic.id,
+        kind=kind,
+        label=topic.label,
+        terms=topic.terms,
+        article_count=topic.article_count,
+        links=topic.summary[-LINKS:],
+    )
