@@ -4,12 +4,28 @@ import numpy as np
 
 from hotvent.analysis.arrays import Floats, Ints, Mask
 
+HEADLINE = 3
+"""A word of the headline counts this many times."""
+LEAD_TOKENS = 15
+"""A word that first appears after this many tokens counts half, after twice as many a third."""
+ONE_CHARACTER = 0.3
+
 
 def term_weight(counts: Ints, in_headline: Mask, firsts: Ints, lengths: Ints) -> Floats:
-    """Return a damped frequency, raised for the headline and the lead, lowered for one character.
+    """Return √(frequency × headline × position) × length, for the stream and keywords alike.
+
+    These are the frequency, location and length factors of "Research on News Keyword Extraction
+    Based on TF-IDF and Chinese Features". News puts its subject first, so position fades from the
+    start, where the paper favours the end. The root keeps one repeated word from ruling a cosine.
 
     `firsts` is the position of the word's first token, and `lengths` its characters.
+
+    >>> counts, firsts, lengths = np.array([[3, 8, 8], [0, 15, 15], [2, 2, 1]])
+    >>> print(term_weight(counts, firsts == 0, firsts, lengths))
+    [3.  2.  0.6]
     """
-    weights: Floats = (counts + 1.0 * in_headline).astype(np.float32) ** 0.75
-    weights *= np.where(lengths > 1, 1, 0.3)
+    weights: Floats = (counts * np.where(in_headline, HEADLINE, 1)).astype(np.float32)
+    weights *= LEAD_TOKENS / (LEAD_TOKENS + firsts.astype(np.float32))
+    np.sqrt(weights, out=weights)
+    weights[lengths == 1] *= ONE_CHARACTER
     return weights

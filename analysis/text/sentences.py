@@ -4,19 +4,28 @@ import re
 from collections.abc import Iterator
 
 # A full stop ends a sentence only after a whole word, so "U.S. Navy" and "Mr. Li" stay in one.
-_END = re.compile(r"[。！？]+[”’」』）)]*|(?:[!?]+|(?<=[a-z0-9%)]{3})\.)[\"”’]?(?=\s)|\n")
+_END = re.compile(
+    r"[。！？!?.\n]"
+    r"(?:(?<=[。！？])[。！？]*[”’」』）)]*(?![”’」』）)]?[》的])"
+    r"|(?<=[一-鿕][!?])[!?]*[”’」』]?(?![”’」』]?[》的])"
+    r"|(?:(?<=[!?])[!?]*|(?<=[a-z0-9%)]{3}\.)|(?<=[A-Z]{3}\.)|(?<= [a-z0-9]{2}\.)(?<!vs\.))"
+    r"(?<!Prof\.)[\"”’]?(?=\s)"
+    r"|(?<=\n))"
+)
+
+
+def sentence_spans(text: str, start: int = 0) -> Iterator[tuple[int, int]]:
+    """Yield where each sentence from `start` on begins and ends, without the space around it."""
+    for end in [*(match.end() for match in _END.finditer(text, start)), len(text)]:
+        if sentence := text[start:end].lstrip():
+            yield end - len(sentence), end - len(sentence) + len(sentence.rstrip())
+        start = end
 
 
 def sentences(text: str) -> Iterator[str]:
     """Yield the sentences of a text as they are written.
 
-    >>> list(sentences("他说：“走。”好！Mr. Li left. Fine"))
-    ['他说：“走。”', '好！', 'Mr. Li left.', 'Fine']
+    >>> list(sentences("他说：“走。”好！Mr. Li left the U.S. Navy. So be it. Fine"))
+    ['他说：“走。”', '好！', 'Mr. Li left the U.S. Navy.', 'So be it.', 'Fine']
     """
-    start = 0
-    for end in _END.finditer(text):
-        if sentence := text[start : end.end()].strip():
-            yield sentence
-        start = end.end()
-    if rest := text[start:].strip():
-        yield rest
+    return (text[start:end] for start, end in sentence_spans(text))

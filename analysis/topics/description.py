@@ -1,21 +1,33 @@
-"""What a reader is told of a story: its label, names, sources, aspects and summary."""
+"""What a reader is told of a story: its label, names, aspects and summary."""
 
 from datetime import datetime
+from functools import lru_cache, partial
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from hotvent.analysis.arrays import Ints
+from hotvent.analysis.arrays import Floats, Ints, Keys, Mask, bounds_of, owners, sum_by
 from hotvent.analysis.records import TermRow
 from hotvent.analysis.snapshots import Aspect, Sentence
+from hotvent.analysis.summaries.aspects import Side, numbered, sides_of, spread, terms_of
+from hotvent.analysis.summaries.labels import best_label
+from hotvent.analysis.summaries.passages import Passage, article_passages, post_passage
+from hotvent.analysis.summaries.picking import Quotes, pick, pick_as_published
 from hotvent.analysis.terms.naming import names_of
 from hotvent.analysis.terms.standing import Name
 from hotvent.analysis.terms.table import Table
-from hotvent.analysis.topics.clustering import cosines
+from hotvent.analysis.text.keys import length_of
+from hotvent.analysis.windows.vocabulary import Vocabulary
 
-_READ = 40
+_READ, _QUOTED = 40, 6
+"""The articles that are read for names and the label, and the most typical, which are quoted."""
+_SENTENCES = 3
+_MOST_ASPECTS, _ASPECTS_FROM, _CLUSTERED, _ASPECT_IDS = 4, 12, 120, 50
+_STILL_FITS = 0.6
+"""A label stays while its article is this typical of the story, as a share of the most typical."""
+_QUOTED_CHARACTERS = 500
 
 
 class Description(NamedTuple):
@@ -26,18 +38,107 @@ class Description(NamedTuple):
 
 
 def describe(
-    table: Table, vectors: csr_array, rows: Ints, label: str, zone: ZoneInfo
+    table: Table, vectors: csr_array, rows: Ints, label: str, zone: ZoneInfo, paper: bool = False
 ) -> Description:
-    """Describe the story of `rows`, keeping its present `label` while that still fits."""
-    read = rows[np.linspace(0, len(rows) - 1, min(len(rows), _READ)).astype(np.int64)]
-    centrality = cosines(vectors[read]).mean(axis=1)
-    central = [table.entries[row].row for row in read[np.argsort(-centrality, kind="stable")]]
-    if all(article.headline != label for article in central):
-        label = central[0].headline
-    summary = [quote(a, a.headline, zone) for a in sorted(central[:3], key=lambda a: a.time)]
-    return Description(label, names_of(table, read, len(rows), 5), summary, [])
+    """Describe the story of `rows`, oldest first, keeping its present `label` while that fits."""
+    articles = [table.entries[row].row for row in rows.tolist()]
+    read = spread(len(rows), _READ)
+    label, typical = _label(table, vectors, rows, read, articles, label)
+    sides = []
+    if len(rows) >= _ASPECTS_FROM:
+        sides = sides_of(vectors[rows], table.times[rows], _MOST_ASPECTS, _CLUSTERED)
+    quoted = sorted({*typical[:_QUOTED], *(p for side in sides for p in side.central[:3].tolist())})
+    aspects = numbered(sides, len(rows))[quoted]
+    return Description(
+        label=label,
+        names=names_of(table, rows[read], len(rows), 5),
+        summary=_summary(table, [articles[place] for place in quoted], aspects, zone, paper),
+        aspects=[_aspect(table, articles, side) for side in sides],
+    )
 
 
 def quote(row: TermRow, text: str, zone: ZoneInfo) -> Sentence:
     published_at = datetime.fromtimestamp(row.time, zone)
     return Sentence(id=row.id, text=text, source=row.source, published_at=published_at, url=row.url)
+
+
+def _label(
+    table: Table, vectors: csr_array, rows: Ints, read: Ints, articles: list[TermRow], label: str
+) -> tuple[str, list[int]]:
+    """Return the label, and the places of the articles that were read, the most typical first."""
+    # A label goes with its article: a withdrawn or corrected headline must not linger.
+    holder = _holder(articles, label) if label else None
+    if holder is not None and holder not in read:
+        read = np.append(read, holder)
+    typicality = _typicality(table, vectors, rows[read])
+    typical = read[np.argsort(-typicality, kind="stable")].tolist()
+    if holder is None or typicality[read == holder][0] < _STILL_FITS * typicality.max():
+        fitting = typical[: np.count_nonzero(typicality >= 0.8 * typicality.max())]
+        label = best_label(articles[place].headline for place in fitting)
+    return label or articles[typical[0]].headline, typical
+
+
+def _holder(articles: list[TermRow], label: str) -> int | None:
+    text = label.removesuffix("…")
+    return next((place for place, row in enumerate(articles) if text in row.headline), None)
+
+
+def _typicality(table: Table, vectors: csr_array, rows: Ints) -> Floats:
+    """Return the sum of each row's cosines to all the rows."""
+    cells, bounds = table.cells_of(rows)
+    values, columns = vectors.data[cells], table.columns[cells]
+    return sum_by(owners(bounds), values * sum_by(columns, values)[columns], len(rows))
+
+
+def _aspect(table: Table, articles: list[TermRow], side: Side) -> Aspect:
+    central = [articles[place] for place in side.central.tolist()]
+    label = best_label(article.headline for article in central)
+    row = central[_holder(central, label) or 0]
+    return Aspect(
+        label=label,
+        terms=terms_of(side, table.keys, row.headline, _tokens(row)[: row.headline_tokens]),
+        article_count=len(side.members),
+        article_ids=[articles[place].id for place in side.members[-_ASPECT_IDS:].tolist()],
+    )
+
+
+def _summary(
+    table: Table, articles: list[TermRow], aspects: Ints, zone: ZoneInfo, paper: bool
+) -> list[Sentence]:
+    found = [(place, *passage) for place, row in enumerate(articles) for passage in _passages(row)]
+    places, texts, tokens, passages = zip(*found, strict=True)
+    followers = np.array([row.author.followers if row.author else 0 for row in articles], float)
+    quotes = Quotes(
+        tokens=np.concatenate(tokens),
+        bounds=bounds_of([len(keys) for keys in tokens]),
+        merits=np.array([passage.merit for passage in passages]),
+        votes=np.array([passage.votes for passage in passages], float),
+        followers=followers[[*places]],
+        aspects=aspects[[*places]],
+    )
+    count = max(min(_SENTENCES, len(articles)), aspects.max() + 1)
+    is_stop = partial(_is_stop, table.memory.vocabulary)
+    picked = pick_as_published(quotes, count) if paper else pick(quotes, count, is_stop)
+    return [quote(articles[places[index]], texts[index], zone) for index in picked]
+
+
+@lru_cache(maxsize=512)  # a story is described again with each new article
+def _passages(row: TermRow) -> list[tuple[str, Keys, Passage]]:
+    text = f"{row.headline}\n{row.lead[:_QUOTED_CHARACTERS]}"
+    passages = list(article_passages(text, len(row.headline))) if row.lead else []
+    passages = passages or [post_passage(row.headline)]
+    tokens = _tokens(row)[: len(text)]
+    spans = bounds_of(length_of(tokens)).searchsorted([passage[:2] for passage in passages])
+    return [
+        (text[passage.start : passage.end], tokens[first:last], passage)
+        for passage, (first, last) in zip(passages, spans.tolist(), strict=True)
+    ]
+
+
+def _is_stop(vocabulary: Vocabulary, keys: Keys) -> Mask:
+    slots, found = vocabulary.find(keys)
+    return found & vocabulary.is_stop[slots]
+
+
+def _tokens(row: TermRow) -> Keys:
+    return np.frombuffer(row.tokens, "<u8")

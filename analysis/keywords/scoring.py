@@ -1,0 +1,59 @@
+"""The default score of a keyword: term weight² × IDF × part of speech × phrase × wholeness."""
+
+import numpy as np
+
+from hotvent.analysis.arrays import Floats, Mask
+from hotvent.analysis.keywords.candidates import Candidates
+from hotvent.analysis.keywords.words import Words, classes_and_idf
+from hotvent.analysis.terms.weighting import term_weight
+from hotvent.analysis.text.characters import HAN
+from hotvent.analysis.text.keys import kind_of
+
+# By part of speech (name, noun, verb, modifier, other), for a candidate's last and first word.
+_AS_LAST = np.array([1, 1, 0.8, 0.4, 0.25])
+_AS_FIRST = np.array([1, 1, 0.8, 1, 0.4])
+_ARTICLE_TOKENS = 600
+"""Positions in a longer text are scaled to this, or its later chapters would count for nothing."""
+_ABSTRACT_WORDS = 100
+"""In a text of this many words a phrase that recurs is as telling as a word that does."""
+_DOUBT = 0.4
+"""What is left for each reason to think that a run of words is chance."""
+_ALONE_IN_CHINESE, _ALONE_WITH_SPACES = 1.25, 3
+"""The gain of a phrase that is bounded by marks or stop words. English sets its noun phrases
+apart with function words; Chinese seldom does."""
+_WORD_WITH_SPACES = 0.6
+"""jieba's IDF takes every English word for a rare one."""
+_INSIDE = 0.8
+"""The loss of a run that always stands inside a longer one."""
+
+
+def scores_of(words: Words, candidates: Candidates) -> Floats:
+    first, last = candidates.members[0], candidates.members[-1]
+    classes, idf = classes_and_idf(words)
+    chinese = kind_of(words.keys[first]) == HAN
+    as_word = np.where(chinese, 1, _WORD_WITH_SPACES)
+    as_phrase = _AS_FIRST[classes[first]] * _phrase_factor(words, candidates, chinese)
+    # One use inside a longer run says nothing: every word has neighbours.
+    wholeness = 1 - _INSIDE * np.maximum(candidates.nested - 1, 0) / candidates.counts
+    scores: Floats = _weights(words, candidates) ** 2 * idf[candidates.members].mean(axis=0)
+    return scores * _AS_LAST[classes[last]] * np.where(first < last, as_phrase, as_word) * wholeness
+
+
+def _weights(words: Words, candidates: Candidates) -> Floats:
+    first, last = candidates.members[0], candidates.members[-1]
+    token_counts = words.positions[np.bincount(words.documents).cumsum() - 1] + 1
+    scale = np.minimum(1, _ARTICLE_TOKENS / token_counts)[words.documents[first]]
+    positions = (words.positions[first] * scale).astype(np.int64)
+    lengths = words.ends[last] - words.starts[first]
+    return term_weight(candidates.counts, words.in_title[first], positions, lengths)
+
+
+def _phrase_factor(words: Words, candidates: Candidates, chinese: Mask) -> Floats:
+    """Trust a phrase if its text is short, or if its words are seldom apart."""
+    text_words = np.bincount(words.documents)[words.documents[candidates.members[0]]]
+    brevity = np.minimum(_ABSTRACT_WORDS / text_words, 1.5)
+    together = (candidates.counts - 1) / np.maximum(candidates.commonest_word, candidates.counts)
+    doubts = (candidates.counts == 1) + candidates.sizes - 2
+    alone = np.where(chinese, _ALONE_IN_CHINESE, _ALONE_WITH_SPACES)
+    factor: Floats = np.maximum(brevity, together) * _DOUBT**doubts
+    return factor * np.where(candidates.stands_alone, alone, 1)

@@ -1,0 +1,1 @@
+"""The story of many texts: its period, its posts, its aspects and its summary."""

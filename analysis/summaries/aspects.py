@@ -1,0 +1,128 @@
+"""The sides of an event, by the BinaryKmeans_HAC that also finds the events."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from hotvent.analysis.arrays import Floats, Ints, Keys, bounds_of, locate, owners, sum_by
+from hotvent.analysis.text.characters import HAN
+from hotvent.analysis.text.keys import kind_of, length_of
+from hotvent.analysis.topics.clustering import bisecting_hac, cosines, nearest_cluster
+from hotvent.config.values import DAY
+
+COHESION, LINK = 0.15, 0.03
+"""Where splitting and merging stop, in cosines about the event's centroid."""
+_SMALLEST_SHARE = 0.02
+_TERMS = 3
+_PHASE = 3 * DAY
+
+
+class Side(NamedTuple):
+    """An aspect, as rows of the event's vectors."""
+
+    members: Ints
+    central: Ints
+    """Some of the members, the most typical first."""
+    columns: Ints
+    """The words that it uses twice as much as the rest of the event does, in order."""
+    lifts: Floats
+    """By how much."""
+    holders: Ints
+    """How many articles of the event hold each."""
+
+
+def spread(count: int, most: int) -> Ints:
+    """Return up to `most` evenly spaced places among `count`, the first and last included."""
+    return np.arange(count) if count <= most else np.arange(most) * (count - 1) // (most - 1)
+
+
+def sides_of(vectors: csr_array, times: Floats | Ints, most: int, read: int) -> list[Side]:
+    """Split an event's unit vectors into its `most` largest aspects, or none if it has one side.
+
+    Only `read` of the articles are clustered. Each of the others joins the aspect of its cluster.
+    """
+    count = vectors.shape[0]
+    sample = spread(count, read)
+    clustered = vectors if count <= read else vectors[sample]
+    similarity = cosines(clustered)
+    clusters = bisecting_hac(
+        _beyond_the_event(similarity * _nearness(times[sample])), COHESION, LINK
+    )
+    sizes = np.bincount(clusters)
+    largest = np.argsort(-sizes, kind="stable")[:most]
+    largest = largest[sizes[largest] >= max(2, _SMALLEST_SHARE * len(sample))]
+    if len(largest) < 2:
+        return []
+    labels = clusters
+    if count > read:
+        # Lone posts would draw others by chance, so all that is left over is one cluster.
+        clusters = np.where(np.isin(clusters, largest), clusters, len(sizes))
+        labels = nearest_cluster(vectors, clustered, clusters)[0]
+        labels[sample] = clusters
+    sides = []
+    columns, places = np.unique(clustered.indices, return_inverse=True)
+    everywhere, rows = sum_by(places, clustered.data), owners(clustered.indptr)
+    for cluster in largest.tolist():
+        inside = clusters == cluster
+        typical = np.argsort(-similarity[inside][:, inside].sum(axis=1, dtype=float), kind="stable")
+        sums = sum_by(places, clustered.data * inside[rows])
+        lifts = sums / sizes[cluster] - 2 * (everywhere - sums) / (len(sample) - sizes[cluster])
+        members, lifted = np.flatnonzero(labels == cluster), lifts > 0
+        sides.append(
+            Side(
+                members,
+                sample[inside][typical],
+                columns[lifted],
+                lifts[lifted],
+                np.bincount(places)[lifted],
+            )
+        )
+    return sorted(sides, key=lambda side: -len(side.members))
+
+
+def numbered(sides: Sequence[Side], count: int) -> Ints:
+    """Return each article's aspect, from 1, or 0 if it has none."""
+    aspects = np.zeros(count, np.int64)
+    for number, side in enumerate(sides, 1):
+        aspects[side.members] = number
+    return aspects
+
+
+def terms_of(side: Side, keys: Keys, headline: str, tokens: Keys) -> list[str]:
+    """Return the words of a headline that best set its aspect apart. `keys` names the columns."""
+    places, found = locate(keys[side.columns], tokens)
+    if not found.any():
+        return []
+    lifts, holders = (side.lifts[places] * found).tolist(), (side.holders[places] * found).tolist()
+    edges, chinese = bounds_of(length_of(tokens)).tolist(), (kind_of(tokens) == HAN).tolist()
+    terms: dict[str, float] = {}
+    start = 0
+    for end in range(1, len(lifts) + 1):
+        # A lone character that comes and goes with its neighbour is part of a name: 纳瓦尔|尼.
+        if end < len(lifts) and chinese[end - 1] and chinese[end]:
+            lone = 1 in (edges[end] - edges[end - 1], edges[end + 1] - edges[end])
+            if lone and min(holders[end - 1 : end + 1]) > 0.8 * max(holders[end - 1 : end + 1]):
+                continue
+        if edges[end] - edges[start] > 1 and (lift := max(lifts[start:end])):
+            terms[headline[edges[start] : edges[end]]] = lift
+        start = end
+    return sorted(terms, key=lambda term: -terms[term])[:_TERMS]
+
+
+def _nearness(times: Floats | Ints) -> Floats:
+    """Return a factor from 1 down to ½ for each pair: an arrest and a verdict share most words."""
+    known = np.nan_to_num(times, posinf=0)
+    nearness: Floats = 0.5 + 0.5 / (1 + (np.abs(known[:, None] - known) / _PHASE) ** 2)
+    return nearness
+
+
+def _beyond_the_event(similarity: Floats) -> Floats:
+    """Take out what all the articles share: these are their cosines about the event's centroid."""
+    means = similarity.mean(axis=1, dtype=np.float64)
+    centred = similarity - (means[:, None] + means) + means.mean()
+    # Reprints of one text differ by noise alone, which the floor keeps from growing into sides.
+    lengths = np.sqrt(np.maximum(centred.diagonal(), 0.5))
+    about: Floats = centred / (lengths[:, None] * lengths)
+    return about

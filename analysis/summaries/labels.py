@@ -1,0 +1,84 @@
+"""A headline-like line from a title or a post."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from itertools import accumulate, islice
+
+WIDTH = 100
+"""The most columns that a label takes; a Chinese character takes two."""
+_TRIED = 12
+
+_BRACKETED = re.compile(r"【([^】]{6,})】")
+_BREAK = re.compile(r"https?:\S*|(?://|\b[RM]T )@[\w-]+[:：]?|\bvia @\w+|[\r\n]")
+_OPENING = re.compile(r"(?:[\s:：,，|\-–—]|\.?@[\w-]+|原标题)*")
+# Matched against the reversed line, where a search for `...$` would try every position.
+_CLOSING = re.compile(
+    r"(?:[\s:：,，|｜_\-–—(（]"
+    r"|\w+[#@](?= )"  # tags and handles
+    r"|[\]）)][^\[（(]{0,2}[图圖影]组?組?[\[（(]"  # (图), [影]
+    r"|\w{0,12}[|｜](?=.{8})"  # the names of sites and their sections
+    r"|\w{1,12}?(?:_| ?- |--)(?=[^一-鿕]{0,9}[一-鿕].{6})"
+    r"|[网網页頁道闻聞][一-鿕]{1,9} ?[-—](?=.{8})"
+    r")*"
+)
+_PAUSES = (
+    re.compile(r"[。！？]|[.!?](?= )"),
+    re.compile(r"(?=[，；、]|[,;] )"),
+    re.compile(r"(?= )"),
+)
+
+
+def label_span(headline: str) -> tuple[int, int]:
+    """Return the longest stretch of a headline that has no link, repost mark or site name."""
+    if (bracketed := _BRACKETED.search(headline, 0, 80)) and bracketed.start() < 20:
+        return bracketed.span(1)
+    edges = [0, *(edge for match in _BREAK.finditer(headline) for edge in match.span())]
+    stretches = zip(edges[::2], [*edges[1::2], len(headline)], strict=True)
+    spans = (_trimmed(headline, start, end) for start, end in stretches)
+    return max(spans, key=lambda span: span[1] - span[0])
+
+
+def label_of(headline: str) -> str:
+    """Return a line that, but for a closing ellipsis, stands in `headline` as it is.
+
+    >>> label_of("RT @ap: Ferry sinks off #Jindo http://t.co/x #news")
+    'Ferry sinks off #Jindo'
+    >>> label_of("大桥今晨恢复通车(图)_新浪新闻")
+    '大桥今晨恢复通车'
+    """
+    start, end = label_span(headline)
+    line = headline[start:end]
+    if line.count("#") == 2 and line[0] == line[-1] == "#":
+        line = line[1:-1]
+    columns = list(accumulate(1 if character < "⺀" else 2 for character in line[: WIDTH + 1]))
+    fits = bisect_right(columns, WIDTH)
+    if fits == len(line):
+        return line
+    for pause in _PAUSES:
+        if ends := [match.end() for match in pause.finditer(line, fits // 3, fits - 1)]:
+            return line[: ends[-1]] + ("" if pause is _PAUSES[0] else "…")
+    return line[: fits - 1] + "…"
+
+
+def best_label(headlines: Iterable[str]) -> str:
+    """Return the label of the first headline that reads like one, of some in order of merit."""
+    best, fewest = "", 4
+    for label in map(label_of, islice(headlines, _TRIED)):
+        if label and (faults := _faults(label)) < fewest:
+            best, fewest = label, faults
+            if not faults:
+                break
+    return best
+
+
+def _faults(label: str) -> int:
+    too_short = len(label.encode("utf-8", "replace")) < 30  # ten Chinese characters, or five words
+    return too_short + (label.count("#") + 2 * label.count("@") > 2) + (label[-1] in "?？…")
+
+
+def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
+    opening = _OPENING.match(text, start, end)
+    start = opening.end() if opening else start
+    closing = _CLOSING.match(text[start:end][::-1])
+    return start, end - (closing.end() if closing else 0)

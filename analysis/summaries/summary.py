@@ -1,0 +1,110 @@
+"""The story of a file's documents, or of those that a query leads to."""
+
+import math
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+import numpy as np
+from msgspec import Struct
+
+from hotvent.analysis.arrays import Floats, Ints
+from hotvent.analysis.records import Document
+from hotvent.analysis.snapshots import Aspect, Period, Sentence
+from hotvent.analysis.summaries.aspects import Side, numbered, sides_of, terms_of
+from hotvent.analysis.summaries.corpus import Corpus
+from hotvent.analysis.summaries.expansion import expand, match
+from hotvent.analysis.summaries.labels import best_label
+from hotvent.analysis.summaries.period import hot_span
+from hotvent.analysis.summaries.quoting import quote_documents
+from hotvent.analysis.text.lexicon import Lexicon
+from hotvent.analysis.text.tokenizer import Tokenizer
+from hotvent.analysis.topics.lifecycle import AFTER, BEFORE
+from hotvent.config.errors import HotventError
+from hotvent.config.settings import Settings
+from hotvent.config.word_lists import stop_words, user_words
+
+_MOST_ASPECTS, _CLUSTERED = 8, 1000
+
+
+class Summary(Struct, frozen=True, kw_only=True):
+    """An event, told by its own sentences or posts."""
+
+    period: Period | None
+    """None if no post has a date."""
+    expansion: list[str]
+    """The hashtags and words that were added to the query, weightiest first."""
+    post_ids: list[str]
+    """The event's posts, in order of time."""
+    aspects: list[Aspect]
+    summary: list[Sentence]
+
+
+class Summarizer:
+    """Runs Lei's steps: period, query expansion, aspects, and the choice of sentences."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._tokenizer = Tokenizer(user_words(settings.text))
+        self._lexicon = Lexicon(stop_words(settings.text))
+        self._paper, self._zone = settings.method == "paper", settings.zone
+
+    def summarize(self, documents: Iterable[Document], query: str | None, count: int) -> Summary:
+        if count < 1:
+            raise ValueError(f"a summary needs at least one post, got {count}")
+        # A document that came twice is one; those without dates go last, in their own order.
+        posts = sorted(dict.fromkeys(documents), key=self._seconds)
+        if not posts:
+            raise HotventError("there are no texts to summarize")
+        corpus = Corpus(posts, self._tokenizer, self._lexicon)
+        times = np.array([self._seconds(post) for post in posts])
+        rows, period, expansion = self._event(corpus, times, query)
+        event = [posts[row] for row in rows.tolist()]
+        sides = sides_of(corpus.vectors[rows], times[rows], _MOST_ASPECTS, _CLUSTERED)
+        aspects = numbered(sides, len(event))
+        return Summary(
+            period=period,
+            expansion=expansion,
+            post_ids=[post.id for post in event],
+            aspects=[self._aspect(corpus, event, side) for side in sides],
+            summary=quote_documents(
+                event, aspects, count, self._tokenizer, self._lexicon, self._paper
+            ),
+        )
+
+    def _event(
+        self, corpus: Corpus, times: Floats, query: str | None
+    ) -> tuple[Ints, Period | None, list[str]]:
+        dated = np.isfinite(times)
+        if query is None:
+            period = self._period(*times[dated][[0, -1]]) if dated.any() else None
+            return np.arange(len(times)), period, []
+        matches = match(corpus, query)
+        if not matches.seeds.any():
+            raise HotventError(f"none of the {len(times)} texts holds {query!r}; try fewer words")
+        period, in_period = None, np.ones(len(times), np.bool_)
+        if len(seeds := np.flatnonzero(matches.seeds & dated)):
+            entered, left = hot_span(times[seeds], corpus.vectors[seeds])
+            period = self._period(entered, left)
+            in_period = ~dated | (entered - BEFORE <= times) & (times <= left + AFTER)
+        terms, gathered = expand(corpus, matches, in_period, self._paper)
+        return np.flatnonzero(gathered), period, terms
+
+    def _aspect(self, corpus: Corpus, event: Sequence[Document], side: Side) -> Aspect:
+        label = best_label(event[row].title or event[row].text for row in side.central.tolist())
+        return Aspect(
+            label=label,
+            terms=terms_of(side, corpus.keys, label, self._tokenizer.tokenize([label]).keys),
+            article_count=len(side.members),
+            article_ids=[event[row].id for row in side.members.tolist()],
+        )
+
+    def _period(self, entered: float, left: float) -> Period:
+        """Lei's eq. 1 and 2."""
+        start, end = (
+            datetime.fromtimestamp(t, self._zone) for t in (entered - BEFORE, left + AFTER)
+        )
+        return Period(start, end)
+
+    def _seconds(self, document: Document) -> float:
+        if (time := document.published_at) is None:
+            return math.inf
+        return time.replace(tzinfo=time.tzinfo or self._zone).timestamp()

@@ -1,0 +1,81 @@
+"""Keywords and summaries from Python."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from hotvent.analysis.keywords.extractor import Keyword, KeywordExtractor
+from hotvent.analysis.records import Document
+from hotvent.analysis.summaries.summary import Summarizer, Summary
+from hotvent.api import File, Options, _refuse, settings_from
+from hotvent.config.settings import Settings
+from hotvent.streams.decoding import BadRecord, Decoder, fields_of
+from hotvent.streams.files.problems import Problem, Report
+from hotvent.streams.files.reading import read_documents
+
+Text = str | Document | Mapping[str, Any]
+"""Plain text, a `Document` or `Article`, or a dict such as a file would hold."""
+
+
+def extract_keywords(text: Text, top: int = 10, settings: Options = None) -> list[Keyword]:
+    """Return up to `top` keywords of one text, best first.
+
+    >>> article = {"title": "白鹭大桥被货轮撞断", "text": "货轮失控，白鹭大桥封闭。"}
+    >>> [keyword.term for keyword in extract_keywords(article, top=2)]
+    ['白鹭大桥', '货轮']
+    """
+    return next(keywords_of_each([text], top, settings))[1]
+
+
+def keywords_of_each(
+    source: File | Iterable[Text],
+    top: int = 10,
+    settings: Options = None,
+    on_problem: Report | None = None,
+) -> Iterator[tuple[Document, list[Keyword]]]:
+    """Yield each text of a file or a collection with its keywords, as `hotvent keywords` does.
+
+    This is several times quicker than a call for each. A record that cannot be used raises
+    `BadRecord`, unless there is an `on_problem` to tell.
+    """
+    settings = settings_from(settings)
+    return KeywordExtractor(settings).extract(_documents(source, settings, on_problem), top)
+
+
+def summarize(
+    source: File | Iterable[Text],
+    query: str | None = None,
+    posts: int = 10,
+    settings: Options = None,
+    on_problem: Report | None = None,
+) -> Summary:
+    """Tell the story of a file or a collection in up to `posts` of its own sentences or posts.
+
+    With a `query`, which is a hashtag or some words, the story is the event that it leads to.
+    Plain texts get their numbers, from 1, as ids.
+
+    >>> told = summarize(["Bridge shut after ferry crash", "Bridge shut after ferry crash!"])
+    >>> [(sentence.id, sentence.text) for sentence in told.summary]
+    [('1', 'Bridge shut after ferry crash')]
+    """
+    settings = settings_from(settings)
+    return Summarizer(settings).summarize(_documents(source, settings, on_problem), query, posts)
+
+
+def _documents(
+    source: File | Iterable[Text], settings: Settings, on_problem: Report | None
+) -> Iterator[Document]:
+    report, decoder = on_problem or _refuse, Decoder(settings)
+    if isinstance(source, str | os.PathLike):
+        yield from read_documents([Path(source)], settings, report)
+        return
+    for number, text in enumerate(source, 1):
+        if isinstance(text, str | Document):
+            yield Document(id=str(number), text=text) if isinstance(text, str) else text
+            continue
+        try:
+            if document := decoder.document(fields_of(text)):
+                yield document
+        except BadRecord as error:
+            report(Problem("record", number, str(error)))
