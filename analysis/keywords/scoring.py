@@ -36,7 +36,8 @@ def scores_of(words: Words, candidates: Candidates) -> Floats:
     # One use inside a longer run says nothing: every word has neighbours.
     wholeness = 1 - _INSIDE * np.maximum(candidates.nested - 1, 0) / candidates.counts
     scores: Floats = _weights(words, candidates) ** 2 * idf[candidates.members].mean(axis=0)
-    return scores * _AS_LAST[classes[last]] * np.where(first < last, as_phrase, as_word) * wholeness
+    scores *= _AS_LAST[classes[last]] * np.where(first < last, as_phrase, as_word) * wholeness
+    return scores
 
 
 def _weights(words: Words, candidates: Candidates) -> Floats:

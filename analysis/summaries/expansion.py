@@ -92,7 +92,7 @@ def _similar_hashtags(
     uses = Counter(tag for row in rows for tag in matches.hashtags[row] if tag != matches.query)
     names = [name for name, _ in uses.most_common(_HOT_HASHTAGS)]
     tagged = incidence(matches.hashtags, names)
-    authors = (corpus.documents[row].author for row in rows)
+    authors = (corpus.documents[row].author for row in rows.tolist())
     users = [[author.id] if author and author.id else [] for author in authors]
     posts = csr_array(hstack([csr_array(matches.seeds[rows, None] * 1.0), tagged[rows]]))
     by_user = incidence(users, list(dict.fromkeys(chain.from_iterable(users))))

@@ -51,7 +51,8 @@ class Summarizer:
         if count < 1:
             raise ValueError(f"a summary needs at least one post, got {count}")
         # A document that came twice is one; those without dates go last, in their own order.
-        posts = sorted(dict.fromkeys(documents), key=self._seconds)
+        distinct = {(d.id, d.title, d.text): d for d in documents}
+        posts = sorted(distinct.values(), key=self._seconds)
         if not posts:
             raise HotventError("there are no texts to summarize")
         corpus = Corpus(posts, self._tokenizer, self._lexicon)
