@@ -109,9 +109,9 @@ class Decoder:
             author=author,
         )
 
-    def _author(self, values: Fields) -> Author:
-        name = bounded(as_text(values.get("author", "")))
-        return Author(name, self._count(values, "followers") or 0)
+    def _author(self, values: Fields) -> Author | None:
+        name, followers = as_text(values.get("author", "")), self._count(values, "followers")
+        return Author(bounded(name), followers or 0) if name or followers else None
 
     def _participants(self, values: Fields) -> int | None:
         if "participants" in values and (total := self._count(values, "participants")) is not None:

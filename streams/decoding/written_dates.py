@@ -49,6 +49,8 @@ def read_written(text: str, zone: ZoneInfo, settings: InputSettings) -> datetime
 def _time(clock: re.Match[str]) -> time:
     hour, minute, second = (int(clock[part] or 0) for part in ("hour", "minute", "second"))
     half = clock["before"] or clock["after"]
+    if half == "晚上" and hour == 12:
+        raise ValueError("midnight of which day?")
     if half and hour <= 12 and not (half == "中午" and hour >= 10):
         hour = hour % 12 + (12 if half in _AFTERNOON else 0)
     return time(hour, minute, second)
@@ -70,6 +72,8 @@ def _zone(clock: re.Match[str], moment: datetime, zone: ZoneInfo) -> tzinfo:
 
 
 def _day(text: str, settings: InputSettings) -> date:
+    if _DAY_PART.sub("", text).strip(" -/.,年月日号號"):
+        raise ValueError(text)
     found = _DAY_PART.findall(text)
     parts = [number or str(_MONTHS.index(word[:3]) + 1) for number, word in found]
     if any(word for _, word in found):

@@ -69,7 +69,10 @@ def _from_text(
 def _is_prose(source: Source, header: Header | None) -> bool:
     if source.suffix in (".csv", ".tsv"):
         return False
-    return not header or len(header.names) < 2 or bool(_lacking(header, dated=False))
+    if not header or _lacking(header, dated=False):
+        return True
+    # A line of prose may well be one field's name, such as "Summary".
+    return len(header.fields) < 2 and (header.row > 1 or len(header.names) < 2)
 
 
 def _prose(source: Source, lines: Iterable[str]) -> Iterator[Located]:

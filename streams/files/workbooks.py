@@ -23,7 +23,7 @@ def sheets(source: Source) -> Iterator[tuple[str, list[tuple[int, Cells]]]]:
         book = CalamineWorkbook.from_filelike(content)
         names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         for name in names:
-            sheet = book.get_sheet_by_name(name)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             first = sheet.start[0] + 1 if sheet.start else 1
             label = f"{source.name}[{name}]" if len(names) > 1 else source.name
             yield label, list(enumerate(sheet.to_python(), first))
