@@ -75,3 +75,18 @@ def best_of_each(values: Floats, bounds: Ints, count: int) -> Ints:
 def sum_by(groups: Ints, values: NDArray[Any], count: int = 0) -> Floats:
     """Return the sum of the values in each group, for at least `count` groups."""
     return np.bincount(groups, values, count).astype(np.float64, copy=False)
+
+
+def grouped(values: Ints) -> tuple[Ints, Ints]:
+    """Return the distinct values, which are not negative, and the place of each value among them.
+
+    >>> [array.tolist() for array in grouped(np.array([7, 3, 7]))]
+    [[3, 7], [1, 0, 1]]
+    """
+    order = values.argsort()
+    values = values.take(order)
+    places = np.zeros(len(values), np.int64)
+    starts = run_starts(values)
+    places[starts[1:]] = 1
+    places[order] = places.cumsum()
+    return values.take(starts), places

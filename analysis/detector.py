@@ -7,18 +7,21 @@ from functools import cached_property
 from msgspec import Struct, field
 
 from hotvent.analysis.alerts import Alerter, AlertState
+from hotvent.analysis.arrays import Keys
 from hotvent.analysis.backlog import Backlog
 from hotvent.analysis.grid import tick_after
-from hotvent.analysis.methods import rank
+from hotvent.analysis.methods import paper, repaired
 from hotvent.analysis.parts import FORMAT_VERSION, named_by_content, pack, unpack
 from hotvent.analysis.records import Row
 from hotvent.analysis.snapshots import Evidence, HotTerms, HotTopics, Tick
 from hotvent.analysis.terms.evidence import evidence_for
-from hotvent.analysis.terms.standing import hot_terms
+from hotvent.analysis.terms.standing import hot_terms, keys_in
+from hotvent.analysis.terms.table import Table
 from hotvent.analysis.text.lexicon import Lexicon
 from hotvent.analysis.text.tokenizer import Tokenizer
 from hotvent.analysis.topics.board import Board
 from hotvent.analysis.topics.tracking import Track
+from hotvent.analysis.windows.frequencies import Counts
 from hotvent.analysis.windows.memory import Ledger, Memory, Tally
 from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
@@ -39,6 +42,8 @@ class _Head(Struct):
     ledger: Ledger = field(default_factory=Ledger)
     tracks: list[Track] = []
     alerts: AlertState = field(default_factory=AlertState)
+    passed: int = 0
+    """Every tick up to here is closed, published or not."""
 
 
 class Detector:
@@ -57,6 +62,7 @@ class Detector:
         self._backlog = Backlog(parts)
         self._board = Board(settings, head.tracks)
         self._alerter = Alerter(settings, head.alerts)
+        self._passed = head.passed
         self._tick: Tick | None = None
 
     @property
@@ -78,12 +84,21 @@ class Detector:
         A tick is published if it has a row, or ends on a whole hour unless the windows are empty.
         """
         while (at := self._next_tick()) and at <= until:
-            self._memory.update(at, self._backlog.take(at))
-            yield self._publish(at)
+            rows = self._backlog.take(at)
+            self._memory.update(at, rows)
+            yield self._publish(at, rows)
+        if self.clock:
+            self._passed = max(self._passed, until)
 
     def evidence(self, term: str) -> Evidence:
         """Return how a word or phrase stood at the last tick."""
         return evidence_for(term, self._memory, self._tokenizer, self._tick, self._zone)
+
+    def frequencies(self) -> tuple[Keys, Counts]:
+        """Return the key of every term in the windows, sorted, and its counts."""
+        vocabulary = self._memory.vocabulary
+        slots = vocabulary.by_key
+        return vocabulary.keys[slots], self._memory.frequencies.of_slots(slots)
 
     def save(self, stored: Container[str] = ()) -> dict[str, bytes | None]:
         """Return the state as named parts, with None for those whose names are already `stored`.
@@ -91,7 +106,9 @@ class Detector:
         A name stands for one content only, so a store keeps what it has, adds what is new, and
         deletes what is no longer named.
         """
-        head = _Head(self._memory.ledger, self._board.tracker.tracks, self._alerter.state)
+        head = _Head(
+            self._memory.ledger, self._board.tracker.tracks, self._alerter.state, self._passed
+        )
         parts = [
             named_by_content("header", pack(_Header(FORMAT_VERSION, _meaning(self._settings)))),
             named_by_content("head", pack(head)),
@@ -105,21 +122,24 @@ class Detector:
         if self._memory.frequencies:
             ends.append(tick_after(self.clock, max(every, HOUR), self._zone))
         if (earliest := self._backlog.earliest(articles_only=not self.clock)) is not None:
-            ends.append(tick_after(max(earliest, self.clock), every, self._zone))
+            ends.append(tick_after(max(earliest, self.clock, self._passed), every, self._zone))
         return min(ends, default=None)
 
-    def _publish(self, now: int) -> Tick:
+    def _publish(self, now: int, arrived: list[Row]) -> Tick:
         at, frequencies = datetime.fromtimestamp(now, self._zone), self._memory.frequencies
-        placings, topics = rank(self._settings, self._memory, self._board)
+        method = paper if self._settings.method == "paper" else repaired
+        placings, topics = method.rank(Table(self._memory), self._board, self._settings.ranking)
         terms = HotTerms(
             at=at,
-            terms=hot_terms(placings, frequencies),
+            terms=hot_terms(placings, frequencies.of_keys(keys_in(placings))),
             articles=len(self._memory.day),
             window_sizes=frequencies.window_sizes,
             history_hours=frequencies.history_hours,
         )
         self._tick = Tick(terms, HotTopics(at=at, topics=topics, ended=self._board.retire(now)), [])
-        self._tick.alerts.extend(self._alerter.observe(terms, self._tick.topics, self.evidence))
+        self._tick.alerts.extend(
+            self._alerter.observe(terms, self._tick.topics, self.evidence, arrived)
+        )
         return self._tick
 
     @cached_property

@@ -42,4 +42,16 @@ class RankingSettings(Section, frozen=True):
     """What is listed. These may change at any time without loss of history."""
 
     top: Count = 10
-    """k: the most terms and topics in a snapshot."""
+    """k: the most hot terms, and the topics listed for their heat."""
+    nominees: Count = 4
+    """p: how many terms each article nominates."""
+    least_heat: Annotated[float, Meta(gt=0)] = 1.5
+    """The heat that a story needs to be listed. A new story has about one for each source."""
+    cohesion: Share = 0.3
+    """A cluster is bisected until each article's mean cosine to the others is this high."""
+    link: Share = 0.13
+    """Clusters merge while their mean cosine is this high. Raise it for narrower topics."""
+    alpha: Share = 0.4
+    """α: the share of the time factor against attention, under `method=paper`."""
+    beta: Annotated[float, Meta(gt=1)] = 5
+    """β: the ceiling of both factors, under `method=paper`."""

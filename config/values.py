@@ -34,14 +34,22 @@ class Duration(int):
 class Secret:
     """A password, token or address with a credential in it. It prints masked."""
 
+    MASK = "********"
+
     def __init__(self, value: str) -> None:
         self._value = value
 
     def reveal(self) -> str:
         return self._value
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Secret) and other._value == self._value
+
+    def __hash__(self) -> int:
+        return hash(self._value)
+
     def __bool__(self) -> bool:
         return bool(self._value)
 
     def __repr__(self) -> str:
-        return "********" if self else ""
+        return self.MASK if self else ""

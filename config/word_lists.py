@@ -7,8 +7,6 @@ from pathlib import Path
 from hotvent.config.detection import TextSettings
 from hotvent.config.errors import HotventError
 
-_BUNDLED = sorted(Path(__file__).with_name("stop_words").glob("*.txt"))
-
 
 def user_words(settings: TextSettings) -> list[str]:
     """Return the names to keep whole, without the frequency and tag that jieba's format allows."""
@@ -18,9 +16,20 @@ def user_words(settings: TextSettings) -> list[str]:
 
 
 def stop_words(settings: TextSettings) -> list[str]:
-    bundled = (word for line in _lines(_BUNDLED) for word in line.split())
     own = _lines(map(Path, settings.stop_word_files))
-    return [*bundled, *filter(None, settings.stop_words), *own]
+    return [*_bundled("stop_words"), *filter(None, settings.stop_words), *own]
+
+
+def common_words() -> list[str]:
+    """Return everyday English words, of which jieba's IDF table knows nothing."""
+    words = _bundled("common_words")
+    forms = [(f"{w}s", f"{w.removesuffix('e')}ed", f"{w.removesuffix('e')}ing") for w in words]
+    return [*words, *(form for three in forms for form in three)]
+
+
+def _bundled(folder: str) -> list[str]:
+    files = sorted(Path(__file__).with_name(folder).glob("*.txt"))
+    return [word for line in _lines(files) for word in line.split()]
 
 
 def _lines(paths: Iterable[Path]) -> list[str]:

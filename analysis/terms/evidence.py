@@ -2,6 +2,9 @@
 
 from zoneinfo import ZoneInfo
 
+import numpy as np
+
+from hotvent.analysis.records import TermRow
 from hotvent.analysis.snapshots import Evidence, Tick
 from hotvent.analysis.terms.standing import Name, Placing, hot_terms
 from hotvent.analysis.text.characters import LETTER, fold
@@ -16,22 +19,38 @@ _EXAMPLES = 5
 def evidence_for(
     term: str, memory: Memory, tokenizer: Tokenizer, tick: Tick | None, zone: ZoneInfo
 ) -> Evidence:
-    pieces = tokenizer.tokenize([term]).keys[:-1]
-    words = pieces[kind_of(pieces) >= LETTER]
+    """Count the day's articles that hold a term, and set that against its history.
+
+    Only single words have a history, so a phrase takes its share of its rarest word's.
+    """
+    tokens = tokenizer.tokenize([term]).keys[:-1]
+    words = tokens[kind_of(tokens) >= LETTER]
     words = words if len(words) else keys_of([term or " "])
-    key = words[memory.frequencies.of_keys(words).windows.sum(axis=0).argmin()]
-    needle = pieces.astype("<u8").tobytes()
-    holders = [entry.row for entry in memory.day.articles.entries if needle in entry.row.tokens]
+    rarest = words[[memory.frequencies.of_keys(words).windows.sum(axis=0).argmin()]]
+    counts = memory.frequencies.of_keys(rarest)
+
+    articles, needle = memory.day.articles, tokens.astype("<u8").tobytes()
+    held = np.array([_holds(entry.row, term, needle) for entry in articles.entries], np.bool_)
+    holders = [articles.entries[index].row for index in np.flatnonzero(held).tolist()]
+    today = np.array([np.count_nonzero(held & ~articles.columns["is_copy"])])
+    if counts.day[0]:
+        windows = np.rint(counts.windows * today / counts.day).astype(np.int64)
+        counts = counts._replace(windows=windows, day=today)
+
+    terms, topics = (tick.terms.terms, tick.topics.topics) if tick else ([], [])
     ids = {row.id for row in holders}
-    topics = tick.topics.topics if tick else []
-    topic = max(topics, key=lambda topic: len(ids.intersection(topic.article_ids)), default=None)
-    topic_id = topic.id if topic and ids.intersection(topic.article_ids) else None
-    (standing,) = hot_terms([Placing(Name(term, int(key)), 0, 1, topic_id)], memory.frequencies)
-    listed = [fold(hot.term) for hot in tick.terms.terms] if tick else []
-    rank = listed.index(fold(term)) + 1 if fold(term) in listed else None
+    shared = {topic.id: len(ids.intersection(topic.article_ids)) for topic in topics}
+    topic_id = max(filter(shared.get, shared), key=shared.__getitem__, default=None)
+    (standing,) = hot_terms([Placing(Name(term, int(rarest[0])), 0, 1, topic_id)], counts)
+    rank = next((n for n, hot in enumerate(terms, 1) if fold(hot.term) == fold(term)), None)
     return Evidence(
-        term=tick.terms.terms[rank - 1] if tick and rank else standing,
+        term=terms[rank - 1] if rank else standing,
         rank=rank,
         burst=round(standing.time_factor - 1, 3),
         examples=[quote(row, row.headline, zone) for row in holders[: -_EXAMPLES - 1 : -1]],
     )
+
+
+def _holds(row: TermRow, term: str, needle: bytes) -> bool:
+    """Look for the term's tokens; a Chinese name may also have been cut otherwise in context."""
+    return needle in row.tokens or (term >= "㐀" and (term in row.headline or term in row.lead))

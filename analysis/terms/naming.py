@@ -1,39 +1,63 @@
 """What to call a group of articles: whole names from its headlines, best first."""
 
-from collections import Counter
-
 import numpy as np
 
-from hotvent.analysis.arrays import Ints, distinct, locate, owners
+from hotvent.analysis.arrays import Ints
+from hotvent.analysis.terms.passage import Passage
+from hotvent.analysis.terms.phrases import is_proper, whole_name
+from hotvent.analysis.terms.profile import Profile, fitness_of
 from hotvent.analysis.terms.standing import Name
 from hotvent.analysis.terms.table import Table
-from hotvent.analysis.text.keys import length_of
+from hotvent.analysis.text.lexicon import part_of_speech
 from hotvent.analysis.windows.intake import tokens_of
+
+# People search for names, then things, then actions; hardly for numerals, idioms or adjectives.
+_PROPER, _NOUN, _VERB, _OTHER = 1.0, 0.85, 0.7, 0.4
+_SPARE_CANDIDATES = 2
+_RECOUNTED = 12
+# A name that fits this much worse than the best is left out.
+_WEAKEST = 0.1
 
 
 def names_of(table: Table, rows: Ints, size: int, count: int) -> list[Name]:
-    """Name a group of `size` articles from some of them, `rows`."""
+    """Return up to `count` names for a group of `size` articles, from some of them, `rows`."""
     articles = [table.entries[row].row for row in rows.tolist()]
-    tokens, bounds = tokens_of(articles)
-    cells, _ = table.cells_of(rows)
-    cells = cells[table.in_headline[cells] & (table.weights[cells] > 0)]
-    columns, headlines = np.unique(table.columns[cells], return_counts=True)
-    keys = table.keys[columns]
-    places, found = locate(keys, tokens)
-    owner = owners(bounds)
-    texts = np.bincount(
-        distinct(places[found] * len(rows) + owner[found]) // len(rows), minlength=len(keys)
-    )
-    scale = size / len(rows)
-    score = texts / len(rows) * np.minimum(1, texts * scale / (table.counts.day[columns] + 1))
-    score *= np.sqrt(headlines) * (length_of(keys) > 1)
-    names = []
-    for best in np.argsort(-score, kind="stable")[:count]:
-        spellings = Counter[str]()
-        for article, start in zip(articles, bounds, strict=False):
-            headline = tokens[start : start + article.headline_tokens]
-            for place in np.flatnonzero(headline == keys[best])[:1]:
-                end = int(length_of(headline[: place + 1]).sum())
-                spellings[article.headline[end - int(length_of(headline)[place]) : end]] += 1
-        names.append(Name(spellings.most_common(1)[0][0], int(keys[best])))
-    return names
+    passage = Passage(articles)
+    candidates: list[tuple[float, str, Name]] = []
+    for key, score in _fittest_words(table, rows, size)[: count + _SPARE_CANDIDATES]:
+        word = passage.word(key)
+        if any(word in folded for _, folded, _ in candidates):
+            continue
+        span = whole_name(passage, word, table.memory.lexicon)
+        if len(folded := passage.folded_at(span)) > 1:
+            score *= max(_appeal(word), _appeal(folded)) if len(word) > 1 else _appeal(folded)
+            candidates.append((score, folded, Name(passage.usual_spelling(span), key)))
+    candidates.sort(key=lambda candidate: -candidate[0])
+    names: dict[str, Name] = {}
+    for _, folded, name in candidates:
+        if not any(folded in other or other in folded for other in names):
+            names[folded] = name
+    return list(names.values())[:count]
+
+
+def _fittest_words(table: Table, rows: Ints, size: int) -> list[tuple[int, float]]:
+    """Return the keys and fitness of the best headline words, counted over the whole texts."""
+    profile = Profile(table, rows, np.array([0, len(rows)]))
+    estimate = profile.fitness()
+    best = np.argsort(-estimate, kind="stable")[: min(_RECOUNTED, np.count_nonzero(estimate))]
+    columns = profile.columns[best]
+    tokens, bounds = tokens_of([table.entries[row].row for row in rows.tolist()])
+    holds = np.logical_or.reduceat(tokens == table.keys[columns, None], bounds[:-1], axis=1)
+    in_texts = (holds * profile.shares).sum(axis=1)
+    holders = (holds & ~table.is_copy[rows]).sum(axis=1) * (size / len(rows))
+    fitness = fitness_of(table, columns, profile.in_headlines[best], in_texts, holders)
+    order = np.argsort(-fitness, kind="stable")
+    order = order[fitness[order] > _WEAKEST * fitness.max(initial=0)]
+    return list(zip(table.keys[columns[order]].tolist(), fitness[order].tolist(), strict=True))
+
+
+def _appeal(word: str) -> float:
+    if is_proper(word):
+        return _PROPER
+    tag = part_of_speech(word)
+    return _NOUN if tag[0] == "n" or tag == "vn" else _VERB if tag == "v" else _OTHER

@@ -8,11 +8,11 @@ from hotvent.analysis.arrays import Keys
 from hotvent.analysis.snapshots import HotTerm
 from hotvent.analysis.terms.burst import burst_of
 from hotvent.analysis.text.lexicon import prior_idf
-from hotvent.analysis.windows.frequencies import Frequencies
+from hotvent.analysis.windows.frequencies import Counts
 
 
 class Name(NamedTuple):
-    """A word or phrase as written, and the key of its rarest word, whose history it shares."""
+    """A word or phrase as written, and the key of the word in it whose history it shares."""
 
     text: str
     key: int
@@ -29,10 +29,13 @@ class Placing(NamedTuple):
     """Given only by `method=paper`; the default's is one plus the rise."""
 
 
-def hot_terms(placings: list[Placing], frequencies: Frequencies) -> list[HotTerm]:
-    keys: Keys = np.array([placing.name.key for placing in placings], np.uint64)
-    counts = frequencies.of_keys(keys)
-    burst = burst_of(counts, prior_idf(keys))
+def keys_in(placings: list[Placing]) -> Keys:
+    return np.array([placing.name.key for placing in placings], np.uint64)
+
+
+def hot_terms(placings: list[Placing], counts: Counts) -> list[HotTerm]:
+    """Put the placings together with the counts of their keys."""
+    burst = burst_of(counts, prior_idf(keys_in(placings)))
     columns = (counts.windows.T, counts.day, burst.expected, burst.rise)
     return [
         HotTerm(

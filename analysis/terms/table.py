@@ -45,12 +45,6 @@ class Table:
             return attention_of(*participants.totals([entry.row.id for entry in self.entries]))
         return Attention(np.zeros(len(self.entries)), np.ones(len(self.entries)))
 
-    @cached_property
-    def headline_counts(self) -> Ints:
-        """The headlines, copies aside, that hold each term."""
-        counted = self.in_headline & ~self.is_copy[self.rows]
-        return np.bincount(self.columns[counted], minlength=len(self.keys))
-
     def cells_of(self, rows: Ints) -> tuple[Ints, Ints]:
         """Return the filled cells of some rows, end to end, and their bounds."""
         sizes = self.bounds[rows + 1] - self.bounds[rows]

@@ -1,7 +1,7 @@
 """What is known of a word before any stream is read: jieba's IDF, and the stop words."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -9,15 +9,23 @@ import numpy as np
 import rjieba
 
 from hotvent.analysis.arrays import Floats, Keys, Mask, locate
-from hotvent.analysis.text.characters import LETTER, to_codes
+from hotvent.analysis.text.characters import LETTER, fold_all, to_codes
 from hotvent.analysis.text.keys import keys_of, kind_of, span_keys
+from hotvent.config.word_lists import common_words
+
+# What jieba gives an everyday Chinese word.
+COMMON_IDF = 5
 
 
 class Lexicon:
     """Tells words from stop words, numbers and marks."""
 
     def __init__(self, stop_words: Iterable[str]) -> None:
-        self._stop_keys = np.sort(keys_of(list(stop_words)))
+        self._stop_words = frozenset(fold_all(list(stop_words)).splitlines())
+        self._stop_keys = np.sort(keys_of(list(self._stop_words)))
+
+    def is_stop_word(self, folded: str) -> bool:
+        return folded in self._stop_words
 
     def is_stop(self, keys: Keys) -> Mask:
         return locate(self._stop_keys, keys)[1]
@@ -33,6 +41,19 @@ def prior_idf(keys: Keys) -> Floats:
     return np.where(found, idf[places], median)
 
 
+def is_common_english(word: str) -> bool:
+    return word in _common_english()
+
+
+@cache
+def _common_english() -> frozenset[str]:
+    return frozenset(common_words())
+
+
+def unknown_idf() -> float:
+    return _idf_table()[2]
+
+
 @cache
 def _idf_table() -> tuple[Keys, Floats, float]:
     # Importing jieba itself would build its whole dictionary.
@@ -42,11 +63,15 @@ def _idf_table() -> tuple[Keys, Floats, float]:
     codes = to_codes(path.read_text(encoding="utf-8").rstrip() + "\n")
     spaces, line_ends = np.flatnonzero(codes == ord(" ")), np.flatnonzero(codes == ord("\n"))
     keys = span_keys(codes, np.append(0, line_ends[:-1] + 1), spaces)
-    idf = np.loadtxt(path, usecols=1, comments=None, encoding="utf-8")
+    idf = np.loadtxt(path, np.float32, usecols=1, comments=None, encoding="utf-8")
+    median, common = float(np.median(idf)), keys_of(common_words())
+    keys = np.append(keys, common)
+    idf = np.append(idf, np.full(len(common), COMMON_IDF, np.float32))
     order = np.argsort(keys)
-    return keys[order], idf[order], float(np.median(idf))
+    return keys[order], idf[order], median
 
 
+@lru_cache(maxsize=20_000)
 def part_of_speech(word: str) -> str:
     """Return jieba's tag for a folded word; for one that it would cut, the last piece's tag."""
     tag: str = rjieba.tag(word)[-1][1]

@@ -10,15 +10,19 @@ _ITERATIONS = 2
 _GRAIN = 1024
 
 
-def unit_rows(weights: Floats, columns: Ints, bounds: Ints, width: int) -> csr_array:
-    """Return a matrix whose rows have length one, from each row's weights end to end.
+def unit_rows(
+    weights: Floats, columns: Ints, bounds: Ints, width: int, norms: Floats | float = 1
+) -> csr_array:
+    """Return a matrix whose rows have length one, or `norms`, from each row's weights end to end.
 
     The values are rounded to 1/1024. Their dot products are then exact in float32, so that
     neither the order of a sum nor the processor can change a result.
     """
     rows = owners(bounds)
     lengths = np.sqrt(np.bincount(rows, weights * weights, len(bounds) - 1))
-    values = np.rint(weights * (_GRAIN / np.maximum(lengths, 1e-9)).astype(np.float32)[rows])
+    values = np.rint(
+        weights * (_GRAIN * norms / np.maximum(lengths, 1e-9)).astype(np.float32)[rows]
+    )
     values = (values / _GRAIN).astype(np.float32, copy=False)
     return csr_array((values, columns, bounds), shape=(len(bounds) - 1, width))
 

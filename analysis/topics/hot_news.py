@@ -5,7 +5,6 @@ import numpy as np
 from hotvent.analysis.arrays import Floats, Ints, best_of_each, run_starts
 from hotvent.analysis.terms.table import Table
 
-NOMINEES = 10
 RISING = 0.5
 UNUSUAL_ATTENTION = 10
 # Clustering costs the square of its input. The rest of the day joins the clusters afterwards.
@@ -13,13 +12,13 @@ MOST_CLUSTERED = 600
 _PER_TERM = 8
 
 
-def hot_news(table: Table, weights: Floats) -> Ints:
+def hot_news(table: Table, weights: Floats, nominees: int) -> Ints:
     """Return the rows that share a nominated, rising term with another, or draw unusual attention.
 
     Each article nominates its top terms by `weights`. Where too many pass, each bursting term keeps
     its newest few, so that a giant story leaves room for small ones.
     """
-    cells = best_of_each(weights, table.bounds, NOMINEES)
+    cells = best_of_each(weights, table.bounds, nominees)
     rows, columns = table.rows[cells], table.columns[cells]
     votes = np.bincount(columns, minlength=len(table.keys))
     strength = np.where((votes > 1) & (table.burst.rise >= RISING), votes * table.burst.rise, 0)

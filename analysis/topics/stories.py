@@ -5,13 +5,18 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from hotvent.analysis.arrays import Ints, bounds_of
+from hotvent.analysis.arrays import Ints, bounds_of, sum_by
+from hotvent.analysis.terms.profile import Profile
 from hotvent.analysis.terms.table import Table
 from hotvent.analysis.topics.clustering import bisecting_hac, cosines, nearest_cluster, unit_rows
 from hotvent.analysis.topics.heat import heat_of
-from hotvent.analysis.topics.hot_news import hot_news
+from hotvent.analysis.topics.hot_news import UNUSUAL_ATTENTION, hot_news
+from hotvent.analysis.topics.sides import join_sides
+from hotvent.config.detection import RankingSettings
 
-COHESION, LINK = 0.3, 0.18
+BURST_POWER = 1 / 3
+HEADLINE_WEIGHT = 1.3
+FULL_WORDS, SHORTNESS_POWER = 30, 0.2
 
 
 class Story(NamedTuple):
@@ -19,35 +24,46 @@ class Story(NamedTuple):
 
     rows: Ints
     heat: float
-    """Over the whole day."""
     urgency: float
-    """The same, with older articles faded."""
     attention: float
 
 
 def vectors_of(table: Table) -> csr_array:
-    """Weigh each cell by TF × IDF × √(time factor)."""
-    weights = table.weights * (table.idf * np.sqrt(1 + table.burst.rise)).take(table.columns)
-    return unit_rows(weights, table.columns, table.bounds, len(table.keys))
+    """Weigh each cell by TF × IDF × a root of the time factor."""
+    idf = table.idf * (1 + table.burst.rise) ** BURST_POWER
+    weights = table.weights * idf.take(table.columns)
+    weights[table.in_headline] *= HEADLINE_WEIGHT
+    # One word shared by chance gives two titles a high cosine, so short texts get short vectors.
+    words = sum_by(table.rows, weights > 0, len(table.entries))
+    norms = np.minimum(words / FULL_WORDS, 1) ** SHORTNESS_POWER
+    return unit_rows(weights, table.columns, table.bounds, len(table.keys), norms)
 
 
-def find_stories(table: Table, vectors: csr_array) -> list[Story]:
-    """Return the hot stories, hottest first."""
-    hot = hot_news(table, vectors.data)
-    if not len(hot):
-        return []
-    clustered = vectors[hot]
-    labels = bisecting_hac(cosines(clustered), COHESION, LINK)
-    nearest, links = nearest_cluster(vectors, clustered, labels)
-    everyone = np.where(links >= LINK, nearest, -1)
-    everyone[hot] = labels
-    rows = np.flatnonzero(everyone >= 0)
-    rows = rows[everyone[rows].argsort(kind="stable")]
-    bounds = bounds_of(np.bincount(everyone[rows]))
-    heat, urgency, attention = heat_of(table, vectors, rows, bounds)
+def find_stories(table: Table, vectors: csr_array, settings: RankingSettings) -> list[Story]:
+    """Return the stories that are hot enough to list, hottest first."""
+    labels = join_sides(table, _cluster(table, vectors, settings))
+    rows = np.flatnonzero(labels >= 0)
+    noticed = table.attention.relative[rows] >= UNUSUAL_ATTENTION
+    rows = rows[noticed | (np.bincount(labels[rows])[labels[rows]] > 1)]
+    rows = rows[labels[rows].argsort(kind="stable")]
+    sizes = np.bincount(labels[rows])
+    bounds = bounds_of(sizes[sizes > 0])
+    heat = heat_of(Profile(table, rows, bounds), vectors)
+    order = np.argsort(-heat.heat, kind="stable")
     return [
-        Story(
-            rows[bounds[i] : bounds[i + 1]], float(heat[i]), float(urgency[i]), float(attention[i])
-        )
-        for i in np.argsort(-heat, kind="stable")[: np.count_nonzero(heat)].tolist()
+        Story(rows[bounds[index] : bounds[index + 1]], *(float(part[index]) for part in heat))
+        for index in order[heat.heat[order] >= settings.least_heat].tolist()
     ]
+
+
+def _cluster(table: Table, vectors: csr_array, settings: RankingSettings) -> Ints:
+    """Cluster the hot news, and let other articles join. Those that stay out get the label -1."""
+    labels = np.full(len(table.entries), -1)
+    hot = hot_news(table, vectors.data, settings.nominees)
+    if len(hot):
+        clustered = vectors[hot]
+        hot_labels = bisecting_hac(cosines(clustered), settings.cohesion, settings.link)
+        nearest, links = nearest_cluster(vectors, clustered, hot_labels)
+        labels = np.where(links >= settings.link, nearest, -1)
+        labels[hot] = hot_labels
+    return labels

@@ -51,7 +51,7 @@ class Memory:
 
     def __init__(self, settings: Settings, lexicon: Lexicon, ledger: Ledger) -> None:
         self._paper = settings.method == "paper"
-        self.ledger = ledger
+        self.ledger, self.lexicon = ledger, lexicon
         self.vocabulary = Vocabulary(lexicon)
         self.frequencies = Frequencies(settings.windows, self.vocabulary, ledger.now)
         self.day = Day(self.vocabulary)

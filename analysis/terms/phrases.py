@@ -1,0 +1,109 @@
+"""Whole names from the pieces that segmentation leaves: 纳瓦尔+尼, iPhone+12, #+话题+#.
+
+This is Zhu's new-term merging, with the evidence of a whole story instead of one article. Only
+the pieces are counted, so a name has a history from the moment that it is first put together.
+"""
+
+import re
+
+from hotvent.analysis.terms.passage import Passage, Span
+from hotvent.analysis.text.lexicon import Lexicon, is_common_english, part_of_speech
+
+# A neighbour belongs to the name if it stands beside this share of its uses.
+_BOUND_SHARE = 0.75
+_COMPOUND_USES = 3
+# With this much evidence it belongs whatever kind of word it is.
+_CERTAIN_SHARE, _CERTAIN_USES = 0.9, 5
+# Longer than this is a quotation, not a name. Three letters count as one Chinese character.
+_LONGEST = 9
+_JOINERS = " -·・&_"
+_HAN = re.compile("[㐀-鿿]")
+_HASHTAG = re.compile(r"#[^#\s]{2,24}#|#[0-9a-z_à-ɏ]{2,30}")
+
+
+def whole_name(passage: Passage, word: str, lexicon: Lexicon) -> Span:
+    """Return the uses of the whole name that a folded word from a headline is part of."""
+    span = passage.find(word)
+    if hashtag := _hashtag(passage, span):
+        return hashtag
+    for step in (1, -1):
+        span = _grow(passage, span, step, lexicon)
+    return span
+
+
+def is_proper(word: str) -> bool:
+    """Tell names, abbreviations and foreign or unknown words from ordinary ones."""
+    if word.isascii():
+        return not is_common_english(word)
+    return part_of_speech(word)[:2] in ("nr", "ns", "nt", "nz", "en", "j", "x")
+
+
+def _hashtag(passage: Passage, span: Span) -> Span | None:
+    """Return the hashtag that most uses of a word are in, if there is one."""
+    if "#" not in passage.folded:
+        return None
+    starts, tags = set(span.starts), dict[str, list[int]]()
+    for match in _HASHTAG.finditer(passage.folded):
+        if not starts.isdisjoint(range(*match.span())):
+            tags.setdefault(match[0], []).append(match.start())
+    tag = max(tags, key=lambda tag: len(tags[tag]), default="")
+    found = Span(tags.get(tag, []), len(tag))
+    return found if 2 * len(found.starts) > len(starts) and passage.in_a_headline(found) else None
+
+
+def _grow(passage: Passage, span: Span, step: int, lexicon: Lexicon) -> Span:
+    """Extend a name to the right (`step` 1) or left (-1), a character at a time.
+
+    Characters rather than tokens, because jieba cuts an unknown name differently in each context.
+    The name ends only where a fair share of its uses were cut.
+    """
+    text, uses, (starts, length) = passage.folded, len(span.starts), span
+    while True:
+        neighbours = [text[start + length if step > 0 else start - 1] for start in starts]
+        character = sorted(neighbours)[len(neighbours) // 2]  # a majority holds the median
+        kept = [start for start, seen in zip(starts, neighbours, strict=True) if seen == character]
+        if len(kept) < _BOUND_SHARE * uses:
+            return span
+        starts, length = [start + min(step, 0) for start in kept], length + 1
+        name = passage.folded_at(Span(starts, length))
+        han = len(_HAN.findall(name))
+        fits = han + (length - han) / 3 <= _LONGEST
+        if not (fits and (character.isalnum() or character in _JOINERS)):
+            return span
+        if not passage.in_a_headline(Span(starts, length)):
+            return span
+        cuts = sum(passage.is_cut[start + length if step > 0 else start] for start in starts)
+        if character in _JOINERS or 3 * cuts < len(starts):
+            continue
+        added = name[span.length :] if step > 0 else name[: -span.length]
+        piece, core = added.strip(_JOINERS), passage.folded_at(span)
+        if piece.isdigit():
+            belongs = step > 0 and not han  # iPhone 12, but not 确诊12
+        elif not han:
+            belongs = _joins_english(piece, core, len(starts), lexicon)
+        elif step < 0 and 2 * sum(text[start - 1].isdigit() for start in starts) > len(starts):
+            belongs = False  # a measure word
+        elif len(starts) >= max(_CERTAIN_USES, _CERTAIN_SHARE * uses):
+            belongs = piece not in "的了在是"  # even a stop word: 魏凤+和
+        else:
+            belongs = _joins_chinese(piece, core, len(starts), step, lexicon)
+        if belongs:
+            span = Span(starts, length)
+
+
+def _joins_english(piece: str, core: str, uses: int, lexicon: Lexicon) -> bool:
+    if any(map(lexicon.is_stop_word, (piece.split()[0], piece.split()[-1]))):
+        return False
+    return uses > 1 or (" " not in core + piece and is_proper(piece) and is_proper(core))
+
+
+def _joins_chinese(piece: str, core: str, uses: int, step: int, lexicon: Lexicon) -> bool:
+    piece_tag, core_tag = part_of_speech(piece), part_of_speech(core)
+    if lexicon.is_stop_word(piece):
+        return False
+    if 1 in (len(piece), len(core)):
+        return len(core) == 1 or (is_proper(core) and piece_tag[0] not in "vdpqmaf")
+    # Two whole words make a name only as a compound noun, and a title is no part of a person's.
+    titled = step < 0 and len(core) > 2 and core_tag[:2] == "nr" != piece_tag[:2]
+    nouns = all(tag[0] in "njxb" or tag in ("vn", "eng") for tag in (piece_tag, core_tag))
+    return nouns and uses >= _COMPOUND_USES and not titled
