@@ -110,7 +110,7 @@ class Detector:
             self._memory.ledger, self._board.tracker.tracks, self._alerter.state, self._passed
         )
         parts = [
-            named_by_content("header", pack(_Header(FORMAT_VERSION, _meaning(self._settings)))),
+            named_by_content("header", pack(_Header(FORMAT_VERSION, meaning(self._settings)))),
             named_by_content("head", pack(head)),
             *self._memory.parts(),
             *self._backlog.parts(),
@@ -153,7 +153,7 @@ class Detector:
             raise IncompatibleState(
                 f"the state has format {header.version}, and this Hotvent reads {FORMAT_VERSION}"
             )
-        for name, value in _meaning(self._settings).items():
+        for name, value in meaning(self._settings).items():
             if header.meaning[name] != value:
                 raise IncompatibleState(
                     f"the state was built with {name}={header.meaning[name]}, not {value}"
@@ -161,7 +161,7 @@ class Detector:
         return unpack(by_kind["head"], _Head)
 
 
-def _meaning(settings: Settings) -> dict[str, str]:
+def meaning(settings: Settings) -> dict[str, str]:
     """Return the settings that give stored counts their meaning."""
     return {
         "method": settings.method,

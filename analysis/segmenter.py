@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from hotvent.analysis.records import Article, Record, Row, TermRow
+from hotvent.analysis.text.batches import batches
 from hotvent.analysis.text.lexicon import Lexicon
 from hotvent.analysis.text.new_terms import merge_new_terms
 from hotvent.analysis.text.tokenizer import Tokenizer
@@ -14,7 +15,6 @@ HEADLINE_CHARACTERS = 200
 LEAD_CHARACTERS = 300
 # Zhu's counts need no more of a text than this, and a row must fit in one Kafka record.
 TEXT_CHARACTERS = 50_000
-_BATCH_CHARACTERS = 60_000  # small enough for the arrays to stay in the processor's cache
 _BRACKETED_TITLE = re.compile(r"【([^】]{6,})】")
 
 
@@ -29,7 +29,8 @@ class Segmenter:
     def rows(self, records: Sequence[Record]) -> list[Row]:
         """Return one row for each record, in order."""
         articles = [record for record in records if isinstance(record, Article)]
-        cut = (row for batch in _batches(articles) for row in self._segment(batch))
+        sized = batches(articles, lambda article: len(article.title) + len(article.text))
+        cut = (row for batch in sized for row in self._segment(batch))
         return [next(cut) if isinstance(record, Article) else record for record in records]
 
     def _segment(self, articles: list[Article]) -> Iterator[TermRow]:
@@ -64,12 +65,3 @@ def _headline_and_body(article: Article) -> tuple[str, str]:
         title, text = text, ""
     body = title[HEADLINE_CHARACTERS:TEXT_CHARACTERS] + ("" if text == title else text)
     return title[:HEADLINE_CHARACTERS], body
-
-
-def _batches(articles: list[Article]) -> Iterator[list[Article]]:
-    start = size = 0
-    for end, article in enumerate(articles, 1):
-        size += len(article.title) + len(article.text)
-        if size >= _BATCH_CHARACTERS or end == len(articles):
-            yield articles[start:end]
-            start, size = end, 0

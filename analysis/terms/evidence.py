@@ -4,7 +4,6 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 
-from hotvent.analysis.records import TermRow
 from hotvent.analysis.snapshots import Evidence, Tick
 from hotvent.analysis.terms.standing import Name, Placing, hot_terms
 from hotvent.analysis.text.characters import LETTER, fold
@@ -30,7 +29,7 @@ def evidence_for(
     counts = memory.frequencies.of_keys(rarest)
 
     articles, needle = memory.day.articles, tokens.astype("<u8").tobytes()
-    held = np.array([_holds(entry.row, term, needle) for entry in articles.entries], np.bool_)
+    held = np.array([needle in entry.row.tokens for entry in articles.entries], np.bool_)
     holders = [articles.entries[index].row for index in np.flatnonzero(held).tolist()]
     today = np.array([np.count_nonzero(held & ~articles.columns["is_copy"])])
     if counts.day[0]:
@@ -49,8 +48,3 @@ def evidence_for(
         burst=round(standing.time_factor - 1, 3),
         examples=[quote(row, row.headline, zone) for row in holders[: -_EXAMPLES - 1 : -1]],
     )
-
-
-def _holds(row: TermRow, term: str, needle: bytes) -> bool:
-    """Look for the term's tokens; a Chinese name may also have been cut otherwise in context."""
-    return needle in row.tokens or (term >= "㐀" and (term in row.headline or term in row.lead))

@@ -26,7 +26,8 @@ def adjust_time(window_idf: Floats, beta: float) -> Floats:
     spread, before = window_idf.std(axis=0).round(12), window_idf[:-1].std(axis=0).round(12)
     ratio = np.divide(spread, before, out=np.where(spread > 0, np.inf, 0), where=before > 0)
     scaled = np.log(ratio.clip(1, TIME_LIMIT)) / np.log(TIME_LIMIT) * (beta - 1) + 1
-    return np.where(ratio <= 1, ratio, scaled)
+    adjusted: Floats = np.where(ratio <= 1, ratio, scaled)
+    return adjusted
 
 
 def adjust_attention(mean_participants: Floats, beta: float) -> Floats:

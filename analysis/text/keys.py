@@ -25,9 +25,10 @@ class _Powers:
         self._powers: Keys = np.empty(0, np.uint64)
 
     def first(self, count: int) -> Keys:
-        if count > len(self._powers):
-            self._powers = np.full(count + count // 2, self._base, np.uint64).cumprod()
-        return self._powers[:count]
+        powers = self._powers  # read once: segmenting threads share this object
+        if count > len(powers):
+            powers = self._powers = np.full(count + count // 4, self._base, np.uint64).cumprod()
+        return powers[:count]
 
 
 _rising, _falling = _Powers(_BASE), _Powers(pow(_BASE, -1, 2**64))

@@ -27,6 +27,7 @@ class Board:
 
     def __init__(self, settings: Settings, tracks: list[Track]) -> None:
         self._zone, self._memory = settings.zone, settings.windows.total
+        self._paper = settings.method == "paper"
         self.tracker = Tracker(tracks)
 
     def post(self, table: Table, vectors: csr_array, stories: list[Story]) -> list[Track]:
@@ -61,7 +62,7 @@ class Board:
         rows = story.rows[table.times[story.rows].argsort(kind="stable")]
         articles = [table.entries[row].row for row in rows.tolist()]
         label = track.topic.label if track.topic else ""
-        description = describe(table, vectors, rows, label, self._zone)
+        description = describe(table, vectors, rows, label, self._zone, self._paper)
         track.names, track.centroid = description.names, _centroid(table, vectors, rows)
         track.hourly = recount(
             track.hourly,
