@@ -44,7 +44,7 @@ def open_input(
     source: Input, options: Options, on_problem: Report | None = None
 ) -> tuple[Settings, Iterator[Record | Watermark]]:
     """Return the settings to play an input by, and its records in order, with watermarks."""
-    report, settings = on_problem or _refuse, settings_from(options)
+    report, settings = on_problem or refuse, settings_from(options)
     parts = iter([source] if isinstance(source, str | os.PathLike) else source)
     first = next(parts, None)
     if isinstance(first, str | os.PathLike):
@@ -64,6 +64,7 @@ def settings_from(options: Options) -> Settings:
     return load_settings(overrides=options or {}, defaults={"every": "1h"}, environ={})
 
 
-def _refuse(problem: Problem) -> None:
+def refuse(problem: Problem) -> None:
+    """Raise `BadRecord` for a problem, so that no record is left out unnoticed."""
     if not problem.harmless:
         raise BadRecord(str(problem))

@@ -8,7 +8,7 @@ from typing import Any
 from hotvent.analysis.keywords.extractor import Keyword, KeywordExtractor
 from hotvent.analysis.records import Document
 from hotvent.analysis.summaries.summary import Summarizer, Summary
-from hotvent.api import File, Options, _refuse, settings_from
+from hotvent.api import File, Options, refuse, settings_from
 from hotvent.config.settings import Settings
 from hotvent.streams.decoding import BadRecord, Decoder, fields_of
 from hotvent.streams.files.problems import Problem, Report
@@ -66,7 +66,7 @@ def summarize(
 def _documents(
     source: File | Iterable[Text], settings: Settings, on_problem: Report | None
 ) -> Iterator[Document]:
-    report, decoder = on_problem or _refuse, Decoder(settings)
+    report, decoder = on_problem or refuse, Decoder(settings)
     if isinstance(source, str | os.PathLike):
         yield from read_documents([Path(source)], settings, report)
         return

@@ -17,6 +17,7 @@ from hotvent.streams.decoding.written_dates import read_written
 _FIRST_YEAR, _LAST_YEAR = 1971, 2199
 _NUMBER = re.compile(r"\d{1,19}(\.\d+)?")
 _COMPACT = re.compile(r"(19|20)\d{6}(\d{4}|\d{6})?")
+_BARE_CLOCK = re.compile(r"\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[AaPp][Mm])?")
 _SPREADSHEET_EPOCH = datetime.fromisoformat("1899-12-30")
 _SPREADSHEET_DAYS = range(25_000, 110_000)
 _DATE_FIELDS: dict[type, str] = {
@@ -45,6 +46,18 @@ def read_date(value: object, zone: ZoneInfo, settings: InputSettings) -> datetim
         raise BadRecord(f"{quoted(value)} is not a date such as 2020-08-01 09:05") from None
     aware = moment if moment.tzinfo else moment.replace(tzinfo=zone)
     return datetime.fromtimestamp(int(aware.timestamp()), zone)
+
+
+def joined(values: list[object]) -> object:
+    """Return the first date, with its time of day if that has a column of its own.
+
+    >>> joined(["09:05", "2020/8/1"]), joined(["2020-08-01 10:00", "09:05"])
+    ('2020/8/1 09:05', '2020-08-01 10:00')
+    """
+    clocks = [value for value in values if _BARE_CLOCK.fullmatch(str(value))]
+    first = next((value for value in values if value not in clocks), values[0])
+    day = str(first).removesuffix(" 00:00:00")
+    return f"{day} {clocks[0]}" if clocks and ":" not in day else first
 
 
 def as_arrived(record: _R, arrival: int) -> _R:

@@ -1,7 +1,6 @@
 """Fields to records, for files, feeds and topics alike."""
 
 import math
-import re
 from collections.abc import Mapping
 from datetime import datetime
 from functools import lru_cache
@@ -13,7 +12,7 @@ from hotvent.analysis.records import Article, Author, Document, Engagement, Reco
 from hotvent.config.input import FieldNames
 from hotvent.config.settings import Settings
 from hotvent.streams.decoding.counts import LARGEST, read_count
-from hotvent.streams.decoding.dates import read_date
+from hotvent.streams.decoding.dates import joined, read_date
 from hotvent.streams.decoding.errors import BadRecord, quoted
 from hotvent.streams.decoding.ids import bounded, hashed, id_of, id_referred_to
 from hotvent.streams.decoding.layout import Layout
@@ -23,7 +22,6 @@ from hotvent.streams.decoding.text import as_text, plain_text
 # What `encode` writes carries this field: it is already clean, and in Hotvent's own names.
 _FORMAT_FIELD, _FORMAT_VERSION = "hotvent", 1
 _LONGEST_SOURCE, _LONGEST_URL = 256, 4096
-_BARE_CLOCK = re.compile(r"\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[AaPp][Mm])?")
 
 _D = TypeVar("_D", bound=Document)
 
@@ -81,10 +79,8 @@ class Decoder:
             clean(values.get("title", "")),
             clean(values.get("text", "")),
         )
-        dates = layout.places.get("published_at", ())
-        if len(dates) > 1 and _BARE_CLOCK.fullmatch(str(values.get("published_at"))):
-            day = str(fields[dates[-1][0]]).removesuffix(" 00:00:00")  # it has a column of its own
-            values["published_at"] = f"{day} {values['published_at']}"
+        if len(layout.places.get("published_at", ())) > 1 and "published_at" in values:
+            values["published_at"] = joined(layout.values_of("published_at", fields))
         return values
 
     def _document(self, kind: type[_D], values: Fields, fields: Fields, default_id: str) -> _D:

@@ -2,7 +2,7 @@
 
 from hotvent.config.errors import HotventError
 
-NOT_UTF8 = "the text is not UTF-8; name a file's encoding, as in --encoding gb18030 or utf-16"
+NOT_UTF8 = "the text is not UTF-8; name a file's encoding, as in --encoding gb18030"
 
 
 class BadRecord(HotventError):

@@ -45,6 +45,11 @@ class Layout:
                     break
         return picked
 
+    def values_of(self, field: str, fields: Fields) -> list[Any]:
+        """Return the values in all of a field's places."""
+        values = (_follow(fields[key], steps) for key, steps in self.places[field])
+        return list(filter(_is_filled, values))
+
     def origins(self, fields: Fields) -> dict[str, Place]:
         """Return the places that `pick` takes the values from."""
         return {

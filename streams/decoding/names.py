@@ -20,7 +20,7 @@ USUAL_NAMES = {
         来源 新闻来源 文章来源 媒体 媒体名称 网站 來源 媒體""",
     "url": """url link permalink article_url web_url href
         链接 原文链接 文章链接 新闻链接 微博链接 网址 連結 鏈接 網址""",
-    "participants": "participants engagement 参与人数 参与数 互动数 互动量 參與人數",
+    "participants": "participants 参与人数 参与数 互动数 互动量 參與人數",
     "comments": """comments comment_count comments_count num_comments replies reply_count
         public_metrics.reply_count 评论数 评论量 跟帖数 回复数 评论 評論數 留言數""",
     "likes": """likes like_count likes_count attitudes_count favorite_count favourites_count

@@ -34,7 +34,7 @@ def plain_text(value: object) -> str:
 def as_text(value: object) -> str:
     """Return a value as it was typed: spreadsheets turn 2020 into 2020.0."""
     if isinstance(value, list):
-        return "\n".join(item for item in value if isinstance(item, str))
+        return "\n".join(item for item in value if isinstance(item, str)).strip()
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value).strip()
 
 

@@ -41,12 +41,15 @@ def _from_workbook(
 ) -> Iterator[Located]:
     refusals, found = [], False
     for name, rows in sheets(source):
-        header = find_header(rows[:HEADER_ROWS], mapping)
+        start = list(islice(rows, HEADER_ROWS))
+        header = find_header(start, mapping)
         if header and not _lacking(header, dated):
             found = True
-            yield from ((name, *row) for row in under_header(header, rows, name, report))
-        elif rows:
-            refusals.append((len(rows), _no_header(name, header, rows[0][1], dated)))
+            yield from (
+                (name, *row) for row in under_header(header, chain(start, rows), name, report)
+            )
+        else:
+            refusals.append((len(start), _no_header(name, header, start[0][1], dated)))
     if refusals and not found:
         raise max(refusals, key=lambda refusal: refusal[0])[1]
 

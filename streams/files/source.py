@@ -22,6 +22,11 @@ OnBytes = Callable[[int], None]
 
 _CHUNK = 2**17
 _GZIP, _WORKBOOKS = b"\x1f\x8b", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_UNREADABLE = {
+    (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): "the text is UTF-16; add --encoding utf-16",
+    (b"Obj\x01", b"PAR1"): "this is Avro or Parquet; export it as JSON Lines or CSV",
+    (b"\x28\xb5\x2f\xfd", b"\xfd7zXZ", b"BZh9"): "only gzip is unpacked; unpack this file first",
+}
 
 
 class Source:
@@ -37,6 +42,9 @@ class Source:
         if not self.is_workbook and codecs.lookup(encoding).name != "utf-8":
             chunks = self._transcoded(chunks, encoding)
         self.head = _first_lines(chunks).removeprefix(codecs.BOM_UTF8)
+        for starts, cause in _UNREADABLE.items():
+            if self.head.startswith(starts):
+                raise self.error(1, cause)
         self.stream = _stream(chain([self.head], chunks))
 
     def lines(self) -> Iterator[tuple[int, bytes]]:

@@ -13,7 +13,7 @@ from hotvent.streams.files.tables import Cells
 MAX_WORKBOOK_BYTES = 2**30  # a sheet is held in memory whole
 
 
-def sheets(source: Source) -> Iterator[tuple[str, list[tuple[int, Cells]]]]:
+def sheets(source: Source) -> Iterator[tuple[str, Iterator[tuple[int, Cells]]]]:
     """Yield a name for each visible sheet, and its rows as Excel numbers them."""
     content = io.BytesIO(source.stream.read(MAX_WORKBOOK_BYTES + 1))
     try:
@@ -24,9 +24,9 @@ def sheets(source: Source) -> Iterator[tuple[str, list[tuple[int, Cells]]]]:
         names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         for name in names:
             sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-            first = sheet.start[0] + 1 if sheet.start else 1
             label = f"{source.name}[{name}]" if len(names) > 1 else source.name
-            yield label, list(enumerate(sheet.to_python(), first))
+            if sheet.start:
+                yield label, enumerate(sheet.iter_rows(), 1)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise HotventError(
             f"{source.name} is not a workbook that can be read ({error}); "

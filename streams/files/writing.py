@@ -35,6 +35,7 @@ class Outputs:
     def __enter__(self) -> Self:
         with ExitStack() as stack:
             self._files = {n: stack.enter_context(replacing(p)) for n, p in self.paths.items()}
+            stack.callback(self._flush)  # a full disk must show before any file is replaced
             self._stack = stack.pop_all()
         return self
 
@@ -50,3 +51,7 @@ class Outputs:
     def write_json(self, name: str, value: bytes) -> None:
         """Add one snapshot or alert that is JSON already."""
         self._files[name].write(value + b"\n")
+
+    def _flush(self) -> None:
+        for file in self._files.values():
+            file.flush()

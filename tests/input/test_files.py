@@ -87,7 +87,7 @@ def test_each_form_gives_the_clean_records(read, form, pack):
 @pytest.mark.parametrize("encoding", ["gb18030", "utf-16"])
 @pytest.mark.parametrize("text", [TABLE, f"[{json.dumps(OBJECTS, ensure_ascii=False)[1:]}"])
 def test_another_encoding_must_be_named(read, text, encoding):
-    with pytest.raises(HotventError, match=r"input:1: .*--encoding gb18030"):
+    with pytest.raises(HotventError, match=f"input:1: .*--encoding {encoding}"):
         read(text.encode(encoding))
     assert read(text.encode(encoding), settings={"input.encoding": encoding}) == (CLEAN, [])
 
@@ -140,8 +140,9 @@ def test_an_array_longer_than_any_buffer(read):
         (workbook([["标题", "乙"], [1, 2]]), "input.fields.published_at"),
         (gzip.compress(LINES.encode())[:-20], "damaged gzip"),
         (FORMS["xlsx"][:500], "not a workbook"),
+        (b"PAR1\x15\x04", "Parquet"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_file_that_cannot_be_read_says_why(read, content, message):
     with pytest.raises(HotventError, match=message):
