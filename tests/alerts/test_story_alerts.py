@@ -1,0 +1,143 @@
+"""The decisions on stories, from snapshots that are made by hand."""
+
+from datetime import datetime, timedelta
+from types import SimpleNamespace
+
+import msgspec
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hotvent.analysis.alerts import Alerter, AlertState
+from hotvent.analysis.records import Engagement
+from hotvent.analysis.snapshots import HotTerms, HotTopics, Period, Timeline, Topic
+from tests.alerts.receivers import settings_for
+
+START = datetime.fromisoformat("2026-06-01T00:00+08:00")
+
+
+def topic(name, articles, recent=0, **fields):
+    """A topic of the numbered articles, of which `recent` came in the last hour."""
+    usual = {
+        "id": name,
+        "label": f"headline of {name}",
+        "terms": [name],
+        "heat": 1,
+        "stage": "growth",
+        "article_count": len(articles),
+        "article_ids": [str(number) for number in articles],
+        "sources": {},
+        "participants": None,
+        "entered_at": START,
+        "period": Period(START, None),
+        "timeline": Timeline(START, [len(articles) - recent, *[0] * 22, recent]),
+        "summary": [],
+        "aspects": [],
+    }
+    return Topic(**usual | fields)
+
+
+class Desk:
+    """An `Alerter` that is restored from its stored state at every tick."""
+
+    def __init__(self, **settings):
+        self.settings, self.at = settings_for(**settings), START
+        self.stored, self.alerts = msgspec.msgpack.encode(AlertState()), []
+
+    def sees(self, *topics, after=1, rise=10, history_hours=288, news=True):
+        self.at += timedelta(hours=after)
+        terms = HotTerms(
+            at=self.at, terms=[], articles=300, window_sizes=[], history_hours=history_hours
+        )
+        arrived = [Engagement(each.article_ids[-1], self.at, 1) for each in topics if news]
+        alerter = Alerter(self.settings, msgspec.msgpack.decode(self.stored, type=AlertState))
+        alerts = alerter.observe(
+            terms,
+            HotTopics(at=self.at, topics=list(topics)),
+            lambda term: SimpleNamespace(burst=rise),
+            arrived,
+        )
+        self.stored = msgspec.msgpack.encode(alerter.state)
+        self.alerts += alerts
+        return [(alert.kind, alert.topic_id) for alert in alerts]
+
+
+def test_a_story_alerts_once_and_again_when_it_has_tripled():
+    desk = Desk()
+    assert desk.sees(topic("a", range(3))) == []
+    assert desk.sees(topic("a", range(5))) == [("burst", "a")]
+    assert desk.sees(topic("a", range(14), recent=9), after=4) == []
+    assert desk.sees(topic("a", range(15), recent=10)) == [("escalation", "a")]
+    assert desk.sees(topic("a", range(30), recent=15), after=4) == []
+
+
+def test_routine_stale_and_early_stories_do_not_alert():
+    desk, big = Desk(), topic("a", range(50))
+    assert desk.sees(big, rise=2) == []
+    assert desk.sees(big, news=False) == []
+    assert desk.sees(big, rise=4, history_hours=30) == []
+    assert desk.sees(big, rise=4) == [("burst", "a")]
+
+
+def test_a_merge_is_neither_a_burst_nor_an_escalation():
+    desk = Desk()
+    desk.sees(topic("a", range(4)))
+    assert desk.sees(topic("b", range(20), recent=1, merged_from=["a"]), after=5) == []
+
+
+def test_the_parts_of_a_split_do_not_alert():
+    desk = Desk()
+    desk.sees(topic("a", range(20)))
+    desk.sees(topic("a", range(10)))
+    assert desk.sees(topic("b", range(10, 15), split_from="a"), topic("c", range(16, 23))) == []
+
+
+def test_a_story_that_returns_is_known_until_its_history_has_expired():
+    desk = Desk()
+    desk.sees(topic("a", range(5)))
+    assert desk.sees(topic("a", range(10, 15)), after=5 * 24) == []
+    desk.sees(after=13 * 24)
+    assert desk.stored == Desk().stored
+
+
+def test_the_last_alerts_of_a_day_are_kept_for_the_top():
+    desk = Desk(daily_limit=4)
+    stories = [topic(f"t{n}", range(10 * n, 10 * n + 5)) for n in range(5)]
+    for story in stories[:3]:
+        desk.sees(story)
+    assert desk.sees(stories[0], stories[3]) == []
+    assert desk.sees(stories[4]) == [("burst", "t4")]
+    assert desk.sees(stories[3]) == []
+    assert desk.sees(stories[3], after=20) == [("burst", "t3")]
+
+
+def test_a_muted_story_stays_muted_and_costs_no_alert():
+    desk = Desk(daily_limit=1, mute=["彩票", "un"])
+    assert desk.sees(topic("a", range(5), label="彩票開獎")) == []
+    assert desk.sees(topic("a", range(50), recent=45, label="头奖得主"), after=5) == []
+    assert desk.sees(topic("b", range(60, 65), label="Sunday run")) == [("burst", "b")]
+
+
+def test_a_story_names_the_watchlists_that_it_mentions():
+    lists = [{"name": "tech", "words": ["蘋果"]}, {"name": "dress", "words": ["和服"]}]
+    desk = Desk(watchlists=lists)
+    desk.sees(topic("a", range(5), label="苹果发布新产品和服务"))
+    assert desk.alerts[0].watchlists == ["tech"]
+
+
+@given(
+    st.integers(0, 15),
+    st.lists(
+        st.tuples(st.integers(1, 5), st.dictionaries(st.integers(0, 40), st.integers(1, 60))),
+        max_size=25,
+    ),
+)
+def test_no_day_passes_the_limit_and_no_topic_bursts_twice(limit, ticks):
+    desk = Desk(daily_limit=limit)
+    for hours, sizes in ticks:
+        listed = [topic(f"t{n}", range(50 * n, 50 * n + size), size) for n, size in sizes.items()]
+        desk.sees(*listed, after=hours)
+    times = [alert.at for alert in desk.alerts]
+    assert all(b - a >= timedelta(days=1) for a, b in zip(times, times[limit:], strict=False))
+    bursts = [alert.topic_id for alert in desk.alerts if alert.kind == "burst"]
+    assert len(set(bursts)) == len(bursts)
+    assert len({alert.id for alert in desk.alerts}) == len(times)
