@@ -4,7 +4,7 @@
 
 A topic tells a labelled story if, at some tick of the story's day, three or more of its articles
 are the story's and they are at least half of those that it has from that day. A story is covered
-if such a topic was alerted that day, or earlier if it began earlier.
+if such a topic was alerted that day or, as it may have begun earlier, in the three days before.
 """
 
 import argparse
@@ -12,7 +12,7 @@ import json
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from datetime import timedelta
+from datetime import date, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,7 @@ from hotvent.config.loading import load_settings
 from hotvent.pipeline import play, with_watermarks
 from hotvent.streams.files.reading import read_sorted
 
-BIGGEST = 3
+BIGGEST, EARLIER = 3, 3
 Stories = dict[str, list[dict[str, Any]]]
 
 
@@ -55,7 +55,10 @@ def measure(ticks: Iterable[Tick], stories: Stories, dates: dict[str, str]) -> d
         for day in stories
         for story in stories[day]
     }
-    covered = {key: any(when <= key[0] for when in whens) for key, whens in alerted.items()}
+    covered = {
+        key: any(0 <= days_between(when, key[0]) <= EARLIER for when in whens)
+        for key, whens in alerted.items()
+    }
     daily = Counter(alert.at.date() for alert in alerts)
     return {
         "alerts": dict(Counter(alert.kind for alert in alerts)),
@@ -66,6 +69,10 @@ def measure(ticks: Iterable[Tick], stories: Stories, dates: dict[str, str]) -> d
         "covered_that_day": round(statistics.mean(k[0] in v for k, v in alerted.items()), 3),
         "missed": [" ".join(key) for key, found in covered.items() if not found],
     }
+
+
+def days_between(first: str, second: str) -> int:
+    return (date.fromisoformat(second) - date.fromisoformat(first)).days
 
 
 def day_ended_by(record: Any) -> str:

@@ -17,10 +17,12 @@ from hotvent.config.settings import Settings
 from hotvent.config.values import DAY, HOUR
 
 FEWEST_ARTICLES = 4
-RISE = 3.0
-"""In standard deviations of the history of one of the story's leading terms."""
+RISE, TOP_RISE = 3.0, 2.0
+"""In standard deviations of the history of one of the story's leading terms. Less is asked of a top
+story, whose names may be in the news every day."""
 LEADING_TERMS = 3
-ESCALATION_RANK = 3
+TOP_RANK, TOP_ARTICLES = 3, 8
+OVER_YESTERDAY, OVER_LAST_ALERT = 2, 1.5
 
 
 class StoryState(Struct):
@@ -50,14 +52,14 @@ class StoryAlerts:
             if news.isdisjoint(topic.article_ids):
                 continue
             told = continued_by(topic, state.told)
-            if self._is_due(now, rank, topic, told) and _is_rising(topic, terms, evidence):
+            if self._is_due(now, rank, topic, told) and _is_rising(rank, topic, terms, evidence):
                 alert = _alert("escalation" if told else "burst", topics, topic)
                 if not told:
-                    told = [Told(now, 0, muted=False)]
+                    told = [Told()]
                     state.told += told
                 muted = bool(self._muted.said_by(alert)) or all(story.muted for story in told)
                 for story in told:
-                    story.at, story.size, story.muted = now, topic.article_count, muted
+                    story.tell(now, topic, muted)
                 if not muted:
                     state.alerted_at.append(now)
                     yield alert
@@ -69,7 +71,13 @@ class StoryAlerts:
         lowest_rank = min(self._limit - len(self._state.alerted_at), (self._limit + 1) // 2)
         if rank > lowest_rank or topic.article_count < FEWEST_ARTICLES:
             return False
-        return not told or (rank <= ESCALATION_RANK and _has_grown(now, topic, told))
+        if not told:
+            return True
+        return _is_top(rank, topic) and (_has_grown(now, topic, told) or _flares(now, topic, told))
+
+
+def _is_top(rank: int, topic: Topic) -> bool:
+    return rank <= TOP_RANK and topic.article_count >= TOP_ARTICLES
 
 
 def _has_grown(now: int, topic: Topic, told: list[Told]) -> bool:
@@ -79,9 +87,21 @@ def _has_grown(now: int, topic: Topic, told: list[Told]) -> bool:
     return has_escalated(now - last, size, min(topic.article_count, size + since))
 
 
-def _is_rising(topic: Topic, terms: HotTerms, evidence: Callable[[str], Evidence]) -> bool:
-    # While there is little history, everyday words look new too.
-    least = RISE if terms.history_hours >= HISTORY_HOURS else 2 * RISE
+def _flares(now: int, topic: Topic, told: list[Told]) -> bool:
+    """Tell whether a story that has run for days has a new and bigger wave of articles."""
+    yesterday = sum(topic.timeline.counts[-48:-24])
+    alerted = max(story.topics.get(topic.id, 0) for story in told)
+    return all(now - story.at >= DAY for story in told) and topic.article_count >= max(
+        OVER_YESTERDAY * yesterday, OVER_LAST_ALERT * alerted
+    )
+
+
+def _is_rising(
+    rank: int, topic: Topic, terms: HotTerms, evidence: Callable[[str], Evidence]
+) -> bool:
+    least = TOP_RISE if _is_top(rank, topic) else RISE
+    if terms.history_hours < HISTORY_HOURS:  # everyday words look new too
+        least = 2 * RISE
     return any(evidence(term).burst >= least for term in topic.terms[:LEADING_TERMS])
 
 

@@ -1,6 +1,8 @@
 """The decisions inside the real `Detector`, on the sample."""
 
 from datetime import datetime, timedelta
+from itertools import product
+from random import Random
 
 import pytest
 
@@ -29,18 +31,15 @@ def alerts_of(extra=(), restart_every=None, **alert_settings):
 
 
 def notices(text, *days):
-    """Three unlike articles on each of the days before the end, which all end with `text`."""
-    subjects = ["剧院翻新完工", "夜市摊位招租", "古籍修复收徒"]
-    return [
-        Article(
-            id=f"{text}{day}{subject}",
-            title=f"{subject}第{day}期",
-            text=f"{subject[::-1] * day}。{text}",
-            published_at=END - timedelta(days=day, hours=3 * hour),
+    """Three unrelated articles on each of the days before the end, which all end with `text`."""
+    articles = []
+    for day, hour in product(days, (3, 6, 9)):
+        noise = "".join(Random(f"{text}{day}{hour}").choices("abcdefghij  ", k=120))
+        at = END - timedelta(days=day, hours=hour)
+        articles.append(
+            Article(id=noise, title=noise[:30], text=f"{noise}。{text}", published_at=at)
         )
-        for day in days
-        for hour, subject in enumerate(subjects, 1)
-    ]
+    return articles
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +50,7 @@ def watched():
             {"name": "phones", "words": ["华为", "联想"]},
         ],
         "extra": [
-            *notices("华为提供了设备。", 1, 9),
+            *notices("华为提供了设备。", 9),
             *notices("联想提供了设备。", *range(16)),
             *notices("Sunday fun, 产品和服务，小米粥。", 1),
         ],
@@ -76,8 +75,7 @@ def test_only_the_big_story_escalates(alerts):
 
 def test_a_watched_name_alerts_when_it_bursts_whole_in_either_script(alerts):
     watches = [(a.terms, a.watchlists, a.at.day) for a in alerts if a.kind == "watch"]
-    assert watches[0] == (["華為"], ["firms", "phones"], 7)
-    assert {name for (name,), _, _ in watches} == {"華為"}
+    assert watches == [(["華為"], ["firms", "phones"], 7)]
 
 
 def test_restarts_change_nothing(alerts, watched):

@@ -72,10 +72,18 @@ def test_a_story_alerts_once_and_again_when_it_has_tripled():
 
 def test_routine_stale_and_early_stories_do_not_alert():
     desk, big = Desk(), topic("a", range(50))
-    assert desk.sees(big, rise=2) == []
+    assert desk.sees(big, rise=1.5) == []
     assert desk.sees(big, news=False) == []
     assert desk.sees(big, rise=4, history_hours=30) == []
     assert desk.sees(big, rise=4) == [("burst", "a")]
+
+
+def test_a_running_story_alerts_again_only_for_a_new_wave():
+    desk, steady = Desk(), Timeline(START, [12, *[0] * 46, 12])
+    desk.sees(topic("a", range(6)))
+    assert desk.sees(topic("a", range(10, 22), timeline=steady), after=48) == []
+    assert desk.sees(topic("a", range(30, 38)), after=48) == []
+    assert desk.sees(topic("a", range(30, 42))) == [("escalation", "a")]
 
 
 def test_a_merge_is_neither_a_burst_nor_an_escalation():
