@@ -33,8 +33,8 @@ class Feed:
         """Where a later feed can carry on, once the ticks given so far are safe."""
         leading.seek(dict.fromkeys(leading.partitions, position.offset))
         self._history = leading.ends()
-        self._terms: dict[bytes | None, bytes] = {}
-        self._alerts: defaultdict[datetime, dict[str, Alert]] = defaultdict(dict)
+        self._terms: dict[bytes | None, bytes | None] = {}
+        self._alerts: defaultdict[datetime, dict[bytes | None, Alert]] = defaultdict(dict)
 
     @property
     def caught_up(self) -> bool:
@@ -60,11 +60,14 @@ class Feed:
 
     def _read_others(self) -> None:
         for message in self._others.drain():
-            if message.value and message.topic == self._topics.alerts:
-                alert = decode(message.value, type=Alert)
-                self._alerts[alert.at][alert.id] = alert
-            elif message.value:
+            if message.topic == self._topics.hot_terms:
                 self._terms[message.key] = message.value
+            elif message.value:
+                alert = decode(message.value, type=Alert)
+                self._alerts[alert.at][message.key] = alert
+            else:  # taken back by a rebuild
+                for alerts in self._alerts.values():
+                    alerts.pop(message.key, None)
 
     def _forget(self, last_key: bytes, last: datetime) -> None:
         self._terms = {key: terms for key, terms in self._terms.items() if key and key > last_key}

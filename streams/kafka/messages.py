@@ -38,18 +38,24 @@ class Entry(Struct, array_like=True, gc=False):
     """False if its time is not its own: it was dated ahead, or is a tombstone with no date."""
     reached: int = 0
     """How far its lane's time had come with it. The window agent fills this in."""
-    content: TermRow | Engagement | None = None
+    article: TermRow | None = None
+    count: Engagement | None = None
     tombstone: Tombstone | None = None
 
     @property
     def row(self) -> Row:
-        row = self.content or self.tombstone
+        row = self.article or self.count or self.tombstone
         assert row
         return row
 
     @row.setter
     def row(self, row: Row) -> None:
-        self.content, self.tombstone = (None, row) if isinstance(row, Tombstone) else (row, None)
+        if isinstance(row, TermRow):
+            self.article = row
+        elif isinstance(row, Engagement):
+            self.count = row
+        else:
+            self.tombstone = row
 
 
 class Batch(Struct, tag="batch/1", kw_only=True):

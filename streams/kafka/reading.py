@@ -40,6 +40,10 @@ class Reader:
             self.partitions += [TopicPartition(topic, number) for number in sorted(numbers)]
         client.assign(self.partitions)
 
+    def narrow(self, partition: TopicPartition) -> None:
+        self.partitions = [partition]
+        self._client.assign(self.partitions)
+
     def starts(self) -> dict[TopicPartition, int]:
         return dict(self._client.beginning_offsets(self.partitions, 1000 * _PATIENCE))
 
@@ -64,9 +68,14 @@ class Reader:
         positions = (self._client.position(place, 1000 * _PATIENCE) or 0 for place in ends)
         return all(position >= end for position, end in zip(positions, ends.values(), strict=True))
 
-    def drain(self) -> Iterator[Message]:
-        """Yield the records up to the present ends."""
-        ends, heard = self.ends(), time.monotonic()
+    def last(self) -> Message | None:
+        """Return the last record of a topic with one partition, and carry on after it."""
+        self.rewind(1)
+        return [None, *self.drain()][-1]
+
+    def drain(self, ends: Mapping[TopicPartition, int] | None = None) -> Iterator[Message]:
+        """Yield the records at least up to `ends`, or the present ends."""
+        ends, heard = ends or self.ends(), time.monotonic()
         while not self.reached(ends):
             if messages := self.poll(0.1):
                 yield from messages

@@ -47,7 +47,8 @@ def layout(settings: Settings) -> dict[str, dict[str, object]]:
     configs |= {
         topics.control: {"retention.ms": -1},
         topics.ticks: kept,
-        topics.dead_letters: kept | {"message.timestamp.type": "LogAppendTime"},
+        # A dead letter keeps its timestamp, however old, so only size may push it out.
+        topics.dead_letters: {"retention.ms": -1, "retention.bytes": 2**30, "segment.bytes": 2**27},
         topics.hot_terms: published | {"cleanup.policy": "compact,delete"},
         topics.hot_topics: published | {"cleanup.policy": "compact,delete"},
         topics.alerts: published,

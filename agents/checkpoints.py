@@ -1,0 +1,91 @@
+"""The window's state in a Faust table: RocksDB on this worker, and a changelog on Kafka.
+
+Parts are written first, then the manifest that names them, and only then are old parts deleted.
+The changelog keeps that order, so whatever a crash cuts off, the last manifest is whole.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Container, Mapping
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from xxhash import xxh3_64_intdigest
+
+from hotvent.streams.kafka.messages import NeedsRebuild, unpack
+
+_MANIFEST = b"manifest"
+_CHUNK_BYTES = 2**19
+
+Save = Callable[[Container[str]], Mapping[str, bytes | None]]
+
+
+class Manifest(Struct, tag="manifest/1"):
+    """One checkpoint."""
+
+    offset: int = 0
+    """The next message of the rows topic."""
+    parts: dict[str, tuple[int, int]] = {}
+    """The size and checksum of each part."""
+
+    def chunks(self, name: str) -> dict[bytes, slice]:
+        """Return where a part is stored. No other content is ever written under these keys."""
+        size, checksum = self.parts[name]
+        return {
+            f"{name}/{checksum:x}/{start}".encode(): slice(start, start + _CHUNK_BYTES)
+            for start in range(0, size, _CHUNK_BYTES)
+        }
+
+
+class Checkpoints:
+    """Use it only while an agent handles an event: Faust finds the partition by that."""
+
+    def __init__(self, table: Any) -> None:
+        self._table, self._store = table, table.data
+
+    def manifest(self) -> Manifest:
+        return unpack(self._store[_MANIFEST], Manifest) if _MANIFEST in self._store else Manifest()
+
+    def read(self, manifest: Manifest) -> dict[str, bytes]:
+        parts = {}
+        for name, (_, checksum) in manifest.parts.items():
+            parts[name] = b"".join(self._store.get(key, b"") for key in manifest.chunks(name))
+            if xxh3_64_intdigest(parts[name]) != checksum:
+                raise NeedsRebuild(f"the stored state is damaged at {name}")
+        return parts
+
+    async def write(
+        self, offset: int, save: Save, still_ours: Callable[[], Awaitable[bool]]
+    ) -> None:
+        """Store the parts that the table lacks, and wait until Kafka has them.
+
+        A worker that has lost its partition without knowing must not undo its successor's work,
+        so `still_ours` is asked before each step.
+        """
+        previous, keys = self.manifest(), set(self._store)
+        stored = {name for name in previous.parts if previous.chunks(name).keys() <= keys}
+        manifest, chunks = Manifest(offset), dict[bytes, bytes | None]()
+        for name, part in save(stored).items():
+            if part is None:
+                manifest.parts[name] = previous.parts[name]
+            else:
+                manifest.parts[name] = len(part), xxh3_64_intdigest(part)
+                chunks |= {key: part[at] for key, at in manifest.chunks(name).items()}
+        unwanted = keys.difference([_MANIFEST], *map(manifest.chunks, manifest.parts))
+        for step in (
+            chunks,
+            {_MANIFEST: msgspec.msgpack.encode(manifest)},
+            dict.fromkeys(unwanted),
+        ):
+            if not await still_ours():
+                return
+            await asyncio.gather(*(self._set(key, value) for key, value in step.items()))
+
+    def _set(self, key: bytes, value: bytes | None) -> Awaitable[object]:
+        """Do what `table[key] = value` does, but keep the receipt."""
+        if value is None:
+            del self._store[key]
+        else:
+            self._store[key] = value
+        receipt: Awaitable[object] = self._table.send_changelog(0, key, value)
+        return receipt

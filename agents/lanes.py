@@ -1,0 +1,74 @@
+"""One input partition, as the window agent sees it."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
+from itertools import groupby
+
+import msgspec
+from msgspec import Struct, field
+
+from hotvent.streams.kafka.arrivals import LaneClock
+from hotvent.streams.kafka.messages import Batch, Entry, unpack
+
+# How far a producer that writes in order of time may still scatter records over partitions.
+SETTLE_SECONDS = 2
+_OFFSETS_PER_PART = 128
+
+
+class Lane(Struct):
+    """How far a partition has been read, in offsets and in time."""
+
+    received: int
+    released: int
+    """The offset up to which its rows have gone to the `Detector`."""
+    clock: LaneClock = field(default_factory=LaneClock)
+    idle_at: float = 0
+    """When its owner last found nothing more to read."""
+    settled: int = 0
+    """A time that the stream had reached well before that, so nothing older is still to come."""
+    settling: int = 0
+    settling_since: float = 0
+
+    def take(self, batch: Batch, span: int) -> list[Entry]:
+        """Return the entries that are new. A batch may repeat some or all of earlier ones."""
+        entries = [entry for entry in batch.entries if entry.offset >= self.received]
+        for entry in entries:
+            entry.row = self.clock.admit(entry.row, entry.arrival, entry.sets_clock, span)
+            entry.reached = self.clock.newest
+        self.received = max(self.received, batch.end)
+        return entries
+
+    def rest(self, idle_at: float, stream_time: int, now: float) -> None:
+        """Note that the lane was found idle, and what time the other lanes have reached `now`."""
+        self.idle_at = max(self.idle_at, idle_at)
+        if idle_at >= self.settling_since + SETTLE_SECONDS:
+            self.settled, self.settling, self.settling_since = self.settling, stream_time, now
+
+
+class Waiting(dict[str, deque[Entry]]):
+    """The entries of each lane that the `Detector` may not see yet, in order of offset."""
+
+    def __missing__(self, lane: str) -> deque[Entry]:
+        return self.setdefault(lane, deque())
+
+    def pop_before(self, lane: str, end: int, passed: int | None) -> list[Entry]:
+        """Remove the entries before an offset, up to the first that took the lane past a time."""
+        queue, entries = self[lane], []
+        while queue and queue[0].offset < end and (passed is None or queue[0].reached <= passed):
+            entries.append(queue.popleft())
+        return entries
+
+    def parts(self) -> Iterator[tuple[str, Callable[[], bytes]]]:
+        for lane, queue in self.items():
+            for _, group in groupby(queue, lambda entry: entry.offset // _OFFSETS_PER_PART):
+                yield _part(lane, list(group))
+
+    def load(self, parts: Mapping[str, bytes]) -> None:
+        for name in sorted(name for name in parts if name.startswith("waiting/")):
+            lane, entries = unpack(parts[name], tuple[str, list[Entry]])
+            self[lane].extend(entries)
+
+
+def _part(lane: str, entries: list[Entry]) -> tuple[str, Callable[[], bytes]]:
+    name = f"waiting/{lane}/{entries[0].offset:020}-{entries[-1].offset}"
+    return name, lambda: msgspec.msgpack.encode((lane, entries))

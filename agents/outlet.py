@@ -1,0 +1,41 @@
+"""How the agents write to Kafka."""
+
+import asyncio
+from collections.abc import Iterable
+from typing import Any
+
+import structlog
+
+from hotvent.agents.metrics import DEAD_LETTERS
+from hotvent.streams.kafka.dead_letters import Outgoing, dead_letter
+from hotvent.streams.kafka.messages import lane_of
+from hotvent.streams.kafka.reading import Message
+from hotvent.streams.kafka.topics import Topics
+
+_CAUSES_LOGGED = 100
+_log = structlog.get_logger()
+
+
+class Outlet:
+    """Each call returns only once the broker has the records."""
+
+    def __init__(self, app: Any, topics: Topics) -> None:
+        self._app, self._topics = app, topics
+        self._causes: set[str] = set()
+
+    async def deliver(self, records: Iterable[Outgoing]) -> None:
+        receipts = [
+            await self._app.producer.send(topic, key, value, 0, timestamp, list(headers))
+            for topic, key, value, headers, timestamp in records
+        ]
+        await asyncio.gather(*receipts)
+
+    async def reject(self, rejects: list[tuple[Message, Exception]]) -> None:
+        """Write dead letters, and log each kind of cause once."""
+        await self.deliver(dead_letter(self._topics, *reject) for reject in rejects)
+        DEAD_LETTERS.inc(len(rejects))
+        for message, error in rejects:
+            if (kind := str(error)[:20]) not in self._causes and len(self._causes) < _CAUSES_LOGGED:
+                self._causes.add(kind)
+                lane = lane_of(message.topic, message.partition)
+                _log.warning("dead letter", lane=lane, offset=message.offset, cause=str(error))

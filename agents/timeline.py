@@ -1,0 +1,177 @@
+"""Decides when ticks close, and which rows they see.
+
+It reads no clock: all it knows of time comes in the messages of the rows topic. So whoever reads
+that topic again, after a crash, makes the same decisions.
+"""
+
+from collections.abc import Container, Iterator, Mapping
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from hotvent.agents.lanes import Lane, Waiting
+from hotvent.analysis.grid import tick_after
+from hotvent.analysis.parts import named_by_content
+from hotvent.analysis.records import TermRow
+from hotvent.config.settings import Settings
+from hotvent.config.values import MINUTE
+from hotvent.streams.kafka.messages import Batch, Entry, Mark, Offsets, Progress, lane_of, unpack
+
+# The most rows that one lane may be ahead by. It is more than `send` writes between two marks.
+LEAD = 2500
+_ABANDONED_AFTER = 5 * MINUTE
+# So many articles, all dated ahead, are a live source with a wrong clock or time zone.
+_AHEAD_TO_GO_LIVE = 20
+
+
+class Release(NamedTuple):
+    """Rows for the `Detector`, after which the ticks up to `until` close."""
+
+    entries: dict[str, list[Entry]]
+    offsets: Offsets
+    until: int
+
+
+class _State(Struct, tag="timeline/1"):
+    partitions: dict[str, int] = {}
+    lanes: dict[str, Lane] = {}
+    marks: list[Mark] = []
+    """Those whose offsets are still to be reached."""
+    open_send: Mark | None = None
+    published: int = 0
+    """Ticks up to here were published before a rebuild."""
+    closed: int = 0
+    now: float = 0
+    newest_article: int = 0
+    dated_ahead: int = 0
+    live: bool = False
+
+
+class Timeline:
+    """Puts the lanes in step. Within a `send` its marks rule; elsewhere the slowest lane does."""
+
+    def __init__(self, settings: Settings, parts: Mapping[str, bytes] = {}) -> None:
+        self._settings = settings
+        stored = [part for name, part in parts.items() if name.startswith("timeline/")]
+        self._state = unpack(stored[0], _State) if stored else _State()
+        self._waiting = Waiting()
+        self._waiting.load(parts)
+
+    @property
+    def published(self) -> int:
+        return self._state.published
+
+    def take(self, message: Batch | Mark) -> Iterator[Release]:
+        state = self._state
+        if isinstance(message, Batch):
+            self._receive(message)
+        elif message.kind == "origin":
+            state.published = message.time
+            state.lanes = {name: Lane(offset, offset) for name, offset in message.offsets.items()}
+        else:
+            state.marks.append(message)
+        if not state.partitions or not all(name in state.lanes for name in self._names()):
+            return
+        while state.marks and not self._short_of(state.marks[0]):
+            yield self._obey(state.marks.pop(0))
+        if not state.open_send:
+            yield from self._follow_the_slowest()
+
+    def progress(self) -> Progress:
+        state = self._state
+        slowest = [name for name in self._names() if name not in state.lanes]
+        ahead = []
+        if not slowest and state.marks:
+            slowest = self._short_of(state.marks[0])
+            ahead = [name for name in self._names() if name not in slowest]
+        if not state.open_send and (times := self._times()):
+            passed = min(times.values())
+            slowest = [name for name, time in times.items() if time == passed]
+            ahead += [name for name in times if self._leads(name, passed)]
+        return Progress(
+            offsets={name: lane.received for name, lane in state.lanes.items()},
+            ahead=[name for name in ahead if len(self._waiting[name]) > LEAD],
+            slowest=slowest,
+            closed=state.closed,
+            sending=bool(state.marks or state.open_send),
+            live=state.live,
+        )
+
+    def save(self, stored: Container[str]) -> dict[str, bytes | None]:
+        head = named_by_content("timeline", msgspec.msgpack.encode(self._state))
+        parts = [head, *self._waiting.parts()]
+        return {name: None if name in stored else content() for name, content in parts}
+
+    def _receive(self, batch: Batch) -> None:
+        state = self._state
+        state.partitions, state.now = batch.partitions, max(state.now, batch.read_at)
+        lane = state.lanes.setdefault(batch.lane, Lane(batch.start, batch.start))
+        if batch.start > lane.received:
+            return  # its writer crashed between two batches, and the next owner sends both again
+        for entry in lane.take(batch, self._settings.windows.total):
+            self._waiting[batch.lane].append(entry)
+            self._notice(entry, batch.read_at)
+        if batch.idle_at:
+            newest = max(lane.clock.newest for lane in state.lanes.values())
+            lane.rest(batch.idle_at, newest, state.now)
+
+    def _notice(self, entry: Entry, read_at: float) -> None:
+        """See whether an entry makes the stream live, or shows that a `send` was abandoned."""
+        state, span, send = self._state, self._settings.windows.total, self._state.open_send
+        if send and not state.marks and entry.arrival > send.written_at + _ABANDONED_AFTER:
+            state.open_send = None
+        if not isinstance(row := entry.row, TermRow):
+            return
+        fresh = abs(entry.arrival - row.time) <= span and read_at - entry.arrival <= span
+        if entry.sets_clock and state.newest_article <= row.time <= entry.reached:
+            state.newest_article, state.live = row.time, fresh
+        elif not entry.sets_clock and not state.newest_article:
+            state.dated_ahead += 1
+            state.live = fresh and state.dated_ahead >= _AHEAD_TO_GO_LIVE
+
+    def _obey(self, mark: Mark) -> Release:
+        self._state.open_send = None if mark.kind == "end" else mark
+        return self._release(mark, None, mark.closes(self._settings))
+
+    def _follow_the_slowest(self) -> Iterator[Release]:
+        state, settings = self._state, self._settings
+        passed = min(self._times().values())
+        until = passed - settings.lateness
+        if tick_after(state.closed, settings.every, settings.zone) <= until:
+            yield self._release(state.marks[0] if state.marks else None, passed, until)
+
+    def _times(self) -> dict[str, int]:
+        """Return the time that each lane has passed. One that waits for a `send` has no say."""
+        state, times = self._state, {}
+        for name in self._short_of(state.marks[0]) if state.marks else self._names():
+            lane = state.lanes.get(name) or Lane(0, 0)
+            idle = 0 if state.marks else int(lane.idle_at) if state.live else lane.settled
+            times[name] = max(lane.clock.newest, idle)
+        return times
+
+    def _release(self, mark: Mark | None, passed: int | None, until: int) -> Release:
+        """Let go of the entries before a mark, as far as each lane's time had not `passed`."""
+        state, entries = self._state, {}
+        for name, lane in sorted(state.lanes.items()):
+            end = min(lane.received, mark.offsets.get(name, 0)) if mark else lane.received
+            entries[name] = self._waiting.pop_before(name, end, passed)
+            left = self._waiting[name]
+            lane.released = max(lane.released, min(end, left[0].offset) if left else end)
+        state.closed = max(state.closed, until)
+        offsets = {name: state.lanes[name].released for name in entries}
+        return Release(entries, offsets, state.closed)
+
+    def _short_of(self, mark: Mark) -> list[str]:
+        received = {name: lane.received for name, lane in self._state.lanes.items()}
+        return [
+            name for name in self._names() if received.get(name, -1) < mark.offsets.get(name, 0)
+        ]
+
+    def _leads(self, name: str, passed: int) -> bool:
+        queue = self._waiting[name]
+        return len(queue) > LEAD and queue[-LEAD].reached > passed
+
+    def _names(self) -> list[str]:
+        counts = self._state.partitions.items()
+        return [lane_of(topic, number) for topic, count in counts for number in range(count)]

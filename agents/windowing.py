@@ -1,0 +1,121 @@
+"""The window agent: batches of rows to published ticks. One worker at a time holds it."""
+
+import asyncio
+import math
+import time
+from typing import Any
+
+import msgspec
+import structlog
+
+from hotvent.agents.checkpoints import Checkpoints
+from hotvent.agents.driver import Cursor, Fetch
+from hotvent.agents.metrics import CHECKPOINT_SECONDS, TICK_SECONDS
+from hotvent.agents.outlet import Outlet
+from hotvent.agents.vitals import WINDOW, Vitals
+from hotvent.agents.window import Closed, TooOld, Window
+from hotvent.config.settings import Settings
+from hotvent.config.values import MINUTE
+from hotvent.streams.decoding import BadRecord
+from hotvent.streams.kafka.dead_letters import Outgoing, originals
+from hotvent.streams.kafka.history import tick_records
+from hotvent.streams.kafka.messages import Batch, Mark, unpack
+from hotvent.streams.kafka.progress import PROGRESS_KEY
+from hotvent.streams.kafka.topics import Topics
+
+_TURN_SECONDS = 0.2
+_QUIET_CHECKPOINT_SECONDS = 5 * MINUTE
+_log = structlog.get_logger()
+
+
+class WindowAgent:
+    """Publishes first and checkpoints later: what a crash makes it publish again is the same."""
+
+    def __init__(self, settings: Settings, app: Any, table: Any, vitals: Vitals) -> None:
+        self._settings, self._app, self._table, self._vitals = settings, app, table, vitals
+        self._topics = Topics(settings)
+        self._outlet = Outlet(app, self._topics)
+        self.window: Window | None = None
+        self.checkpointing = asyncio.Lock()
+        self.finished = asyncio.Event()
+        """Set once it has stored its last checkpoint, after the worker began to stop."""
+        self._offset = 0
+        self._unsent: list[Outgoing] = []
+        self._saved_at, self._saved_clock = -math.inf, 0
+
+    async def handle(self, fetches: list[Fetch]) -> None:
+        ((cursor, records, _, _),) = fetches
+        if cursor.revoked:
+            return
+        if cursor.offset is None:
+            self._restore()
+        if not (window := self.window):
+            return
+        for record in records:
+            if cursor.revoked or self._vitals.stopping:
+                break
+            await self._take(window, unpack(record.value or b"", Batch | Mark))  # type: ignore[arg-type]
+            self._offset = record.offset + 1
+        await self._publish()
+        if cursor.revoked:
+            return
+        progress = msgspec.json.encode(window.progress(time.time()))
+        await self._outlet.deliver([Outgoing(self._topics.progress, PROGRESS_KEY, progress)])
+        cursor.offset = self._offset
+        self._vitals.beat(WINDOW)
+        if (stopping := self._vitals.stopping) or self._checkpoint_is_due(window):
+            await self._checkpoint(window, cursor)
+        if stopping:
+            self.finished.set()
+        else:
+            cursor.busy = False
+
+    def _restore(self) -> None:
+        """Take up the last checkpoint, unless the window in memory has got at least as far."""
+        started, checkpoints = time.monotonic(), Checkpoints(self._table)
+        manifest = checkpoints.manifest()
+        if not self.window or manifest.offset > self._offset:
+            self.window = Window(self._settings, checkpoints.read(manifest))
+            self._offset, self._saved_clock = manifest.offset, self.window.detector.clock
+            seconds = round(time.monotonic() - started, 3)
+            _log.info("state restored", parts=len(manifest.parts), seconds=seconds)
+
+    async def _take(self, window: Window, message: Batch | Mark) -> None:
+        turn = started = time.monotonic()
+        for outcome in window.take(message):
+            if isinstance(outcome, Closed):
+                TICK_SECONDS.observe(time.monotonic() - started)
+                self._unsent += tick_records(self._topics, *outcome)
+            else:
+                await self._reject(outcome)
+            if time.monotonic() > turn + _TURN_SECONDS:
+                await self._publish()
+                self._vitals.excuse()
+                turn = time.monotonic()
+            started = time.monotonic()
+
+    async def _publish(self) -> None:
+        records, self._unsent, last = self._unsent, [], self._topics.hot_topics
+        await self._outlet.deliver(record for record in records if record.topic != last)
+        await self._outlet.deliver(record for record in records if record.topic == last)
+
+    async def _reject(self, old: TooOld) -> None:
+        cause = BadRecord(f"it was older than the windows ({self._settings.windows.total})")
+        messages = await asyncio.to_thread(originals, self._settings, *old)
+        await self._outlet.reject([(message, cause) for message in messages])
+
+    def _checkpoint_is_due(self, window: Window) -> bool:
+        """Prefer the moment after a tick, when the next is furthest away."""
+        age, every = time.monotonic() - self._saved_at, self._settings.worker.checkpoint_every
+        if window.detector.clock != self._saved_clock:
+            return age >= every or not self._saved_clock
+        return age >= max(every, _QUIET_CHECKPOINT_SECONDS)
+
+    async def _checkpoint(self, window: Window, cursor: Cursor) -> None:
+        async def still_ours() -> bool:
+            return not cursor.revoked and await self._app.consumer.commit_cursors([cursor])
+
+        async with self.checkpointing:
+            with CHECKPOINT_SECONDS.time():
+                await Checkpoints(self._table).write(self._offset, window.save, still_ours)
+        self._saved_at, self._saved_clock = time.monotonic(), window.detector.clock

@@ -1,0 +1,130 @@
+"""The life of a worker: checks at the start, a watchdog, a quick stop, and what a fault does."""
+
+import asyncio
+import os
+import signal
+import sys
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import NoReturn
+
+import structlog
+import uvloop
+from aiokafka.errors import KafkaError
+from faust.exceptions import ProducerSendError
+
+from hotvent.agents.app import Agents
+from hotvent.agents.chores import follow_progress, keep_redis, thin_history
+from hotvent.agents.health import serve_health
+from hotvent.agents.local_state import LocalState
+from hotvent.agents.vitals import LOOP, REBALANCE, Vitals
+from hotvent.analysis.detector import meaning
+from hotvent.config.errors import HotventError
+from hotvent.config.settings import Settings
+from hotvent.streams.kafka.clients import KafkaFailure
+from hotvent.streams.kafka.messages import NeedsRebuild
+from hotvent.streams.kafka.progress import latest_progress
+from hotvent.streams.kafka.topics import Topics, align_retention, ensure_topics, layout, topic_id
+from hotvent.streams.redis import RedisView
+from hotvent.streams.webhooks.kafka import dispatching_from_kafka
+
+_STOP_SECONDS = 4
+_log = structlog.get_logger()
+
+
+def run_worker(settings: Settings, wait: bool) -> NoReturn:
+    """Work until SIGTERM or SIGINT. With `wait`, services that are not up yet are awaited."""
+    signal.signal(signal.SIGTERM, lambda *_: os._exit(0))  # nothing to save yet
+    vitals, view = Vitals(settings.worker.stall_timeout), RedisView(settings)
+    address = serve_health(settings, vitals)
+    local = _prepare(settings, vitals, wait)
+    if not (wait or vitals.progress.written_at):
+        view.shown()  # on a first start, a Redis out of reach is more likely a wrong address
+    with dispatching_from_kafka(settings):
+        _log.info("worker started", health=address, folder=str(local.folder), reused=local.reused)
+        threading.Thread(target=follow_progress, args=(settings, vitals), daemon=True).start()
+        threading.Thread(target=_watchdog, args=[vitals], daemon=True).start()
+        loop = uvloop.new_event_loop()
+        asyncio.set_event_loop(loop)
+        loop.run_until_complete(_work(settings, vitals, view, local))
+    _log.info("worker stopped")
+    os._exit(0)  # Faust's own shutdown takes many seconds, and has nothing left to save
+
+
+def _prepare(settings: Settings, vitals: Vitals, wait: bool) -> LocalState:
+    topics = Topics(settings)
+    while True:
+        try:
+            ensure_topics(settings, {*topics.inputs, *layout(settings)})
+            vitals.progress = latest_progress(settings)
+            for name, value in meaning(settings).items():
+                if (stored := vitals.progress.meaning.get(name, value)) != value:
+                    raise NeedsRebuild(f"the state was built with {name}={stored}, not {value}")
+            align_retention(settings)
+            vitals.kafka_reachable = True
+            root = Path(settings.state_dir, settings.kafka.topic_prefix)
+            return LocalState(root, topic_id(settings, topics.state))
+        except KafkaFailure as error:
+            if not wait:
+                raise
+            _log.error("kafka is away; retrying", cause=str(error))
+            time.sleep(2)
+
+
+async def _work(settings: Settings, vitals: Vitals, view: RedisView, local: LocalState) -> None:
+    vitals.beat(LOOP, REBALANCE)
+    agents = Agents(settings, local.folder, vitals, _fail)
+    for number in (signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(number, setattr, vitals, "stopping", True)
+    jobs = [agents.app.start(), thin_history(settings, agents.windowing)]
+    if settings.redis.url:
+        jobs.append(keep_redis(view, agents.windowing, vitals))
+    tasks = [asyncio.ensure_future(job) for job in jobs]
+    while not vitals.stopping:
+        vitals.beat(LOOP)
+        await asyncio.sleep(0.1)
+        vitals.cursors = agents.app.consumer.cursors
+        faults = [task.exception() for task in tasks if task.done()]
+        for fault in filter(None, [agents.app.crash_reason, *faults]):
+            _fail(fault)
+    with suppress(TimeoutError):  # a stop without a checkpoint loses nothing either
+        await asyncio.wait_for(_stop(agents, local), _STOP_SECONDS)
+
+
+async def _stop(agents: Agents, local: LocalState) -> None:
+    if agents.app.rebalancing:
+        return
+    if agents.windowing.window:
+        await agents.windowing.finished.wait()
+    await agents.app.consumer.leave()
+    await agents.table.data.stop()
+    local.seal()
+
+
+def _watchdog(vitals: Vitals) -> None:
+    while not (stuck := vitals.stuck()):
+        time.sleep(1)
+        if not vitals.kafka_reachable:
+            vitals.excuse()
+    _fail(HotventError(f"the {stuck[0]} made no progress for {vitals.stall_timeout}"))
+
+
+def _fail(error: BaseException) -> NoReturn:
+    """End the process at once, so that no cleanup code can write anything half done.
+
+    If the broker was only away for longer than the clients wait, start afresh in place.
+    """
+    cause = error.__cause__ if isinstance(error, ProducerSendError) else error
+    if isinstance(cause, KafkaFailure | TimeoutError) or _is_passing(cause):
+        _log.error("worker restarts", cause=repr(cause))
+        time.sleep(1)
+        os.execv(sys.executable, [*(word for word in sys.orig_argv if word != "--wait"), "--wait"])
+    explained = isinstance(error, HotventError | KafkaError)
+    _log.critical("worker failed", cause=str(error), exc_info=None if explained else error)
+    os._exit(1)
+
+
+def _is_passing(error: BaseException | None) -> bool:
+    return isinstance(error, KafkaError) and (error.retriable or "Timeout" in type(error).__name__)

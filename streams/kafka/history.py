@@ -1,0 +1,54 @@
+"""The published history: how a tick is written, and how older ticks are thinned to the hour."""
+
+from collections.abc import Iterator
+
+import msgspec
+
+from hotvent.analysis.snapshots import Tick
+from hotvent.config.settings import Settings
+from hotvent.config.values import DAY
+from hotvent.streams.kafka.clients import producer
+from hotvent.streams.kafka.dead_letters import Outgoing
+from hotvent.streams.kafka.messages import LASTING_HEADER, STAMP_HEADER, Stamp
+from hotvent.streams.kafka.publishing import Publisher
+from hotvent.streams.kafka.reading import Message, reading
+from hotvent.streams.kafka.topics import Topics
+
+
+def tick_records(topics: Topics, tick: Tick, stamp: Stamp) -> Iterator[Outgoing]:
+    """Yield all that a tick publishes. Readers count on its hot topics being delivered last."""
+    key, stamped = tick.at.isoformat().encode(), msgspec.json.encode(stamp)
+    headers = [(STAMP_HEADER, stamped)]
+    # A topic's end is told once only, so the tick that tells it must stay.
+    if tick.topics.ended or tick.alerts or not (tick.at.minute or tick.at.second):
+        headers.append((LASTING_HEADER, b"true"))
+    yield Outgoing(topics.ticks, key, stamped, headers)
+    for alert in tick.alerts:
+        yield Outgoing(topics.alerts, alert.id.encode(), msgspec.json.encode(alert), headers)
+    yield Outgoing(topics.hot_terms, key, msgspec.json.encode(tick.terms), headers)
+    yield Outgoing(topics.hot_topics, key, msgspec.json.encode(tick.topics), headers)
+
+
+def thin(settings: Settings, now: float) -> int:
+    """Delete the ticks between whole hours that were published over a day ago; say how many."""
+    keys = [
+        key
+        for key, message in standing(settings).items()
+        if message.timestamp < 1000 * (now - DAY) and LASTING_HEADER not in dict(message.headers)
+    ]
+    withdraw(settings, keys)
+    return len(keys)
+
+
+def standing(settings: Settings) -> dict[bytes, Message]:
+    """Return the hot terms of every published tick that has not been deleted, by key."""
+    with reading(settings, Topics(settings).hot_terms) as reader:
+        last = {message.key: message for message in reader.drain()}
+    return {key: message for key, message in last.items() if key and message.value is not None}
+
+
+def withdraw(settings: Settings, keys: list[bytes]) -> None:
+    topics = Topics(settings)
+    with producer(settings) as client:
+        for topic in (topics.hot_topics, topics.hot_terms):  # so an interrupted run is finished
+            Publisher(client, settings).write((topic, key, None) for key in keys)

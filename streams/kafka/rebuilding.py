@@ -1,0 +1,119 @@
+"""Discards the workers' state, so that they build it again from the input topics."""
+
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
+from typing import NamedTuple
+
+import msgspec
+from kafka import TopicPartition
+
+from hotvent.analysis.snapshots import Alert
+from hotvent.config.errors import HotventError
+from hotvent.config.settings import Settings
+from hotvent.streams.decoding import BadRecord, Decoder
+from hotvent.streams.kafka.arrivals import arrival_of, receive
+from hotvent.streams.kafka.clients import admin, producer
+from hotvent.streams.kafka.history import standing, withdraw
+from hotvent.streams.kafka.marks import announce, keep, marks_since_origin
+from hotvent.streams.kafka.messages import Mark, Progress, by_lane, place_of
+from hotvent.streams.kafka.progress import PROGRESS_KEY, count_workers
+from hotvent.streams.kafka.publishing import Publisher
+from hotvent.streams.kafka.reading import reading
+from hotvent.streams.kafka.topics import Topics, ensure_topics, layout
+from hotvent.streams.recordings import envelope_line
+
+
+class Plan(NamedTuple):
+    """What a rebuild will start from."""
+
+    origin: Mark
+    marks: list[Mark]
+    records: int
+    expired: int
+    whole_from: int
+    """If records have expired, the time from which the input topics still hold everything."""
+
+
+def plan_rebuild(settings: Settings) -> Plan:
+    """Look at the input topics. It changes nothing, and refuses while workers run."""
+    topics = Topics(settings)
+    ensure_topics(settings, {*topics.inputs, *layout(settings)})
+    _await_no_workers(settings)
+    origin, marks = marks_since_origin(settings)
+    with reading(settings, *topics.inputs) as reader:
+        kept, ends = by_lane(reader.starts()), by_lane(reader.ends())
+    if any(ends.get(lane, -1) < n for m in (origin, *marks) for lane, n in m.offsets.items()):
+        origin.offsets, marks = {}, []  # they speak of other input topics
+    expired = {lane: n for lane in kept if (n := kept[lane] - origin.offsets.get(lane, 0)) > 0}
+    origin.offsets = {lane: max(kept[lane], origin.offsets.get(lane, 0)) for lane in kept}
+    last_tick = max(map(_time_of, standing(settings)), default=0)
+    whole_from = max((_first_time(settings, lane) or last_tick for lane in expired), default=0)
+    if expired:  # ticks that had their whole history are better than any rebuilt without it
+        origin.time = max(origin.time, min(last_tick, whole_from + settings.windows.total))
+    records = sum(ends.values()) - sum(origin.offsets.values())
+    return Plan(origin, marks, records, sum(expired.values()), whole_from)
+
+
+def input_lines(settings: Settings) -> Iterator[bytes]:
+    """Yield all that the input topics hold, as a recording."""
+    with reading(settings, *Topics(settings).inputs) as reader:
+        yield from map(envelope_line, reader.drain())
+
+
+def start_over(settings: Settings, plan: Plan, skip_inputs: bool) -> None:
+    """Empty the workers' topics, and take back the ticks that will be published anew."""
+    topics, origin, marks = Topics(settings), plan.origin, plan.marks
+    _empty(settings, [topics.progress, topics.state, topics.rows, topics.ticks])
+    withdraw(settings, [key for key in standing(settings) if _time_of(key) > origin.time])
+    with producer(settings) as client:
+        publisher = Publisher(client, settings)
+        publisher.write((topics.alerts, key, None) for key in _alerts_after(settings, origin.time))
+        if skip_inputs:
+            with reading(settings, *topics.inputs) as reader:
+                origin.offsets, marks = by_lane(reader.ends()), []
+            keep(publisher, topics, origin)
+        announce(publisher, topics, [origin, *marks])
+        progress = msgspec.json.encode(Progress(offsets=origin.offsets))
+        publisher.write([(topics.progress, PROGRESS_KEY, progress)])
+
+
+def _await_no_workers(settings: Settings) -> None:
+    deadline = time.monotonic() + settings.worker.session_timeout + 1  # a killed one lingers
+    while count_workers(settings):
+        if time.monotonic() > deadline:
+            raise HotventError("workers are running; stop them all, then run this again")
+        time.sleep(0.5)
+
+
+def _empty(settings: Settings, names: list[str]) -> None:
+    with admin(settings) as client:
+        client.delete_topics(names)
+        while set(client.list_topics()).intersection(names):
+            time.sleep(0.1)
+    ensure_topics(settings, names)
+
+
+def _first_time(settings: Settings, lane: str) -> int | None:
+    decoder, place = Decoder(settings), TopicPartition(*place_of(lane))
+    with reading(settings, place.topic) as reader:
+        reader.narrow(place)
+        for message in reader.drain():
+            with suppress(BadRecord):
+                arrival = arrival_of(message.timestamp)
+                record, sets_clock = receive(decoder, message.key, message.value, arrival)
+                if sets_clock:
+                    return record.time
+    return None
+
+
+def _alerts_after(settings: Settings, moment: int) -> list[bytes | None]:
+    with reading(settings, Topics(settings).alerts) as reader:
+        last = {message.key: message.value for message in reader.drain()}
+    alerts = {key: msgspec.json.decode(value, type=Alert) for key, value in last.items() if value}
+    return [key for key, alert in alerts.items() if alert.at.timestamp() > moment]
+
+
+def _time_of(key: bytes) -> int:
+    return int(datetime.fromisoformat(key.decode()).timestamp())

@@ -1,0 +1,98 @@
+"""Topics into files."""
+
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from datetime import datetime
+from pathlib import Path
+from threading import Event
+
+from hotvent.config.settings import Settings
+from hotvent.streams.files.writing import OUTPUTS, Outputs, replacing
+from hotvent.streams.kafka.marks import marks_since_origin
+from hotvent.streams.kafka.messages import lane_of
+from hotvent.streams.kafka.reading import Message, Reader, reading
+from hotvent.streams.kafka.topics import Topics, ensure_topics
+from hotvent.streams.recordings import envelope_line
+
+INPUTS_FILE = "inputs.jsonl"
+
+
+def record_outputs(settings: Settings, folder: Path, stop: Event) -> int:
+    """Write the last record of each key, as `replay` would; then add new ones until `stop`."""
+    topics = Topics(settings)
+    names = dict(zip(topics.outputs, OUTPUTS, strict=True))
+    ensure_topics(settings, names)
+    written: dict[tuple[str, bytes | None], int] = {}
+    with reading(settings, *names) as reader, ExitStack() as stack:
+        with Outputs(folder) as outputs:
+            for topic, key, value in _last_of_each_key(reader.drain(), topics):
+                outputs.write_json(names[topic], value)
+                written[topic, key] = hash(value)
+        files = {t: stack.enter_context(outputs.paths[n].open("ab", 0)) for t, n in names.items()}
+        for message in _follow(reader, stop):
+            place = message.topic, message.key
+            if message.value and written.get(place) != hash(message.value):
+                files[message.topic].write(message.value + b"\n")
+                written[place] = hash(message.value)
+    return sum(topic == topics.hot_terms for topic, _ in written)
+
+
+def record_inputs(settings: Settings, folder: Path, stop: Event) -> bool:
+    """Write the ticks' offsets and the input records. Say whether the stream's start is there."""
+    topics, path = Topics(settings), folder / INPUTS_FILE
+    ensure_topics(settings, [*topics.inputs, topics.ticks, topics.control])
+    origin, _ = marks_since_origin(settings)
+    with reading(settings, topics.ticks) as ticks, reading(settings, *topics.inputs) as inputs:
+        starts = {place: origin.offsets.get(lane_of(*place), 0) for place in inputs.partitions}
+        kept = inputs.starts()
+        inputs.seek({place: max(start, kept[place]) for place, start in starts.items()})
+        with replacing(path) as file:
+            file.writelines(map(envelope_line, ticks.drain()))
+            led_by_a_tick = file.tell() > 0
+            file.writelines(map(envelope_line, inputs.drain()))
+        while not stop.is_set():
+            stop.wait(1)
+            stamps = list(map(envelope_line, ticks.drain()))
+            with path.open("ab") as file:  # no tick stands before the records that it saw
+                file.writelines(map(envelope_line, inputs.drain()))
+                file.writelines(stamps)
+            if stamps and not led_by_a_tick:
+                led_by_a_tick = _lead_with(stamps[0], path)
+    return all(kept[place] <= start for place, start in starts.items())
+
+
+def _lead_with(stamp: bytes, path: Path) -> bool:
+    """Put a tick on the first line, where `replay` looks for `every`."""
+    with replacing(path) as new, path.open("rb") as old:
+        new.write(stamp)
+        shutil.copyfileobj(old, new)
+    return True
+
+
+def _follow(reader: Reader, stop: Event) -> Iterator[Message]:
+    while not stop.is_set():
+        yield from reader.poll()
+
+
+def _last_of_each_key(
+    messages: Iterable[Message], topics: Topics
+) -> Iterator[tuple[str, bytes, bytes]]:
+    """Yield (topic, key, value): snapshots in order of time, and alerts as they came."""
+    places: dict[tuple[str, bytes], tuple[int, int]] = {}
+
+    def moment(place: tuple[str, bytes]) -> float:
+        topic, key = place
+        return 0 if topic == topics.alerts else datetime.fromisoformat(key.decode()).timestamp()
+
+    with tempfile.TemporaryFile() as spool:
+        for message in messages:
+            if message.value is None:
+                places.pop((message.topic, message.key or b""), None)
+            elif message.key:
+                places[message.topic, message.key] = spool.tell(), spool.write(message.value)
+        for place in sorted(places, key=moment):
+            start, size = places[place]
+            spool.seek(start)
+            yield *place, spool.read(size)

@@ -1,0 +1,127 @@
+"""History into the input topics, between marks that tell the workers how far it is complete."""
+
+import time
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from itertools import chain
+from typing import Literal
+
+import msgspec
+from xxhash import xxh3_64
+
+from hotvent.analysis.grid import tick_after
+from hotvent.analysis.records import Record, Watermark
+from hotvent.config.errors import HotventError
+from hotvent.config.settings import Settings
+from hotvent.config.values import Duration
+from hotvent.streams.decoding import encode
+from hotvent.streams.kafka.marks import announce, keep
+from hotvent.streams.kafka.messages import Mark, Progress, by_lane, from_json
+from hotvent.streams.kafka.progress import latest_progress
+from hotvent.streams.kafka.publishing import Publisher, publishing
+from hotvent.streams.kafka.reading import Reader, reading
+from hotvent.streams.kafka.topics import Topics, ensure_topics
+
+Items = Iterable[Record | Watermark]
+
+
+def send_history(items: Items, settings: Settings, late: bool = False) -> Mark | None:
+    """Send the records, and return the end mark if there were any.
+
+    A `send` that was interrupted carries on from its last mark. History that the clock has left
+    behind is refused, unless it is meant to be `late`.
+    """
+    topics = Topics(settings)
+    with publishing(settings) as publisher:
+        ensure_topics(settings, [topics.control, topics.rows, topics.progress])
+        with reading(settings, topics.control) as control:
+            message = control.last()
+        last = from_json(message.value, Mark) if message else None
+        with reading(settings, *topics.inputs) as inputs:
+            sender, items = _Sender(publisher, inputs, topics), iter(items)
+            first = next((item for item in items if not isinstance(item, Watermark)), None)
+            if first is None:
+                return None
+            items = chain([first], items)
+            clock = 0 if late else _clock_after(first, last, settings)
+            if clock and not (last and last.kind == "step" and sender.skip(items, last)):
+                raise _left_behind(first, clock, settings)
+            return sender.send(items)
+
+
+def is_published(end: Mark, progress: Progress) -> bool:
+    read = all(progress.offsets.get(lane, -1) >= offset for lane, offset in end.offsets.items())
+    return read and progress.closed >= end.time and not progress.sending
+
+
+class _Sender:
+    def __init__(self, publisher: Publisher, inputs: Reader, topics: Topics) -> None:
+        self._publisher, self._inputs, self._topics = publisher, inputs, topics
+        self._sent, self._digest, self._time = 0, xxh3_64(), 0
+
+    def skip(self, items: Iterator[Record | Watermark], mark: Mark) -> bool:
+        """Pass over what an interrupted `send` wrote, and say whether it was these records."""
+        for item in items:
+            if not isinstance(item, Watermark):
+                self._count([item])
+            if self._sent >= mark.sent:
+                break
+        self._time = mark.time
+        return self._digest.hexdigest() == mark.digest
+
+    def send(self, items: Items) -> Mark:
+        if not self._sent:
+            self._mark("begin")
+        records: list[Record] = []
+        for item in items:
+            if isinstance(item, Watermark):
+                self._publish(records)
+                self._time, records = max(self._time, item.time), []
+                self._mark("step")
+            else:
+                records.append(item)
+        self._publish(records)
+        return self._mark("end")
+
+    def _publish(self, records: list[Record]) -> None:
+        self._publisher.publish(records)
+        self._count(records)
+
+    def _count(self, records: list[Record]) -> None:
+        self._sent += len(records)
+        self._digest.update(b"".join(map(encode, records)))
+
+    def _mark(self, kind: Literal["begin", "step", "end"]) -> Mark:
+        mark = Mark(
+            kind=kind,
+            offsets=by_lane(self._inputs.ends()),
+            time=self._time,
+            written_at=int(time.time()),
+            sent=self._sent,
+            digest=self._digest.hexdigest(),
+        )
+        # If one write fails, the next `send` must neither repeat a step nor miss the end.
+        if kind == "end":
+            announce(self._publisher, self._topics, [mark])
+        keep(self._publisher, self._topics, mark)
+        if kind != "end":
+            announce(self._publisher, self._topics, [mark])
+        return mark
+
+
+def _clock_after(first: Record, last: Mark | None, settings: Settings) -> int:
+    """Return the clock if it has closed the tick of the first record, or will; otherwise 0."""
+    progress = latest_progress(settings)
+    settings = msgspec.structs.replace(settings, every=Duration(progress.every or settings.every))
+    marked = last.closes(settings) if last and last.kind != "origin" else 0
+    clock = max(progress.closed, marked)
+    return clock if tick_after(first.time, settings.every, settings.zone) <= clock else 0
+
+
+def _left_behind(first: Record, clock: int, settings: Settings) -> HotventError:
+    start, now = (datetime.fromtimestamp(t, settings.zone).isoformat() for t in (first.time, clock))
+    return HotventError(
+        f"the records start at {start}, but the clock has reached {now}, so nothing was sent; "
+        "to weave them in, stop the workers and run `hotvent rebuild FILE...`, "
+        "or add --late to count them as late arrivals"
+    )

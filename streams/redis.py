@@ -1,0 +1,127 @@
+"""The view in Redis: the latest snapshots, and every term's document frequency in each window.
+
+It is only ever overwritten, whole, from the window agent's state, so losing it loses nothing.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any
+
+import msgspec
+import numpy as np
+import redis
+from msgspec import Struct
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+
+from hotvent.analysis.arrays import Keys
+from hotvent.analysis.snapshots import Evidence, HotTerms, Tick
+from hotvent.analysis.terms.standing import Name, Placing, hot_terms
+from hotvent.analysis.text.characters import fold
+from hotvent.analysis.text.keys import keys_of
+from hotvent.analysis.windows.frequencies import Counts
+from hotvent.config.errors import HotventError
+from hotvent.config.settings import Settings
+
+_SHARD_SHIFT = 56  # a term's shard is the first byte of its key
+_PATIENCE = 3
+
+
+class _Windows(Struct, tag="windows/1"):
+    at: datetime
+    window_sizes: list[int]
+    day_size: int
+
+
+class RedisView:
+    """Blocking calls, from any thread. With no `redis.url` it shows nothing."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._prefix, self._client = settings.kafka.topic_prefix, _connect(settings)
+
+    def shown(self) -> datetime | None:
+        """Return the tick that Redis holds."""
+        if not self._client:
+            return None
+        with self._explained():
+            names = [self._key(name) for name in ("hot-terms", "hot-topics", "frequencies")]
+            whole, windows = (
+                self._client.pipeline().exists(*names).get(self._key("windows")).execute()
+            )
+        try:
+            return msgspec.json.decode(windows, type=_Windows).at if whole == len(names) else None
+        except (msgspec.DecodeError, TypeError):
+            return None
+
+    def write(self, tick: Tick, keys: Keys, counts: Counts) -> None:
+        """Replace the view. `keys` are sorted, and `counts` are theirs."""
+        table = np.empty(len(keys), _row_type(len(counts.windows)))
+        table["key"], table["windows"], table["day"] = keys, counts.windows.T, counts.day
+        shards = np.split(table, (keys >> _SHARD_SHIFT).searchsorted(np.arange(1, 256, dtype="u8")))
+        windows = _Windows(tick.at, counts.window_sizes.tolist(), int(counts.day_size))
+        with self._explained(), self._client.pipeline() as change:
+            for name, value in ("hot-terms", tick.terms), ("hot-topics", tick.topics):
+                change.set(self._key(name), msgspec.json.encode(value))
+            change.set(self._key("windows"), msgspec.json.encode(windows))
+            change.hset(self._key("frequencies"), mapping=dict(enumerate(map(bytes, shards))))
+            change.execute()
+
+    def evidence(self, term: str) -> Evidence | None:
+        """Return how a listed term, or any single word in the windows, stood at the last tick."""
+        if not (self._client and term):
+            return None
+        key = int(keys_of([term])[0])
+        with self._explained(), self._client.pipeline() as query:
+            query.get(self._key("hot-terms")).get(self._key("windows"))
+            terms, windows, shard = query.hget(
+                self._key("frequencies"), key >> _SHARD_SHIFT
+            ).execute()
+        if not (terms and windows):
+            return None
+        listed = enumerate(msgspec.json.decode(terms, type=HotTerms).terms, 1)
+        rank, standing = next(
+            ((n, t) for n, t in listed if fold(t.term) == fold(term)), (None, None)
+        )
+        if not standing:
+            if not (counts := _counts_of(key, shard, msgspec.json.decode(windows, type=_Windows))):
+                return None
+            (standing,) = hot_terms([Placing(Name(term, key), 0, 1)], counts)
+        burst = round(standing.time_factor - 1, 3)
+        return Evidence(term=standing, rank=rank, burst=burst, examples=[])
+
+    def _key(self, name: str) -> str:
+        return f"{self._prefix}:{name}"
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except redis.RedisError as error:
+            raise HotventError(
+                f"Redis failed: {str(error).rstrip('.')}; check that it runs, and redis.url, "
+                "which may be empty to do without"
+            ) from None
+
+
+def _connect(settings: Settings) -> Any:
+    if not (url := settings.redis.url.reveal()):
+        return None
+    timing = {"socket_timeout": _PATIENCE, "socket_connect_timeout": _PATIENCE}
+    try:
+        return redis.Redis.from_url(url, retry=Retry(NoBackoff(), 1), **timing)
+    except ValueError:  # its message may quote a piece of the password
+        raise HotventError(
+            "redis.url must look like redis://:PASSWORD@HOST:6379/0, with signs percent-encoded"
+        ) from None
+
+
+def _row_type(windows: int) -> np.dtype[np.void]:
+    return np.dtype([("key", "<u8"), ("windows", "<i4", (windows,)), ("day", "<i4")])
+
+
+def _counts_of(key: int, shard: bytes | None, windows: _Windows) -> Counts | None:
+    table = np.frombuffer(shard or b"", _row_type(len(windows.window_sizes)))
+    if not len(row := table[table["key"] == key]):
+        return None
+    return Counts(row["windows"].T, np.array(windows.window_sizes), row["day"], windows.day_size)
