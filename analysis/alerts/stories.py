@@ -3,13 +3,14 @@
 The thresholds are ranks, ratios and standard deviations, so they suit a stream of any size.
 """
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal
 
 from msgspec import Struct
 
 from hotvent.analysis.alerts.rules import HISTORY_HOURS, LINKS, alert_id, has_escalated
-from hotvent.analysis.alerts.told import Told, continued_by, forget
+from hotvent.analysis.alerts.told import Told, forget, recall
 from hotvent.analysis.alerts.words import Words
 from hotvent.analysis.records import Row
 from hotvent.analysis.snapshots import Alert, Evidence, HotTerms, HotTopics, Topic
@@ -26,7 +27,8 @@ OVER_YESTERDAY, OVER_LAST_ALERT = 2, 1.5
 
 
 class StoryState(Struct):
-    told: list[Told] = []
+    told: dict[str, Told] = {}
+    """By topic id."""
     alerted_at: list[int] = []
     """The times of the last 24 hours' alerts."""
 
@@ -51,22 +53,19 @@ class StoryAlerts:
         for rank, topic in enumerate(topics.topics, 1):
             if news.isdisjoint(topic.article_ids):
                 continue
-            told = continued_by(topic, state.told)
+            told = recall(state.told, topic)
             if self._is_due(now, rank, topic, told) and _is_rising(rank, topic, terms, evidence):
                 alert = _alert("escalation" if told else "burst", topics, topic)
-                if not told:
-                    told = [Told()]
-                    state.told += told
-                muted = bool(self._muted.said_by(alert)) or all(story.muted for story in told)
-                for story in told:
-                    story.tell(now, topic, muted)
-                if not muted:
+                told = state.told.setdefault(topic.id, Told())
+                told.at, told.size, told.own_size = now, topic.article_count, topic.article_count
+                told.muted = told.muted or bool(self._muted.said_by(alert))
+                if not told.muted:
                     state.alerted_at.append(now)
                     yield alert
-            for story in told:
-                story.extend(now, topic)
+            if told:
+                told.see(now, topic)
 
-    def _is_due(self, now: int, rank: int, topic: Topic, told: list[Told]) -> bool:
+    def _is_due(self, now: int, rank: int, topic: Topic, told: Told | None) -> bool:
         # The day's last alerts are kept for the top of the list.
         lowest_rank = min(self._limit - len(self._state.alerted_at), (self._limit + 1) // 2)
         if rank > lowest_rank or topic.article_count < FEWEST_ARTICLES:
@@ -80,20 +79,17 @@ def _is_top(rank: int, topic: Topic) -> bool:
     return rank <= TOP_RANK and topic.article_count >= TOP_ARTICLES
 
 
-def _has_grown(now: int, topic: Topic, told: list[Told]) -> bool:
+def _has_grown(now: int, topic: Topic, told: Told) -> bool:
     """Only articles since the last alert count, so that a merge is no escalation."""
-    last, size = max(story.at for story in told), max(story.size for story in told)
-    since = sum(topic.timeline.counts[::-1][: (now - last) // HOUR])
-    return has_escalated(now - last, size, min(topic.article_count, size + since))
+    since = sum(topic.timeline.counts[::-1][: (now - told.at) // HOUR])
+    return has_escalated(now - told.at, told.size, min(topic.article_count, told.size + since))
 
 
-def _flares(now: int, topic: Topic, told: list[Told]) -> bool:
+def _flares(now: int, topic: Topic, told: Told) -> bool:
     """Tell whether a story that has run for days has a new and bigger wave of articles."""
     yesterday = sum(topic.timeline.counts[-48:-24])
-    alerted = max(story.topics.get(topic.id, 0) for story in told)
-    return all(now - story.at >= DAY for story in told) and topic.article_count >= max(
-        OVER_YESTERDAY * yesterday, OVER_LAST_ALERT * alerted
-    )
+    least = max(OVER_YESTERDAY * yesterday, OVER_LAST_ALERT * told.own_size)
+    return now - told.at >= DAY and topic.article_count >= least
 
 
 def _is_rising(
@@ -101,7 +97,7 @@ def _is_rising(
 ) -> bool:
     least = TOP_RISE if _is_top(rank, topic) else RISE
     if terms.history_hours < HISTORY_HOURS:  # everyday words look new too
-        least = 2 * RISE
+        least = 2 * RISE if rank <= TOP_RANK else math.inf
     return any(evidence(term).burst >= least for term in topic.terms[:LEADING_TERMS])
 
 

@@ -1,60 +1,63 @@
-"""The stories that have been alerted, known again through merges, splits and returns."""
-
-from collections.abc import Sequence
+"""The topics whose story has been alerted, known again through merges, splits and returns."""
 
 from msgspec import Struct
 
 from hotvent.analysis.snapshots import Topic
 from hotvent.config.values import DAY
 
-_MOST_TOPICS, _MOST_ARTICLES = 50, 1000
+_MOST_ARTICLES = 1000
 
 
 class Told(Struct):
-    """A story that has been alerted, or muted."""
+    """A topic that has alerted or been muted, or that continues one that has."""
 
     at: int = 0
-    """The time of its last alert."""
+    """The time of the story's last alert."""
     size: int = 0
     """Its articles in the 24 hours before that."""
+    own_size: int = 0
+    """The size at the last alert under this very topic id, if that was within TW."""
     muted: bool = False
     seen_at: int = 0
     """The last tick that brought news of it."""
-    topics: dict[str, int] = {}
-    """Its topic ids, each with its size at its own last alert, or 0."""
     article_ids: list[str] = []
-    """The latest articles that any of its topics has held."""
+    """The latest articles that it has held, with those that it has since lost to other topics."""
 
-    def tell(self, now: int, topic: Topic, muted: bool) -> None:
-        self.at, self.size, self.muted = now, topic.article_count, muted
-        self.topics[topic.id] = topic.article_count
-
-    def extend(self, now: int, topic: Topic) -> None:
-        self.seen_at = now
-        self.topics[topic.id] = self.topics.pop(topic.id, 0)
-        if len(self.topics) > _MOST_TOPICS:
-            del self.topics[next(iter(self.topics))]
+    def see(self, now: int, topic: Topic) -> None:
         held = set(topic.article_ids)
-        others = [article for article in self.article_ids if article not in held]
-        self.article_ids = [*others, *topic.article_ids][-_MOST_ARTICLES:]
+        lost = [article for article in self.article_ids if article not in held]
+        self.seen_at, self.article_ids = now, [*lost, *topic.article_ids][-_MOST_ARTICLES:]
 
 
-def continued_by(topic: Topic, stories: Sequence[Told]) -> list[Told]:
-    """Return the stories that a topic is, has merged with, or has half of its articles from."""
-    kin = {topic.id, topic.split_from, *topic.merged_from}
-    if found := [story for story in stories if not kin.isdisjoint(story.topics)]:
-        return found
+def recall(told: dict[str, Told], topic: Topic) -> Told | None:
+    """Return what is known of a topic, which inherits the last alert of those that it continues."""
+    forebears = [told[each] for each in topic.merged_from if each in told]
+    if topic.id not in told:
+        forebears = forebears or _origins(told, topic)
+        if not forebears:
+            return None
+        told[topic.id] = Told(muted=all(each.muted for each in forebears))
+    known = told[topic.id]
+    known.at, known.size = max((each.at, each.size) for each in (known, *forebears))
+    return known
+
+
+def forget(told: dict[str, Told], now: int, memory: int) -> None:
+    """Drop topics and sizes older than `memory`, and articles that have left the day."""
+    for topic_id, known in list(told.items()):
+        if now - known.seen_at > memory:
+            del told[topic_id]
+        if now - known.seen_at > DAY:
+            known.article_ids.clear()
+        if now - known.at > memory:
+            known.own_size = 0
+
+
+def _origins(told: dict[str, Told], topic: Topic) -> list[Told]:
+    """Return the topic that it split from, or those that together held half of its articles."""
+    if topic.split_from and topic.split_from in told:
+        return [told[topic.split_from]]
     articles = set(topic.article_ids)
-    found = [story for story in stories if not articles.isdisjoint(story.article_ids)]
-    untold = articles.difference(*(story.article_ids for story in found))
-    return found if 2 * len(untold) <= len(articles) else []
-
-
-def forget(stories: list[Told], now: int, memory: int) -> None:
-    """Drop stories and sizes that are older than `memory`, and articles that have left the day."""
-    stories[:] = [story for story in stories if now - story.seen_at <= memory]
-    for story in stories:
-        if now - story.seen_at > DAY:
-            story.article_ids.clear()
-        if now - story.at > memory:
-            story.topics = dict.fromkeys(story.topics, 0)
+    sharing = [known for known in told.values() if not articles.isdisjoint(known.article_ids)]
+    untold = articles.difference(*(known.article_ids for known in sharing))
+    return sharing if 2 * len(untold) <= len(articles) else []

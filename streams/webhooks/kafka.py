@@ -101,8 +101,10 @@ class _Queue(ConsumerRebalanceListener):  # type: ignore[misc]
 
     def _read(self, records: Iterable[ConsumerRecord]) -> None:
         for record in records:
+            if record.value is None:  # taken back by a rebuild
+                continue
             try:
-                alert = msgspec.json.decode(record.value or b"", type=Alert)
+                alert = msgspec.json.decode(record.value, type=Alert)
             except (msgspec.DecodeError, UnicodeDecodeError) as error:
                 structlog.get_logger().error("not an alert", offset=record.offset, cause=str(error))
                 continue
