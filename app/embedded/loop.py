@@ -20,6 +20,8 @@ _TURN_SECONDS = 0.1
 def run_embedded(sources: Sequence[str], settings: Settings) -> None:
     """Play the files as history; then, if the stream is live, tick by the wall clock."""
     paths = [Path(source) for source in sources if not is_feed(source)]
+    for path in set(paths) - {Path("-")}:
+        path.stat()  # a misspelt name fails before anything is started
     addresses = feed_addresses(filter(is_feed, sources))
     folder = Path(settings.state_dir) / "run"
     with (

@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Awaitable, Callable
+from datetime import datetime
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar, get_type_hints
@@ -104,12 +105,23 @@ def _probe(**checks: bool) -> web.Response:
 def _parse(request: web.Request, kind: type[Q]) -> Q:
     values = {**request.query, **request.match_info}
     for name in values.keys() & {"at", "after"}:
-        # A query string turns the plus of a zone into a space.
-        values[name] = re.sub(r"(:\d\d:[\d.]+) (?=\d\d:?\d\d$)", r"\1+", values[name])
+        values[name] = _full_time(values[name])
     try:
         return msgspec.convert(values, kind, strict=False)
     except (msgspec.ValidationError, UnicodeError) as error:
         raise Refusal(400, f"bad parameter: {error}") from None
+
+
+def _full_time(text: str) -> str:
+    """Complete a time in any ISO 8601 form. A query string turns its zone's plus into a space.
+
+    >>> _full_time("2026-06-16T09:30 08:00")
+    '2026-06-16T09:30:00+08:00'
+    """
+    try:
+        return datetime.fromisoformat(re.sub(r"(:[\d.]+) ", r"\1+", text)).isoformat()
+    except ValueError:
+        raise Refusal(400, f"expected a time such as 2026-06-16T09:30, got {text!r}") from None
 
 
 def _json(answer: object, status: int = 200) -> web.Response:

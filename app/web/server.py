@@ -1,5 +1,6 @@
 """Serves a history while the main thread writes it."""
 
+import logging
 import os
 import signal
 import sys
@@ -13,6 +14,8 @@ from typing import NoReturn
 
 import click
 from aiohttp import web
+from aiohttp.http import HttpProcessingError
+from aiohttp.log import server_logger
 
 from hotvent.analysis.detector import Detector
 from hotvent.config.errors import HotventError
@@ -86,6 +89,7 @@ def serving_until_stopped(settings: Settings, folder: Path | None = None) -> Ite
 
 
 async def _listen(app: web.Application, settings: WebSettings) -> web.AppRunner:
+    server_logger.addFilter(_is_our_fault)
     runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.1)
     await runner.setup()
     try:
@@ -97,6 +101,11 @@ async def _listen(app: web.Application, settings: WebSettings) -> web.AppRunner:
             "choose another --host or --port (0 picks a free one)"
         ) from None
     return runner
+
+
+def _is_our_fault(record: logging.LogRecord) -> bool:
+    """A malformed request gets its 400, and is not logged: the error may quote a token."""
+    return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))
 
 
 def _allow_many_connections() -> None:

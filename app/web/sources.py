@@ -28,16 +28,17 @@ def serve_folder(folder: Path, settings: Settings) -> None:
 def serve_topics(settings: Settings) -> None:
     """Keep a copy of the output topics on disk. It can be deleted, and is then built again."""
     with serving_until_stopped(settings, Path(settings.state_dir) / "serve") as server:
+        origin = server.origin
+        origin.connected = False
         while True:
             try:
                 _follow(server, settings)
             except KafkaFailure as failure:
-                if server.origin.mode == "loading":
-                    raise
-                if server.origin.connected:
+                if origin.connected:
                     log.warning("lost the broker; retrying", cause=str(failure))
-                server.origin.connected = False
-                server.origin.problems = ["Kafka cannot be reached"]
+                elif not origin.problems:
+                    raise  # it has never been reached
+                origin.connected, origin.problems = False, ["Kafka cannot be reached"]
                 server.attend(wait=_RETRY_SECONDS)
 
 

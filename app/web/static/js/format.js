@@ -30,6 +30,9 @@ export const hourly = (points) => [
   ...new Map(points.map((point) => [Math.ceil(wall(point.at) / HOUR), point])).values(),
 ];
 
+export const inGroups = (items, size) =>
+  Array.from({ length: Math.ceil(items.length / size) }, (_, index) => items.slice(index * size, (index + 1) * size));
+
 function date(time, parts) {
   const key = JSON.stringify([locale(), parts]);
   if (!formats.has(key)) formats.set(key, new Intl.DateTimeFormat(locale(), { ...parts, timeZone: "UTC" }));

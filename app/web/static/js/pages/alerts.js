@@ -12,7 +12,8 @@ const LIMIT = 60;
 export async function alertsPage({ at }) {
   const alerts = await get("alerts", { at, limit: LIMIT });
   if (!alerts.length) return blank(t("noAlerts"));
-  const days = [...Map.groupBy(alerts, (alert) => alert.at.slice(0, 10)).values()];
+  const dayOf = (alert) => alert.at.slice(0, 10);
+  const days = [...new Set(alerts.map(dayOf))].map((day) => alerts.filter((alert) => dayOf(alert) === day));
   const earlier = link({ page: "alerts", at: alerts.at(-1).at });
   const content = h("div.log",
     days.map((same) => {

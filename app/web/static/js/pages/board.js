@@ -8,7 +8,7 @@ import { alertList, blank, chips, facts, quotes, section, stageOf, wordLink } fr
 import { link, termLink, topicLink } from "../route.js";
 import { t } from "../words.js";
 
-export async function boardPage({ at }, { hours }) {
+export async function boardPage({ at }, { status, hours }) {
   const now = await find("terms", { at });
   if (!now) return null;
   const [{ topics }, before, alerts] = await Promise.all([
@@ -24,7 +24,7 @@ export async function boardPage({ at }, { hours }) {
   return {
     title: listed[0] ?? t("board"),
     content: [
-      dateline(now),
+      dateline(now, !status.warming_up && now.history_hours <= status.window_hours),
       h("div.board",
         h("div.rail", section(t("hotTerms"), terms, t("changeHint")),
           alerts.length > 0 && section(t("latestAlerts"), alertList(alerts), allAlerts)),
@@ -33,10 +33,10 @@ export async function boardPage({ at }, { hours }) {
   };
 }
 
-function dateline({ at, articles }) {
+function dateline({ at, articles }, warming) {
   const time = wall(at);
   return h("header.dateline", h("h1", h("time", { datetime: at }, clock(time)), fullDay(time)),
-    facts(weekday(time), zone(at), t("dayArticles", number(articles))));
+    facts(weekday(time), zone(at), t("dayArticles", number(articles)), warming && h("span.badge.mature", t("warmingThen"))));
 }
 
 function quiet({ at, articles }, hours) {
@@ -50,7 +50,7 @@ function termRow(term, index, before, topics) {
   return h("li", h("a.stop", { href: termLink(term.term), title: topic?.label },
     h("span.rank", index + 1),
     h("span.name", h("b", term.term), h("small", topic?.label ?? t("articles", number(term.articles)))),
-    topic ? sparkline(topic.timeline.counts) : sparkline(term.counts, term.counts.length),
+    topic ? sparkline(topic.timeline.counts, topic.stage) : sparkline(term.counts, "growth", term.counts.length),
     before && change(term, index, before.terms)));
 }
 
@@ -72,6 +72,6 @@ function card(topic, index, listed) {
         topic.participants && t("participants", number(topic.participants)))),
     h("h3", h("a.stop", { href: topicLink(topic.id) }, topic.label)),
     quotes(others.slice(0, index ? 2 : 3)),
-    h("div.trend", sparkline(topic.timeline.counts), h("small", t("listedAt", moment(topic.entered_at)))),
+    h("div.trend", sparkline(topic.timeline.counts, topic.stage), h("small", t("listedAt", moment(topic.entered_at)))),
     chips(topic.terms.slice(0, index ? 3 : 5), wordLink(listed)));
 }

@@ -7,10 +7,15 @@ import { drawCloud, layOut, saveCloud } from "../parts/word_cloud.js";
 import { adjust, link } from "../route.js";
 import { t } from "../words.js";
 
+const WORDS = 120;
+const TYPING = 500; // a date field changes with every digit
+
+let typing;
+
 export async function cloudPage({ start, end, at }, { status }) {
   const dayOf = (iso) => isoDay(wall(iso) - 1); // the tick that ends at midnight is the day's last
   const [first, last] = [dayOf(status.first_at), dayOf(status.last_at)];
-  const cloud = await get("cloud", { start, end: end ?? (at && dayOf(at)) });
+  const cloud = await get("cloud", { start, end: end ?? (at && dayOf(at)), limit: WORDS });
   const layout = innerWidth < 720 ? layOut(cloud.words, 480, 680) : layOut(cloud.words, 1280, 620);
   const drawing = drawCloud(layout);
 
@@ -19,7 +24,8 @@ export async function cloudPage({ start, end, at }, { status }) {
   const back = (days) => preset(t("days", days), isoDay(Date.parse(cloud.end) - (days - 1) * DAY), cloud.end);
   const choose = (name) => ({ target }) => {
     const [start, end] = Object.values({ start: cloud.start, end: cloud.end, [name]: target.value }).sort();
-    if (target.value && target.validity.valid) adjust({ start, end });
+    clearTimeout(typing);
+    if (target.value && target.validity.valid) typing = setTimeout(adjust, TYPING, { start, end });
   };
   const picker = (name, label) =>
     h("label", t(label), h("input", { id: `cloud-${name}`, type: "date", value: cloud[name], min: first, max: last, onchange: choose(name) }));

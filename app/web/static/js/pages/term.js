@@ -8,13 +8,13 @@ import { facts, figures, quotes, section, topicList } from "../parts/common.js";
 import { t } from "../words.js";
 
 export async function termPage({ subject, at }, { status }) {
-  const life = await find(`terms/${encodeURIComponent(subject)}`, { at });
+  const [life, hot] = await Promise.all([find(`terms/${encodeURIComponent(subject)}`, { at }), find("terms", { at })]);
   if (!life) return null;
   const { standing, points, topics } = life;
   const { term, rank, examples } = standing;
   const content = h("div.page",
     h("header.title",
-      facts(h(rank ? "span.badge.growth" : "span.badge", rank ? t("place", rank) : t("notListed")), t("asOf", moment(standing.at))),
+      facts(h(rank ? "span.badge.growth" : "span.badge", rank ? t("place", rank) : t("notListed")), t("asOf", moment(standing.at)), standing.at !== hot?.at && t("notThen")),
       h("h1.word", term.term)),
     h("div.body",
       section(t(rank ? "whyHot" : "howItStands"), why(standing)),

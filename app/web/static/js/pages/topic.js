@@ -8,7 +8,7 @@ import { alertList, badge, chips, facts, figures, quotes, section, stageOf, word
 import { topicLink } from "../route.js";
 import { t } from "../words.js";
 
-const TURNS = 12;
+const TURNS = 8;
 
 export async function topicPage({ subject, at }) {
   const [life, hot] = await Promise.all([find(`topics/${encodeURIComponent(subject)}`, { at }), find("terms", { at })]);
@@ -20,7 +20,7 @@ export async function topicPage({ subject, at }) {
   const { start, end } = topic.period;
   const content = h("div.page",
     h("header.title",
-      facts(stageOf(topic), point && t("place", point.rank), point && t("asOf", moment(point.at)), ...lineage(topic)),
+      facts(stageOf(topic), point && !end && t("place", point.rank), point && t("asOf", moment(point.at)), ...lineage(topic)),
       h("h1", topic.label),
       chips(topic.terms, toWord),
       figures([
@@ -31,12 +31,12 @@ export async function topicPage({ subject, at }) {
         ["hoursListed", hourly(points).length],
       ])),
     h("div.body",
-      section(t("timeline"), timelineChart(topic), t("period", moment(start), end ? moment(end) : t("ongoing"))),
+      section(t("timeline"), timelineChart(topic), end ? t("period", moment(start), moment(end)) : t("ongoing", moment(start))),
       section(t("summary"), quotes(topic.summary)),
       topic.aspects.length > 0 && section(t("aspects"), aspects(topic, toWord))),
     h("div.side",
       point && section(t("ranks"), rankChart(points, point.at)),
-      point && section(t("course"), course(topic.id, points)),
+      point && section(t("course"), course(topic, points)),
       sources.length > 0 && section(t("sourceCount"), barChart(sources.slice(0, 10))),
       alerts.length > 0 && section(t("alerts"), alertList(alerts))));
   return { title: topic.label, content };
@@ -52,11 +52,15 @@ const aspects = (topic, toWord) =>
     h("li", { style: { "--share": article_count / topic.article_count } },
       h("b", t("articles", number(article_count))), h("h3", label), chips(terms, toWord))));
 
-/** The moments when the headline or the stage changed. */
-function course(id, points) {
-  const turns = hourly(points).filter(
-    (point, index, all) => point.label !== all[index - 1]?.label || point.stage !== all[index - 1]?.stage);
-  return h("ol.course", turns.slice(-TURNS).map(({ at, stage, label, article_count }, index, shown) =>
-    h("li", facts(h("a", { href: topicLink(id, at) }, moment(at)), badge(stage), t("articles", number(article_count))),
-      label !== shown[index - 1]?.label && h("p", label))));
+/** The headlines that have stood for the event, from its first to its last. */
+function course(topic, points) {
+  const firsts = new Map();
+  for (const point of points) if (!firsts.has(point.label)) firsts.set(point.label, point);
+  const stride = Math.ceil(firsts.size / TURNS);
+  const turns = [...firsts.values()].filter(
+    ({ label }, index) => index % stride === 0 || index === firsts.size - 1 || label === topic.label);
+  return h("ol.course", turns.map(({ at, stage, label, article_count }) =>
+    h("li", { "aria-current": label === topic.label && "true" },
+      facts(moment(at), badge(stage), t("articles", number(article_count))),
+      h("a.stop", { href: topicLink(topic.id, at) }, label))));
 }

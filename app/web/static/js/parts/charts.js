@@ -1,37 +1,43 @@
 // Charts. Shapes are stretched SVG and labels are HTML, so they fit any width with no script.
 
 import { h, svg } from "../dom.js";
-import { DAY, HOUR, clock, day, hourly, moment, number, wall } from "../format.js";
+import { DAY, HOUR, clock, day, hourly, inGroups, moment, number, wall } from "../format.js";
 import { t } from "../words.js";
+
+const SPARK_HOURS = 36;
+const KERNEL = [1, 2, 3, 4, 3, 2, 1];
+const MOST_BARS = 72;
 
 const percent = (share) => `${100 * share}%`;
 
 const plot = (tag, width, label, ...shapes) =>
   svg(tag, { viewBox: `0 0 ${width} 1`, preserveAspectRatio: "none", role: "img", "aria-label": label }, shapes);
 
-/** A topic's articles in each of its last hours, as a smoothed line. */
-export function sparkline(counts, hours = 36) {
+/** Counts as a smoothed line, in the colour of a stage. */
+export function sparkline(counts, stage = "growth", hours = SPARK_HOURS) {
   const recent = [...Array(hours).fill(0), ...counts].slice(-hours);
-  const near = (index, fallback) => recent[index] ?? fallback;
   const smooth = recent.map((count, i) =>
-    near(i - 2, count) + 2 * near(i - 1, count) + 3 * count + 2 * near(i + 1, count) + near(i + 2, count));
-  const top = Math.max(...smooth, 9);
+    KERNEL.reduce((sum, weight, k) => sum + weight * (recent[i + k - 3] ?? count), 0));
+  const top = Math.max(...smooth, 16);
   const line = smooth.map((value, index) => `${index},${0.96 - (0.92 * value) / top}`).join(" ");
-  return plot("svg.sparkline", hours - 1, t("hourly"),
+  return plot(`svg.sparkline.${stage}`, hours - 1, t("perHours", 1),
     svg("polygon", { points: `0,1 ${line} ${hours - 1},1` }), svg("polyline", { points: line }));
 }
 
-/** Articles in each hour, with the hours since the topic entered the hot list in colour. */
+/** Articles over time, in colour since the topic entered the hot list. Long lives get wider bars. */
 export function timelineChart({ timeline: { start, counts }, entered_at, left_at }) {
-  const [from, top] = [wall(start), Math.max(...counts, 1)];
-  const hours = Math.max(counts.length, 12);
-  const bars = counts.map((count, index) => {
-    const time = from + index * HOUR;
-    const listed = time + HOUR >= wall(entered_at) && !(left_at && time >= wall(left_at));
-    return svg(listed ? "rect.listed" : "rect", { x: index + 0.12, width: 0.76, y: 1 - count / top, height: count / top },
-      svg("title", `${day(time)} ${clock(time)} · ${t("articles", count)}`));
+  const hours = [1, 2, 3, 6, 12].find((size) => counts.length / size <= MOST_BARS) ?? 24;
+  const [from, width] = [wall(start), hours * HOUR];
+  const sums = inGroups(counts, hours).map((group) => group.reduce((sum, count) => sum + count));
+  const [top, places] = [Math.max(...sums, 1), Math.max(sums.length, 24)];
+  const bars = sums.map((sum, index) => {
+    const time = from + index * width;
+    const listed = time + width >= wall(entered_at) && !(left_at && time >= wall(left_at));
+    return svg(listed ? "rect.listed" : "rect", { x: index + 0.14, width: 0.72, y: 1 - sum / top, height: sum / top },
+      svg("title", `${day(time)} ${clock(time)} · ${t("articles", sum)}`));
   });
-  return chart(plot("svg", hours, t("hourly"), bars), [number(top), "0"], from, from + hours * HOUR);
+  const label = t("perHours", hours);
+  return [chart(plot("svg", places, label, bars), [number(top), "0"], from, from + places * width), h("p.caption", label)];
 }
 
 /** A dash for each hour on the hot list, at the height of its rank. */

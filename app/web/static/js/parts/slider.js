@@ -1,7 +1,7 @@
 // The time slider: every hour of the history, over the ridge of its heat.
 
 import { fill, h, svg } from "../dom.js";
-import { day, moment, wall } from "../format.js";
+import { day, inGroups, moment, wall } from "../format.js";
 import { adjust, currentRoute } from "../route.js";
 import { t } from "../words.js";
 
@@ -64,12 +64,8 @@ function label() {
 
 function drawHours() {
   part("input").max = hours.length - 1;
-  const size = Math.ceil(hours.length / BARS);
-  const heats = [];
-  hours.forEach(({ heat }, index) => {
-    const bar = Math.floor(index / size);
-    heats[bar] = Math.max(heats[bar] ?? 0, heat);
-  });
+  const groups = inGroups(hours, Math.ceil(hours.length / BARS));
+  const heats = groups.map((group) => Math.max(...group.map(({ heat }) => heat)));
   const top = Math.max(...heats) || 1;
   const bars = heats.map((heat, index) => `M${index + 0.15} 1h.7v${-0.06 - (0.94 * heat) / top}h-.7z`).join("");
   const ridge = (name) => svg(`svg.${name}`, { viewBox: `0 0 ${heats.length} 1`, preserveAspectRatio: "none" }, svg("path", { d: bars }));

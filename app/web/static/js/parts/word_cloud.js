@@ -5,7 +5,7 @@ import { termLink } from "../route.js";
 import { t } from "../words.js";
 
 const SMALLEST = 15;
-const FILL = 0.5; // the share of the area that the words' boxes take
+const FILL = 0.42; // the share of the area that the words' boxes take
 const GAP = 3;
 
 const serif = () => getComputedStyle(document.documentElement).getPropertyValue("--serif");
@@ -18,14 +18,14 @@ export function layOut(words, width, height) {
   const shapes = words.map((word) => ({
     ...word,
     aspect: context.measureText(word.term).width / 100,
-    weight: 0.12 + 0.88 * (word.size / (words[0].size || 1)) ** 0.6,
+    weight: 0.12 + 0.88 * (word.size / (words[0].size || 1)) ** 0.75,
   }));
   const area = shapes.reduce((sum, { aspect, weight }) => sum + 1.1 * aspect * weight ** 2, 0);
   const scale = Math.min(Math.sqrt((FILL * width * height) / area), height / 5);
   const placed = [];
   shapes.forEach((shape, index) => {
     const em = Math.min(Math.max(SMALLEST, scale * shape.weight), (0.9 * width) / shape.aspect);
-    const box = { ...shape, em, w: em * shape.aspect + 2 * GAP, h: 1.08 * em + GAP, tone: toneOf(index, words.length) };
+    const box = { ...shape, em, w: em * (shape.aspect + 0.25) + GAP, h: 1.12 * em + GAP, tone: toneOf(index, words.length) };
     if (findRoom(box, placed, width, height, index)) placed.push(box);
   });
   return { width, height, placed };
@@ -56,7 +56,7 @@ export function saveCloud({ width, height, placed }, drawing, caption) {
 
 function toneOf(index, count) {
   if (index < Math.max(1, count / 30)) return "hottest";
-  if (index < count / 4) return index % 3 ? "hot" : "warm";
+  if (index < count / 4) return index % 4 ? "hot" : "warm";
   return index < count / 2 ? "mild" : "cool";
 }
 

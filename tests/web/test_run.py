@@ -1,0 +1,155 @@
+import json
+import sqlite3
+import threading
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from itertools import islice
+
+import pytest
+
+from hotvent import sample
+from tests.alerts.receivers import Receiver
+from tests.web.made import at, eventually
+
+QUICK = ("--every", "1s", "--set", "lateness=0")
+LINES = sample.PATH.read_bytes().splitlines(keepends=True)
+SUBJECTS = ["救援", "交通", "油污", "桥墩", "调查", "船员", "航道", "赔偿"]
+
+
+def article(number, when):
+    return {
+        "id": f"n{number}",
+        "title": f"货轮撞上白鹭大桥 {SUBJECTS[number]}最新进展",
+        "text": f"货轮撞上白鹭大桥。{SUBJECTS[number] * 3}的第{number}份通报。",
+        "source": f"报社{number}",
+        "published_at": when.isoformat(),
+    }
+
+
+def append(path, *rows):
+    with path.open("a", encoding="utf-8") as file:
+        file.writelines(json.dumps(row) + "\n" for row in rows)
+
+
+def ago(**duration):
+    return datetime.now(UTC) - timedelta(**duration)
+
+
+def articles_reach(process, count):
+    """Wait for a snapshot of at least so many articles, and return its count."""
+    return next(t.terms.articles for t in process.client.ticks() if t.terms.articles >= count)
+
+
+def all_ticks(process):
+    count = len(process.client.hours())
+    return list(islice(process.client.ticks(after=at(-24 * 365)), count))
+
+
+def test_killed_at_any_point_it_publishes_what_one_replay_does(hotvent, tmp_path, sample_ticks):
+    """The file grows between the runs, and each of them reads all of it again."""
+    path, command = tmp_path / "news.jsonl", ("run", "news.jsonl", "--every", "6h")
+    cut = next(n for n, line in enumerate(LINES) if b'"2026-06-09T' in line)
+    path.write_bytes(b"".join(LINES[:cut]))
+    hotvent(*command).ready().kill()
+    path.write_bytes(b"".join(LINES))
+    interrupted = hotvent(*command).listening()
+    interrupted.kill()
+    interrupted.wait()
+    last = hotvent(*command).ready()
+    assert all_ticks(last) == sample_ticks
+    assert last.client.status().mode == "archive"
+    assert sum(last.client.term("企业").standing.term.counts) > 0
+    last.terminate()
+    assert last.wait(60) == 0
+
+
+def test_a_live_file_is_followed_and_ticks_by_the_wall_clock(hotvent, tmp_path):
+    path = tmp_path / "live.jsonl"
+    append(path, article(0, ago(minutes=5)), article(1, ago(minutes=4)))
+    process = hotvent("run", path, *QUICK).ready()
+    assert articles_reach(process, 2) == 2
+    assert (process.client.status().mode, process.client.status().stale) == ("live", False)
+    late, soon, far = ago(hours=3), ago(hours=-2), ago(days=-3)
+    append(path, article(2, late), article(3, soon), article(4, far), {"title": "no date"})
+    assert articles_reach(process, 4) == 4
+    assert process.client.terms().at <= datetime.now(UTC)
+    process.kill()
+    errors = process.communicate()[1]
+    assert "n4" in errors
+    assert "live.jsonl:6" in errors
+
+    append(path, article(5, ago(seconds=1)))
+    assert articles_reach(hotvent("run", path, *QUICK).ready(), 5) == 5
+
+
+@pytest.fixture
+def site(tmp_path):
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def write_feed(path, numbers):
+    rows = [article(number, ago(minutes=10 - number)) for number in numbers]
+    items = [
+        {"id": row["id"], "title": row["title"], "content_text": row["text"]}
+        | {"date_published": row["published_at"]}
+        for row in rows
+    ]
+    feed = {"version": "https://jsonfeed.org/version/1.1", "title": path.stem, "items": items}
+    path.write_text(json.dumps(feed))
+
+
+def test_feeds_survive_a_kill_and_a_broken_one_is_shown(hotvent, tmp_path, site):
+    write_feed(tmp_path / "a.json", range(3))
+    process = hotvent("run", f"{site}/a.json", f"{site}/gone.xml?key=secret", *QUICK).ready()
+    assert articles_reach(process, 3) == 3
+    (problem,) = process.client.status().problems
+    assert "404" in problem
+    assert "secret" not in problem
+    process.kill()
+    process.wait()
+
+    write_feed(tmp_path / "b.json", [3])
+    again = hotvent("run", f"{site}/a.json", f"{site}/b.json", *QUICK).ready()
+    assert articles_reach(again, 4) == 4
+
+
+def test_recent_alerts_reach_the_chat_and_a_backfill_does_not(hotvent, tmp_path):
+    shift = ago(hours=2) - datetime.fromisoformat("2026-06-17T00:00+08:00")
+    rows = [json.loads(line) for line in LINES if b"published_at" in line][-250:]
+    for row in rows:
+        row["published_at"] = (datetime.fromisoformat(row["published_at"]) + shift).isoformat()
+    append(tmp_path / "news.jsonl", *rows)
+    with Receiver("slack") as chat:
+        url = chat.destination()["url"]
+        (tmp_path / "hotvent.toml").write_text(
+            'every = "1h"\nalerts.backfill_after = "20h"\n'
+            f'alerts.destinations = [{{name = "desk", kind = "slack", url = "{url}"}}]'
+        )
+        alerts = hotvent("run", "news.jsonl", "--config", "hotvent.toml").ready().client.alerts()
+        eventually(lambda: alerts[0].label in "".join(chat.texts))
+        chat.shutdown()
+    assert alerts[-1].at < ago(hours=21)
+    assert alerts[-1].label not in "".join(chat.texts)
+
+
+def test_a_state_folder_serves_one_process_and_one_meaning(hotvent, tmp_path):
+    append(tmp_path / "old.jsonl", article(0, at(1)))
+    first = hotvent("run", "old.jsonl").ready()
+    assert "another Hotvent process" in hotvent("run", "old.jsonl").failure()
+    first.kill()
+    first.wait()
+    refusal = hotvent("run", "old.jsonl", "--set", "method=paper").failure()
+    assert "method=hotvent" in refusal
+    assert "delete .hotvent/run" in refusal
+    with closing(sqlite3.connect(tmp_path / ".hotvent/run/history.sqlite")) as database:
+        assert database.execute("SELECT count(*) FROM ticks").fetchone() == (1,)
+
+
+def test_a_missing_file_is_one_line(hotvent):
+    assert "nothing.csv" in hotvent("run", "nothing.csv").failure()

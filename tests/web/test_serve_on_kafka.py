@@ -1,0 +1,76 @@
+import shutil
+from itertools import islice
+
+import msgspec
+
+from hotvent.streams.kafka.clients import admin
+from hotvent.streams.kafka.publishing import publishing
+from hotvent.streams.kafka.topics import Topics, ensure_topics
+from tests.web.made import at, eventually, request, tick
+
+TICKS = [tick(at(hour), f"词{hour}", alerts=[f"词{hour}"]) for hour in range(1, 7)]
+
+
+def publish(settings, ticks):
+    topics = Topics(settings)
+    ensure_topics(settings, topics.outputs)
+    with publishing(settings) as publisher:
+        for one in ticks:
+            key = one.at.isoformat()
+            records = [(topics.alerts, alert.id, alert) for alert in one.alerts]
+            records += [(topics.hot_terms, key, one.terms), (topics.hot_topics, key, one.topics)]
+            for topic, key, value in records:
+                publisher.write([(topic, key.encode(), msgspec.json.encode(value))])
+
+
+def history(process, count):
+    return list(islice(process.client.ticks(after=at()), count))
+
+
+def test_it_follows_resumes_and_rebuilds(hotvent, services_env, services_settings, tmp_path):
+    publish(services_settings, TICKS[:2])
+    process = hotvent("serve", env=services_env).ready()
+    ticks = process.client.ticks()
+    assert next(ticks) == TICKS[1]
+    publish(services_settings, TICKS[1:4])  # a worker that has crashed repeats a tick
+    assert list(islice(ticks, 2)) == TICKS[2:4]
+    process.kill()
+    process.wait()
+
+    publish(services_settings, TICKS[4:])
+    for _ in ("from its own copy", "from the topics alone"):
+        process = hotvent("serve", env=services_env).ready()
+        assert history(process, 6) == TICKS
+        assert len(process.client.alerts()) == 6
+        process.kill()
+        process.wait()
+        shutil.rmtree(tmp_path / "state")
+
+
+def test_topics_that_are_made_anew_replace_the_history(hotvent, services_env, services_settings):
+    publish(services_settings, TICKS[:3])
+    process = hotvent("serve", env=services_env).ready()
+    process.kill()
+    process.wait()
+    with admin(services_settings) as client:
+        outputs = Topics(services_settings).outputs
+        client.delete_topics(outputs)
+        eventually(lambda: not set(outputs) & set(client.list_topics()))
+    publish(services_settings, TICKS[4:5])
+    process = hotvent("serve", env=services_env).ready()
+    assert [hour.at for hour in process.client.hours()] == [TICKS[4].at]
+
+
+def test_it_outlasts_the_broker(hotvent, services_env, services_settings, kafka_server):
+    publish(services_settings, TICKS[:1])
+    process = hotvent("serve", env=services_env).ready()
+    kafka_server.stop()
+    try:
+        eventually(lambda: request(process.url, "/readyz").status == 503)
+        assert process.client.status().problems == ["Kafka cannot be reached"]
+        assert process.client.terms() == TICKS[0].terms
+    finally:
+        kafka_server.start()
+    publish(services_settings, TICKS[1:2])
+    assert history(process, 2) == TICKS[:2]
+    assert request(process.url, "/readyz").status == 200
