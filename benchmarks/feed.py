@@ -1,0 +1,133 @@
+"""How fast the feed answers, and how soon 1,000 subscribers have a tick.
+
+    .venv/bin/hotvent replay ../shared/data/news/articles.jsonl.gz --out out
+    .venv/bin/python benchmarks/feed.py out [--subscribers 1000] [--stalled 20]
+
+The server is this process, held to one core. The subscribers are a second process, on loopback;
+beside them some stalled ones ask for the whole history and read none of it. A tick's delay runs
+from before it is stored until the last subscriber has its last byte.
+"""
+
+import argparse
+import asyncio
+import multiprocessing
+import os
+import statistics
+import time
+from collections import deque
+from collections.abc import Iterable
+from multiprocessing.connection import Connection
+from pathlib import Path
+from urllib.parse import quote, urlsplit
+from urllib.request import urlopen
+
+from hotvent.analysis.snapshots import Tick
+from hotvent.client import Client
+from hotvent.config.loading import load_settings
+from hotvent.streams.history.replayed import read_ticks
+from hotvent.web.server import Server, serving
+
+TIMED_TICKS, REPEATS = 20, 20
+
+
+def load(server: Server, ticks: Iterable[Tick]) -> deque[Tick]:
+    """Store all but the last ticks, and return those."""
+    held, count, started = deque[Tick](), 0, time.process_time()
+    for tick in ticks:
+        held.append(tick)
+        if len(held) > TIMED_TICKS:
+            server.history.add(held.popleft())
+            count += 1
+    server.history.commit()
+    server.attend()
+    print(f"{count:,} ticks loaded in {time.process_time() - started:.1f} s of CPU\n")
+    return held
+
+
+def time_endpoints(url: str) -> None:
+    term = Client(url).terms().terms[0]
+    paths = ["status", "terms", "topics", f"terms/{term.term}", f"topics/{term.topic_id}"]
+    paths += ["search?q=美国", "search?q=美国 大选", "alerts", "hours", "cloud?start=2000-01-01"]
+    print(f"{'endpoint':34}{'median ms':>10}{'kB':>8}")
+    for path in [*(f"api/{path}" for path in paths), "alerts.atom"]:
+        times = []
+        for _ in range(REPEATS):
+            started = time.perf_counter()
+            with urlopen(url + quote(path, safe="/?=")) as response:
+                size = len(response.read())
+            times.append(time.perf_counter() - started)
+        print(f"/{path:33}{1000 * statistics.median(times):10.1f}{size / 1000:8.0f}")
+
+
+class Subscriber(asyncio.Protocol):
+    """Reports the time at which each event has arrived whole."""
+
+    def __init__(self, arrivals: asyncio.Queue[float]) -> None:
+        self.arrivals, self.tail = arrivals, b""
+
+    def data_received(self, data: bytes) -> None:
+        self.tail = (self.tail + data[-8:])[-8:]
+        if self.tail.endswith(b"}\n\n\r\n"):  # the end of an event, and of its HTTP chunk
+            self.arrivals.put_nowait(time.time())
+
+
+async def subscribe(url: str, count: int, stalled: int, pipe: Connection) -> None:
+    address, loop, arrivals = urlsplit(url), asyncio.get_running_loop(), asyncio.Queue[float]()
+    transports = []
+    for number in range(stalled + count):
+        transport, _ = await loop.create_connection(
+            lambda: Subscriber(arrivals), address.hostname, address.port
+        )
+        resume = "Last-Event-ID: 0\r\n" if number < stalled else ""
+        if resume:
+            transport.pause_reading()
+        transport.write(f"GET /api/events HTTP/1.1\r\nHost: localhost\r\n{resume}\r\n".encode())
+        transports.append(transport)
+    for _ in range(1 + TIMED_TICKS):
+        async with asyncio.timeout(60):
+            pipe.send(max([await arrivals.get() for _ in range(count)]))
+
+
+def subscribers(url: str, count: int, stalled: int, pipe: Connection, cores: set[int]) -> None:
+    os.sched_setaffinity(0, cores)
+    asyncio.run(subscribe(url, count, stalled, pipe))
+
+
+def time_ticks(server: Server, ticks: Iterable[Tick], pipe: Connection) -> None:
+    pipe.recv()
+    time.sleep(2)  # the stalled subscribers fill their sockets
+    delays, cpu = [], time.process_time()
+    for tick in ticks:
+        started = time.time()
+        server.history.add(tick)
+        server.history.commit()
+        server.attend()
+        delays.append(pipe.recv() - started)
+    cpu = (time.process_time() - cpu) / len(delays)
+    print(
+        f"\nuntil the last subscriber has a tick: median {statistics.median(delays):.3f} s, "
+        f"worst {max(delays):.3f} s; the server's CPU for each tick: {cpu:.3f} s"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("replayed", type=Path, help="the folder that `hotvent replay` wrote")
+    parser.add_argument("--subscribers", type=int, default=1000)
+    parser.add_argument("--stalled", type=int, default=20)
+    options = parser.parse_args()
+    first, *others = sorted(os.sched_getaffinity(0))
+    os.sched_setaffinity(0, {first})
+    with serving(load_settings(overrides={"web.port": 0}, environ={})) as server:
+        held = load(server, read_ticks(options.replayed))
+        time_endpoints(server.url)
+        ours, theirs = multiprocessing.Pipe()
+        arguments = server.url, options.subscribers, options.stalled, theirs, set(others or [first])
+        context = multiprocessing.get_context("spawn")
+        context.Process(target=subscribers, args=arguments, daemon=True).start()
+        theirs.close()
+        time_ticks(server, held, ours)
+
+
+if __name__ == "__main__":
+    main()
