@@ -14,7 +14,7 @@ from hotvent.config.values import DAY
 
 COHESION, LINK = 0.15, 0.03
 """Where splitting and merging stop, in cosines about the event's centroid."""
-_SMALLEST_SHARE = 0.02
+_SMALLEST, _SMALLEST_SHARE = 3, 0.02
 _TERMS = 3
 _PHASE = 3 * DAY
 
@@ -52,7 +52,7 @@ def sides_of(vectors: csr_array, times: Floats | Ints, most: int, read: int) -> 
     )
     sizes = np.bincount(clusters)
     largest = np.argsort(-sizes, kind="stable")[:most]
-    largest = largest[sizes[largest] >= max(2, _SMALLEST_SHARE * len(sample))]
+    largest = largest[sizes[largest] >= max(_SMALLEST, _SMALLEST_SHARE * len(sample))]
     if len(largest) < 2:
         return []
     labels = clusters

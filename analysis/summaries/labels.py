@@ -11,7 +11,7 @@ _TRIED = 12
 
 _BRACKETED = re.compile(r"【([^】]{6,})】")
 _BREAK = re.compile(r"https?:\S*|(?://|\b[RM]T )@[\w-]+[:：]?|\bvia @\w+|[\r\n]")
-_OPENING = re.compile(r"(?:[\s:：,，|\-–—]|\.?@[\w-]+|原标题)*")
+_OPENING = re.compile(r"(?:[\s:：,，|\-–—]|\.?@[\w-]+|原标题|[一-鿕]{2,6} ?[》|｜](?=.{8}))*")
 # Matched against the reversed line, where a search for `...$` would try every position.
 _CLOSING = re.compile(
     r"(?:[\s:：,，|｜_\-–—(（]"

@@ -30,14 +30,15 @@ _OPENERS = (
     r"[^\w“\"‘'「《#@$]",
 )
 _DATELINE = re.compile(f"(?:{'|'.join(_OPENERS)})*")
+# Captions, credits, notices and what is left of a page's code, in folded text. Each choice
+# starts with a literal, which makes the search quick.
 _BOILERPLATE = re.compile(
-    # Captions, credits, notices and what is left of a page's code, in a folded sentence.
-    r"资料[图照]|图为|供图|图片(?:来源|说明)|[(（][左右前后中图][^)）]{0,2}[)）]|摄影?[）)。]"
-    r"|原标题|责任?编[辑：:]|来源[：:]|小编|点击[查进上下图]|扫描?二维码|请关注"
-    r"|版权(?:所有|声明|归)|转载[请自]|未经(?:授权|许可)[^。]{0,12}转载|免责声明|不代表本|仅代表作者"
+    r"资料[图照]|图为|供图|图片(?:来源|说明)|\([左右前后中图][^)]{0,2}\)|摄影?\)|/摄|记者\w{2,4} ?摄。"
+    r"|原标题|责任?编[辑:]|来源:|小编|点击[查进上下图]|扫描?二维码|请关注|不代表本|仅代表作者"
+    r"|版权(?:所有|声明|归)|转载[请自]|未经(?:授权|许可)[^。]{0,12}转载|免责声明"
     r"|file photo|photo(?:graph)?(?::| by)|getty images|reporting by|editing by|©"
     r"|all rights reserved|click here|subscribe (?:to|now)|sign up for|read more"
-    r"|https?:|www\.|[{}<>]|\": "
+    r"|https?:|www\.|\{|\}|</|\": "
 )
 _WHOLE = re.compile(r"[。！？.!?][”’」』\"）)]*")
 _LEANS_ON_CONTEXT = re.compile(

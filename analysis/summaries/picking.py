@@ -7,13 +7,12 @@ import numpy as np
 
 from hotvent.analysis.arrays import Floats, Ints, Keys, Mask, bounds_of, owners, sum_by
 from hotvent.analysis.text.bags import bags_of
-from hotvent.analysis.text.lexicon import prior_idf
 
 AUTHORITY = 0.25
 """The gain of the most followed author. It multiplies, so it cannot lift an empty post."""
 SAID = 0.2
 """What is left of a word's weight once the summary uses it as often as the event does."""
-REPEAT = 0.6
+REPEAT = 2 / 3
 """Two quotes repeat each other if they share this much of the lesser one's content."""
 _EARLY = 0.15
 """The opening quote comes from this first share of them."""
@@ -25,6 +24,9 @@ _SAMPLE = 100
 """A summary of this many posts is a sample of how people talk, so stop words count in full and
 its posts are of the usual length. A short one is for facts: stop words hardly count, and fuller
 sentences win."""
+
+LookUp = Callable[[Keys], tuple[Floats, Mask]]
+"""Gives words' IDF in the language at large, and whether each is a stop word."""
 
 
 class Quotes(NamedTuple):
@@ -39,38 +41,40 @@ class Quotes(NamedTuple):
     """Numbered from 1, the largest first; 0 is none."""
 
 
-def pick(quotes: Quotes, count: int, is_stop: Callable[[Keys], Mask]) -> list[int]:
+def pick(quotes: Quotes, count: int, look_up: LookUp) -> list[int]:
     """Return the places of up to `count` quotes, in order. None repeats another.
 
     The first is the early quote that best tells the whole event. Then each aspect gives its best,
     and any further ones are those that add most to what has been said.
     """
-    picker = _Picker(quotes, count, is_stop)
-    places = np.arange(len(quotes.merits))
+    picker = _Picker(quotes, count, look_up)
     opening = picker.scores(picker.for_event)
-    picked = picker.take(picker.for_event, places < max(4, _EARLY * len(places)))
+    picker.take(opening[: max(4, int(_EARLY * len(opening)))])
     if aspect_count := quotes.aspects.max():
-        for_aspect = picker.for_aspects(quotes)
+        weights = picker.for_aspects(quotes)
         on_topic = opening >= np.sort(opening)[len(opening) // 3]  # strays cluster too
         for aspect in range(1, aspect_count + 1):
-            if len(picked) < count:
-                picked += picker.take(for_aspect, on_topic & (quotes.aspects == aspect))
-    while len(picked) < count and (taken := picker.take(picker.for_event, places >= 0)):
-        picked += taken
-    return sorted(picked)
+            if len(picker.picked) < count:
+                picker.take(picker.scores(weights) * (on_topic & (quotes.aspects == aspect)))
+    while len(picker.picked) < count:
+        if not picker.take(picker.scores(picker.for_event)):
+            break
+    return sorted(picker.picked)
 
 
 class _Picker:
     """Scores a quote by the mean of its words' TF^¾ × IDF, which fade as the summary uses them."""
 
-    def __init__(self, quotes: Quotes, count: int, is_stop: Callable[[Keys], Mask]) -> None:
+    def __init__(self, quotes: Quotes, count: int, look_up: LookUp) -> None:
         bags, total = bags_of(quotes.tokens, quotes.bounds), len(quotes.merits)
-        self._bags, self._owners = bags, owners(bags.bounds)
+        self.picked: list[int] = []
+        self._count, self._bags, self._owners = count, bags, owners(bags.bounds)
         holders = np.bincount(bags.words)
-        idf = np.log1p(total / holders) * prior_idf(bags.keys)
-        self._content = idf * ~is_stop(bags.keys)
+        prior_idf, is_stop = look_up(bags.keys)
+        idf = np.log1p(total / holders) * prior_idf
+        self._content = prior_idf * ~is_stop
         as_sample = min(1, count / _SAMPLE)
-        self._idf = np.maximum(self._content, idf * as_sample)[bags.words]
+        self._idf = np.where(is_stop, idf * as_sample, idf)[bags.words]
         self._tf = (holders[bags.words] - _OWN_VOTE) / total
         self.for_event = self._tf**0.75 * self._idf
         self._due = np.maximum(holders / total * count, 1)
@@ -89,23 +93,26 @@ class _Picker:
         return weights
 
     def scores(self, weights: Floats) -> Floats:
-        return self._sum(weights * self._fresh[self._bags.words]) * self._factors
+        return self._sum(weights * self._fresh.take(self._bags.words)) * self._factors
 
-    def take(self, weights: Floats, allowed: Mask) -> list[int]:
-        """Take the best of the allowed quotes, if any is left."""
-        words = self._bags.words
-        scores = self.scores(weights) * allowed
+    def take(self, scores: Floats) -> bool:
+        """Take the quote of the highest score, unless none has any."""
         best = int(scores.astype(np.float32).argmax())  # rounded, so that ties go to the earliest
-        if scores[best] <= 0:
-            return []
-        said = words[self._bags.bounds[best] : self._bags.bounds[best + 1]]
+        if scores[best] > 0:
+            self.picked.append(best)
+            if len(self.picked) < self._count:
+                self._fade(best)
+        return bool(scores[best] > 0)
+
+    def _fade(self, quote: int) -> None:
+        words = self._bags.words
+        said = words[self._bags.bounds[quote] : self._bags.bounds[quote + 1]]
         self._uses[said] += 1
         self._fresh[said] = SAID ** np.minimum(self._uses[said] / self._due[said], 5) ** 2
         content = np.zeros(len(self._content))
         content[said] = self._content[said]
-        lesser = np.minimum(self._substance, self._substance[best])
-        self._factors[self._sum(content[words]) >= REPEAT * lesser] = 0
-        return [best]
+        lesser = np.minimum(self._substance, self._substance[quote])
+        self._factors[self._sum(content.take(words)) >= REPEAT * lesser] = 0
 
     def _sum(self, values: Floats | Ints) -> Floats:
         return sum_by(self._owners, values, len(self._bags.bounds) - 1)
@@ -115,7 +122,7 @@ def _factors(quotes: Quotes, lengths: Floats, substance: Floats) -> Floats:
     """Return merit × authority ÷ length. A quote that is far emptier than usual loses."""
     fame = np.log1p(quotes.followers)
     authority = 1 + AUTHORITY * fame / max(fame.max(), 1)
-    fullness = np.minimum(1, substance / max(0.3 * substance.mean(), 1e-9))
+    fullness = np.minimum(1, substance / max(0.3 * substance.sum() / len(substance), 1e-9))
     factors: Floats = quotes.merits * authority * fullness / lengths
     return factors
 

@@ -10,7 +10,7 @@ from hotvent.analysis.snapshots import Sentence
 from hotvent.analysis.summaries.passages import Passage, article_passages, post_passage
 from hotvent.analysis.summaries.picking import Quotes, pick, pick_as_published
 from hotvent.analysis.text.batches import batches
-from hotvent.analysis.text.lexicon import Lexicon
+from hotvent.analysis.text.lexicon import Lexicon, prior_idf
 from hotvent.analysis.text.tokenizer import Tokenizer
 
 _LONGEST_POST = 400
@@ -47,7 +47,10 @@ def quote_documents(
         followers=np.array([d.author.followers if d.author else 0 for d in event], float)[[*rows]],
         aspects=aspects[[*rows]],
     )
-    picked = pick_as_published(quotes, count) if paper else pick(quotes, count, lexicon.is_stop)
+    if paper:
+        picked = pick_as_published(quotes, count)
+    else:
+        picked = pick(quotes, count, lambda keys: (prior_idf(keys), lexicon.is_stop(keys)))
     return [_sentence(event[rows[place]], texts[place]) for place in picked]
 
 

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from functools import lru_cache, partial
+from itertools import islice
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -21,13 +22,14 @@ from hotvent.analysis.terms.table import Table
 from hotvent.analysis.text.keys import length_of
 from hotvent.analysis.windows.vocabulary import Vocabulary
 
-_READ, _QUOTED = 40, 6
+_READ, _QUOTED = 40, 4
 """The articles that are read for names and the label, and the most typical, which are quoted."""
 _SENTENCES = 3
 _MOST_ASPECTS, _ASPECTS_FROM, _CLUSTERED, _ASPECT_IDS = 4, 12, 120, 50
 _STILL_FITS = 0.6
-"""A label stays while its article is this typical of the story, as a share of the most typical."""
-_QUOTED_CHARACTERS = 500
+"""A label stays while it fits the story this well, as a share of the best headline."""
+_SHORT_HEADLINE = 5
+_QUOTED_CHARACTERS, _PASSAGES = 500, 4
 
 
 class Description(NamedTuple):
@@ -47,7 +49,7 @@ def describe(
     sides = []
     if len(rows) >= _ASPECTS_FROM:
         sides = sides_of(vectors[rows], table.times[rows], _MOST_ASPECTS, _CLUSTERED)
-    quoted = sorted({*typical[:_QUOTED], *(p for side in sides for p in side.central[:3].tolist())})
+    quoted = sorted({*typical[:_QUOTED], *(p for side in sides for p in side.central[:2].tolist())})
     aspects = numbered(sides, len(rows))[quoted]
     return Description(
         label=label,
@@ -70,11 +72,12 @@ def _label(
     holder = _holder(articles, label) if label else None
     if holder is not None and holder not in read:
         read = np.append(read, holder)
-    typicality = _typicality(table, vectors, rows[read])
+    typicality, fit = _typicality(table, vectors, rows[read])
     typical = read[np.argsort(-typicality, kind="stable")].tolist()
-    if holder is None or typicality[read == holder][0] < _STILL_FITS * typicality.max():
-        fitting = typical[: np.count_nonzero(typicality >= 0.8 * typicality.max())]
-        label = best_label(articles[place].headline for place in fitting)
+    fit /= np.sqrt([articles[place].headline_tokens + _SHORT_HEADLINE for place in read.tolist()])
+    if holder is None or fit[read == holder][0] < _STILL_FITS * fit.max():
+        best = np.argsort(-fit, kind="stable")[: np.count_nonzero(fit >= 0.8 * fit.max())]
+        label = best_label(articles[place].headline for place in read[best].tolist())
     return label or articles[typical[0]].headline, typical
 
 
@@ -83,11 +86,14 @@ def _holder(articles: list[TermRow], label: str) -> int | None:
     return next((place for place, row in enumerate(articles) if text in row.headline), None)
 
 
-def _typicality(table: Table, vectors: csr_array, rows: Ints) -> Floats:
-    """Return the sum of each row's cosines to all the rows."""
+def _typicality(table: Table, vectors: csr_array, rows: Ints) -> tuple[Floats, Floats]:
+    """Return how much of the rows' centroid each of them holds, and how much its headline does."""
     cells, bounds = table.cells_of(rows)
     values, columns = vectors.data[cells], table.columns[cells]
-    return sum_by(owners(bounds), values * sum_by(columns, values)[columns], len(rows))
+    centroid, owner = sum_by(columns, values)[columns], owners(bounds)
+    held = sum_by(owner, values * centroid, len(rows))
+    # A headline is judged by the other articles, or its own rare words would speak for it.
+    return held, sum_by(owner, (centroid - 0.9 * values) * table.in_headline[cells], len(rows))
 
 
 def _aspect(table: Table, articles: list[TermRow], side: Side) -> Aspect:
@@ -117,15 +123,15 @@ def _summary(
         aspects=aspects[[*places]],
     )
     count = max(min(_SENTENCES, len(articles)), aspects.max() + 1)
-    is_stop = partial(_is_stop, table.memory.vocabulary)
-    picked = pick_as_published(quotes, count) if paper else pick(quotes, count, is_stop)
+    look_up = partial(_look_up, table.memory.vocabulary)
+    picked = pick_as_published(quotes, count) if paper else pick(quotes, count, look_up)
     return [quote(articles[places[index]], texts[index], zone) for index in picked]
 
 
 @lru_cache(maxsize=512)  # a story is described again with each new article
 def _passages(row: TermRow) -> list[tuple[str, Keys, Passage]]:
     text = f"{row.headline}\n{row.lead[:_QUOTED_CHARACTERS]}"
-    passages = list(article_passages(text, len(row.headline))) if row.lead else []
+    passages = list(islice(article_passages(text, len(row.headline)), _PASSAGES)) if row.lead else []
     passages = passages or [post_passage(row.headline)]
     tokens = _tokens(row)[: len(text)]
     spans = bounds_of(length_of(tokens)).searchsorted([passage[:2] for passage in passages])
@@ -135,9 +141,9 @@ def _passages(row: TermRow) -> list[tuple[str, Keys, Passage]]:
     ]
 
 
-def _is_stop(vocabulary: Vocabulary, keys: Keys) -> Mask:
-    slots, found = vocabulary.find(keys)
-    return found & vocabulary.is_stop[slots]
+def _look_up(vocabulary: Vocabulary, keys: Keys) -> tuple[Floats, Mask]:
+    slots, _ = vocabulary.find(keys)  # it holds every word of the day's articles
+    return vocabulary.prior_idf[slots], vocabulary.is_stop[slots]
 
 
 def _tokens(row: TermRow) -> Keys:
