@@ -22,7 +22,7 @@ _ALONE_IN_CHINESE, _ALONE_WITH_SPACES = 1.25, 3
 """The gain of a phrase that is bounded by marks or stop words. English sets its noun phrases
 apart with function words; Chinese seldom does."""
 _WORD_WITH_SPACES = 0.6
-"""jieba's IDF takes every English word for a rare one."""
+"""jieba's IDF takes all but the commonest English words for rare ones."""
 _INSIDE = 0.8
 """The loss of a run that always stands inside a longer one."""
 

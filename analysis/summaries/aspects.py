@@ -12,8 +12,9 @@ from hotvent.analysis.text.keys import kind_of, length_of
 from hotvent.analysis.topics.clustering import bisecting_hac, cosines, nearest_cluster
 from hotvent.config.values import DAY
 
-COHESION, LINK = 0.15, 0.03
-"""Where splitting and merging stop, in cosines about the event's centroid."""
+COHESION, LINK = 0.5, 0.03
+"""Where splitting and merging stop, in cosines about the event's centroid. Splitting
+counts no negative cosines, so below ½ it would take two tight aspects for one."""
 _SMALLEST, _SMALLEST_SHARE = 3, 0.02
 _TERMS = 3
 _PHASE = 3 * DAY

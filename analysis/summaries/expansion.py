@@ -132,6 +132,6 @@ def _feedback(corpus: Corpus, gathered: Mask) -> Floats:
 def _closeness(corpus: Corpus, tagged: csr_array, weights: Floats) -> Floats:
     """Return each post's cosine to the expanded query, up to a factor."""
     of_hashtags, of_words = np.split(weights, [tagged.shape[1]])
-    # A hashtag weighs in a post as one of its ten or so words does.
-    closeness: Floats = corpus.vectors @ of_words + tagged @ of_hashtags / 3
+    # A hashtag weighs in a post as the first of its words does.
+    closeness: Floats = corpus.vectors @ of_words + tagged @ of_hashtags / 2
     return closeness

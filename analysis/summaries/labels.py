@@ -15,11 +15,12 @@ _OPENING = re.compile(r"(?:[\s:：,，|\-–—]|\.?@[\w-]+|原标题|[一-鿕]{
 # Matched against the reversed line, where a search for `...$` would try every position.
 _CLOSING = re.compile(
     r"(?:[\s:：,，|｜_\-–—(（]"
-    r"|\w+[#@](?= )"  # tags and handles
+    r"|\w+[#@](?= )(?! [a-z]{1,4} )"  # tags and handles, unless after "in" or "with"
     r"|[\]）)][^\[（(]{0,2}[图圖影]组?組?[\[（(]"  # (图), [影]
-    r"|\w{0,12}[|｜](?=.{8})"  # the names of sites and their sections
+    r"|[\w ]{0,30}[|｜](?=.{10})"  # the names of sites and their sections
     r"|\w{1,12}?(?:_| ?- |--)(?=[^一-鿕]{0,9}[一-鿕].{6})"
     r"|[网網页頁道闻聞][一-鿕]{1,9} ?[-—](?=.{8})"
+    r"|(?:[一-鿕]{1,12},)+[一-鿕]{1,16} ?-(?=.{8})"  # a page's keywords
     r")*"
 )
 _PAUSES = (

@@ -7,6 +7,7 @@ import numpy as np
 
 from hotvent.analysis.arrays import Floats, Ints, Keys, Mask, bounds_of, owners, sum_by
 from hotvent.analysis.text.bags import bags_of
+from hotvent.analysis.text.lexicon import unknown_idf
 
 AUTHORITY = 0.25
 """The gain of the most followed author. It multiplies, so it cannot lift an empty post."""
@@ -21,7 +22,7 @@ _OWN_ASPECT = 0.75
 _OWN_VOTE = 0.9
 """Taken off a word's frequency: one that a single quote holds says little."""
 _SAMPLE = 100
-"""A summary of this many posts is a sample of how people talk, so stop words count in full and
+"""A summary of this many posts is a sample of how people talk, so common words count in full and
 its posts are of the usual length. A short one is for facts: stop words hardly count, and fuller
 sentences win."""
 
@@ -50,6 +51,7 @@ def pick(quotes: Quotes, count: int, look_up: LookUp) -> list[int]:
     picker = _Picker(quotes, count, look_up)
     opening = picker.scores(picker.for_event)
     picker.take(opening[: max(4, int(_EARLY * len(opening)))])
+    picker.hold_back_earlier()
     if aspect_count := quotes.aspects.max():
         weights = picker.for_aspects(quotes)
         on_topic = opening >= np.sort(opening)[len(opening) // 3]  # strays cluster too
@@ -71,10 +73,10 @@ class _Picker:
         self._count, self._bags, self._owners = count, bags, owners(bags.bounds)
         holders = np.bincount(bags.words)
         prior_idf, is_stop = look_up(bags.keys)
-        idf = np.log1p(total / holders) * prior_idf
-        self._content = prior_idf * ~is_stop
-        as_sample = min(1, count / _SAMPLE)
-        self._idf = np.where(is_stop, idf * as_sample, idf)[bags.words]
+        self._content = prior_idf / unknown_idf() * ~is_stop
+        self._as_sample = as_sample = min(1, count / _SAMPLE)
+        in_general = as_sample + (1 - as_sample) * self._content
+        self._idf = (np.log1p(total / holders) * in_general)[bags.words]
         self._tf = (holders[bags.words] - _OWN_VOTE) / total
         self.for_event = self._tf**0.75 * self._idf
         self._due = np.maximum(holders / total * count, 1)
@@ -103,6 +105,10 @@ class _Picker:
             if len(self.picked) < self._count:
                 self._fade(best)
         return bool(scores[best] > 0)
+
+    def hold_back_earlier(self) -> None:
+        """Keep the opening first, where a reader needs it, unless a far better quote is earlier."""
+        self._factors[: min(self.picked, default=0)] *= max(self._as_sample, 0.3)
 
     def _fade(self, quote: int) -> None:
         words = self._bags.words

@@ -58,11 +58,11 @@ def _passages(document: Document, reach: int) -> list[tuple[str, Passage]]:
     title, body = document.title.strip(), document.text.strip()
     text = title or body
     if (not title or body in ("", title)) and len(text) <= _LONGEST_POST:
-        return [(text, post_passage(text))]
+        return [(text, post_passage(text))] if text else []
     title = title[:_LONGEST_POST]
     text = f"{title}\n{body[:reach]}"
     passages = [(text[p.start : p.end], p) for p in article_passages(text, len(title))]
-    return passages or [(body[:_LONGEST_POST], Passage(0, _LONGEST_POST, merit=0.1))]
+    return passages or [((body or title)[:_LONGEST_POST], Passage(0, _LONGEST_POST, merit=0.1))]
 
 
 def _sentence(document: Document, text: str) -> Sentence:

@@ -131,7 +131,9 @@ def _summary(
 @lru_cache(maxsize=512)  # a story is described again with each new article
 def _passages(row: TermRow) -> list[tuple[str, Keys, Passage]]:
     text = f"{row.headline}\n{row.lead[:_QUOTED_CHARACTERS]}"
-    passages = list(islice(article_passages(text, len(row.headline)), _PASSAGES)) if row.lead else []
+    passages = (
+        list(islice(article_passages(text, len(row.headline)), _PASSAGES)) if row.lead else []
+    )
     passages = passages or [post_passage(row.headline)]
     tokens = _tokens(row)[: len(text)]
     spans = bounds_of(length_of(tokens)).searchsorted([passage[:2] for passage in passages])
