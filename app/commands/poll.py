@@ -22,11 +22,13 @@ def poll(feeds: tuple[str, ...], once: bool, settings: Settings) -> None:
     """
     import asyncio
 
+    from hotvent.agents.logs import log_as_json
     from hotvent.streams.feeds.addresses import feed_addresses
     from hotvent.streams.feeds.forwarding import forward
     from hotvent.streams.feeds.poller import Poller
     from hotvent.streams.kafka.publishing import publishing
 
+    log_as_json()
     ledger = Path(settings.state_dir, "poll", f"{settings.kafka.topic_prefix}.sqlite")
     poller = Poller(feed_addresses(feeds), settings, ledger)
     with publishing(settings) as publisher:

@@ -35,6 +35,8 @@ def read_count(value: object, decimal_comma: bool = False) -> int | None:
     """
     if type(value) is int and 0 <= value <= LARGEST:
         return value
+    if isinstance(value, str) and value.isdecimal() and len(value) <= 12:
+        return int(value)
     if isinstance(value, list):  # the comments themselves
         return len(value)
     text = "".join(unicodedata.normalize("NFKC", str(value)[:60]).lower().split())

@@ -7,6 +7,7 @@ import re
 import unicodedata
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta, timezone, tzinfo
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from hotvent.config.input import InputSettings
@@ -71,6 +72,7 @@ def _zone(clock: re.Match[str], moment: datetime, zone: ZoneInfo) -> tzinfo:
     return timezone(timedelta(hours=_HOURS_EAST[name]))
 
 
+@lru_cache(maxsize=1024)
 def _day(text: str, settings: InputSettings) -> date:
     if _DAY_PART.sub("", text).strip(" -/.,年月日号號"):
         raise ValueError(text)

@@ -3,9 +3,6 @@ import subprocess
 import sys
 import time
 
-from click.testing import CliRunner
-
-from hotvent.cli import hotvent
 from hotvent.streams.decoding import Decoder
 from hotvent.streams.kafka.publishing import publishing
 from hotvent.streams.kafka.reading import peek
@@ -15,21 +12,24 @@ from tests.feeds.documents import item, rss
 
 def test_poll_sends_each_article_once_and_check_shows_them(site, services_env, services_settings):
     def run(*arguments):
-        return CliRunner().invoke(hotvent, arguments, env=services_env, catch_exceptions=False)
+        command = [sys.executable, "-m", "hotvent", *arguments]
+        return subprocess.run(
+            command, env=os.environ | services_env, capture_output=True, text=True
+        )
 
     topic = Topics(services_settings).articles
     site.pages["/a"] = rss(item("大桥"))
-    assert run("poll", "--once", site.url("/a")).exit_code == 0
+    assert run("poll", "--once", site.url("/a")).returncode == 0
     site.pages["/a"] = rss(item("大桥"), item("地铁"))
-    assert run("poll", "--once", site.url("/a"), site.url("/missing")).exit_code == 3
-    assert run("poll", "--once", site.url("/missing")).exit_code == 1
+    assert run("poll", "--once", site.url("/a"), site.url("/missing")).returncode == 3
+    assert run("poll", "--once", site.url("/missing")).returncode == 1
     messages, decoder = peek(services_settings, topic, 10), Decoder(services_settings)
     assert [decoder.decode(message.value).title for message in messages] == ["大桥", "地铁"]
 
     with publishing(services_settings) as publisher:
         publisher.write([(topic, b"old", None), (topic, None, b"\x00\x00\x00\x00\x01\x02")])
     result = run("check", "--topic", topic)
-    assert result.exit_code == 3
+    assert result.returncode == 3
     assert "2 articles, 1 tombstone" in result.stdout
     assert "Avro" in result.stderr
 
