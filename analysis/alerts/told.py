@@ -43,14 +43,14 @@ def recall(told: dict[str, Told], topic: Topic) -> Told | None:
 
 
 def forget(told: dict[str, Told], now: int, memory: int) -> None:
-    """Drop topics and sizes older than `memory`, and articles that have left the day."""
+    """Drop what is older than `memory`, and articles that have left the day."""
     for topic_id, known in list(told.items()):
         if now - known.seen_at > memory:
             del told[topic_id]
         if now - known.seen_at > DAY:
             known.article_ids.clear()
         if now - known.at > memory:
-            known.own_size = 0
+            known.own_size, known.muted = 0, False
 
 
 def _origins(told: dict[str, Told], topic: Topic) -> list[Told]:

@@ -42,6 +42,12 @@ def settings_for(*destinations, **overrides):
     return load_settings(overrides={"alerts.destinations": list(destinations), **named})
 
 
+def as_variable(*tables):
+    """Return tables as a TOML list, for the environment."""
+    inline = (", ".join(f"{key} = {value!r}" for key, value in each.items()) for each in tables)
+    return "[" + ", ".join("{" + each + "}" for each in inline) + "]"
+
+
 def wait_until(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not condition():

@@ -1,3 +1,4 @@
+import signal
 import subprocess
 import sys
 import threading
@@ -12,7 +13,7 @@ from hotvent.config.loading import load_settings
 from hotvent.streams.kafka.clients import KafkaFailure, admin, producer
 from hotvent.streams.kafka.topics import Topics, ensure_topics
 from hotvent.streams.webhooks.kafka import dispatching_from_kafka
-from tests.alerts.receivers import alert, wait_until
+from tests.alerts.receivers import alert, as_variable, wait_until
 
 PROCESS = """
 import sys
@@ -26,8 +27,7 @@ with dispatching_from_kafka(load_settings()):
 @pytest.fixture
 def configure(services_env):
     def settings_with(*destinations):
-        tables = (",".join(f"{k}={v!r}" for k, v in each.items()) for each in destinations)
-        services_env["HOTVENT_ALERTS__DESTINATIONS"] = f"[{','.join(f'{{{t}}}' for t in tables)}]"
+        services_env["HOTVENT_ALERTS__DESTINATIONS"] = as_variable(*destinations)
         return load_settings(environ=services_env)
 
     return settings_with
@@ -107,3 +107,18 @@ def test_processes_that_join_and_die_repeat_nothing(receiver, configure, service
             publish(settings, alert(1), alert(3))
             wait_until(lambda: slack.times_sent(3))
     assert [slack.times_sent(number) for number in (1, 2, 3)] == [1, 1, 1]
+
+
+def test_a_broker_that_dies_during_a_request_causes_no_repeat(receiver, configure, kafka_server):
+    slack, release = receiver("slack"), threading.Event()
+    settings = configure(slack.destination())
+    slack.interfere = lambda body: not release.wait(60)
+    publish(settings, alert(1))
+    with dispatching_from_kafka(settings):
+        wait_until(lambda: slack.attempts)
+        kafka_server.stop(signal.SIGKILL)
+        release.set()
+        kafka_server.start()
+        publish(settings, alert(2))
+        wait_until(lambda: slack.times_sent(2), seconds=120)
+    assert slack.times_sent(1) == 1
