@@ -22,7 +22,7 @@ class Ledger:
     """Remembers each article's text as a hash, until it has been out of its feed for `memory`."""
 
     def __init__(self, path: Path, memory: int) -> None:
-        self._memory = memory
+        self._path, self._memory = path, memory
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(0o600)  # addresses may hold credentials
         self._database = sqlite3.connect(path, timeout=0)
@@ -54,11 +54,14 @@ class Ledger:
     def note(self, feed: str, bookmark: Bookmark, articles: Iterable[Article], now: int) -> None:
         """Record, all or nothing, that this version of a feed has been delivered."""
         marks = [(_mark(article), hashed(feed), now) for article in articles]
-        with self._database as database:
-            database.execute("REPLACE INTO bookmarks VALUES (?, ?, ?, ?)", (feed, *bookmark))
-            database.executemany("REPLACE INTO delivered VALUES (?, ?, ?)", marks)
-            expired = "DELETE FROM delivered WHERE feed = ? AND last_seen < ?"
-            database.execute(expired, (hashed(feed), now - self._memory))
+        expired = "DELETE FROM delivered WHERE feed = ? AND last_seen < ?"
+        try:
+            with self._database as database:
+                database.execute("REPLACE INTO bookmarks VALUES (?, ?, ?, ?)", (feed, *bookmark))
+                database.executemany("REPLACE INTO delivered VALUES (?, ?, ?)", marks)
+                database.execute(expired, (hashed(feed), now - self._memory))
+        except sqlite3.Error as error:
+            raise HotventError(f"cannot write to {self._path}: {error}") from None
 
     def _claim(self) -> None:
         self._database.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT;")
