@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from hotvent.agents.logs import log_as_json
 from hotvent.analysis.detector import IncompatibleState
 from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
@@ -19,6 +20,7 @@ _TURN_SECONDS = 0.1
 
 def run_embedded(sources: Sequence[str], settings: Settings) -> None:
     """Play the files as history; then, if the stream is live, tick by the wall clock."""
+    log_as_json()
     paths = [Path(source) for source in sources if not is_feed(source)]
     for path in set(paths) - {Path("-")}:
         path.stat()  # a misspelt name fails before anything is started

@@ -12,14 +12,15 @@ from hotvent.streams.kafka.topics import Topics, layout
 
 Json = dict[str, Any]
 
+_BY_TIME = "`at`, in ISO 8601. A later record with the key replaces it; a null value withdraws it."
 # Each kind of record: its type, and what its Kafka key holds.
 RECORDS: dict[str, tuple[type, str]] = {
     "article": (Article, "The article's id."),
     "engagement": (Engagement, "The article's id."),
     "tombstone": (Tombstone, "The article's id."),
-    "hot-terms": (HotTerms, "`at`, in ISO 8601. A later record with the same key replaces it."),
-    "hot-topics": (HotTopics, "`at`, in ISO 8601. A later record with the same key replaces it."),
-    "alert": (Alert, "The alert's id, by which a repeat can be told."),
+    "hot-terms": (HotTerms, _BY_TIME),
+    "hot-topics": (HotTopics, _BY_TIME),
+    "alert": (Alert, "The alert's id, by which a repeat can be told. A null value withdraws it."),
 }
 REFERENCE = "#/components/schemas/{name}"
 _BINDING = {"bindingVersion": "0.5.0"}

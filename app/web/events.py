@@ -25,15 +25,16 @@ class Events:
 
     def __init__(self, folder: Path) -> None:
         self._history = History(open_for_reading(folder))
-        self.last = self._history.in_force()
+        self._last = self._history.in_force()
         self._news = asyncio.Event()
+        self._readers: dict[int, web.Request] = {}
         # Subscribers that keep up share one position, so a tick is read and encoded once.
         self._event_after = lru_cache(maxsize=16)(self._read_event_after)
 
     def announce(self) -> None:
         """Wake the subscribers if ticks have been committed."""
-        if (last := self._history.in_force()) != self.last:
-            self.last = last
+        if (last := self._history.in_force()) != self._last:
+            self._last = last
             self._event_after.cache_clear()
             self._news.set()
             self._news = asyncio.Event()
@@ -41,26 +42,36 @@ class Events:
     async def stream(self, request: web.Request, after: int | None) -> web.StreamResponse:
         """Send the ticks after a time, or else from the present one on, until the reader leaves."""
         response = web.StreamResponse(headers=_HEADERS)
-        position = self.last - 1 if after is None else after
-        with suppress(ConnectionError, TimeoutError):
-            await response.prepare(request)
-            await response.write(b"retry: 1000\n\n")
-            while True:
-                position, event = await self._next(position)
-                async with asyncio.timeout(_STALL_SECONDS):
-                    await response.write(event)
-                await asyncio.sleep(0)  # one that is far behind takes turns with the others
-        if request.transport:
-            request.transport.abort()
+        position = self._last - 1 if after is None else after
+        self._readers[id(request)] = request
+        try:
+            with suppress(ConnectionError, TimeoutError):
+                await response.prepare(request)
+                await self._send(response, position)
+        finally:
+            _hang_up(self._readers.pop(id(request)))
         return response
+
+    async def dismiss(self, app: web.Application) -> None:
+        """End every stream, because the server is stopping."""
+        for request in self._readers.values():
+            _hang_up(request)
 
     def close(self) -> None:
         self._history.database.close()
 
+    async def _send(self, response: web.StreamResponse, position: int) -> None:
+        await response.write(b"retry: 1000\n\n")
+        while True:
+            position, event = await self._next(position)
+            async with asyncio.timeout(_STALL_SECONDS):
+                await response.write(event)
+            await asyncio.sleep(0)  # one that is far behind takes turns with the others
+
     async def _next(self, position: int) -> tuple[int, bytes]:
         try:
             async with asyncio.timeout(KEEPALIVE_SECONDS):
-                while self.last <= max(position, 0):
+                while self._last <= max(position, 0):
                     await self._news.wait()
         except TimeoutError:
             return position, b": keep-alive\n\n"
@@ -73,3 +84,9 @@ class Events:
                 raise ConnectionResetError("the history is being rebuilt")
             tick = self._history.tick(time, since=position)
         return time, b"id: %d\nevent: tick\ndata: %b\n\n" % (time, msgspec.json.encode(tick))
+
+
+def _hang_up(request: web.Request) -> None:
+    """Drop the connection at once: a polite close would wait for a reader that has stalled."""
+    if request.transport:
+        request.transport.abort()

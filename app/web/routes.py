@@ -30,6 +30,7 @@ Q = TypeVar("Q", bound=Query)
 def application(feed: Feed, events: Events) -> web.Application:
     app = web.Application(middlewares=[_explain, guard(feed.settings.web)])
     app.on_response_prepare.append(add_headers)
+    app.on_shutdown.append(events.dismiss)
     for path, endpoint in ENDPOINTS.items():
         query = get_type_hints(endpoint)["query"]
         app.router.add_get(path.replace("}", ":.+}"), partial(_answer, feed, endpoint, query))

@@ -90,7 +90,7 @@ def serving_until_stopped(settings: Settings, folder: Path | None = None) -> Ite
 
 async def _listen(app: web.Application, settings: WebSettings) -> web.AppRunner:
     server_logger.addFilter(_is_our_fault)
-    runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.1)
+    runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=3)
     await runner.setup()
     try:
         await web.TCPSite(runner, settings.host, settings.port, backlog=_CONNECTIONS).start()

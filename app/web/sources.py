@@ -1,14 +1,20 @@
 """Serves ticks that another process made: from a folder, or from the output topics."""
 
+import asyncio
+from functools import partial
 from pathlib import Path
 
 import msgspec
 import structlog
 
+from hotvent.agents.logs import log_as_json
+from hotvent.analysis.snapshots import Evidence
+from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
 from hotvent.streams.history.replayed import read_ticks
 from hotvent.streams.kafka.clients import KafkaFailure
 from hotvent.streams.kafka.feed import Position, following
+from hotvent.streams.redis import RedisView
 from hotvent.web.server import Server, serving_until_stopped
 
 _POLL_SECONDS, _RETRY_SECONDS = 0.5, 1
@@ -27,9 +33,11 @@ def serve_folder(folder: Path, settings: Settings) -> None:
 
 def serve_topics(settings: Settings) -> None:
     """Keep a copy of the output topics on disk. It can be deleted, and is then built again."""
+    log_as_json()
+    evidence = partial(_look_up, RedisView(settings))
     with serving_until_stopped(settings, Path(settings.state_dir) / "serve") as server:
         origin = server.origin
-        origin.connected = False
+        origin.connected, origin.evidence = False, evidence
         while True:
             try:
                 _follow(server, settings)
@@ -40,6 +48,15 @@ def serve_topics(settings: Settings) -> None:
                     raise  # it has never been reached
                 origin.connected, origin.problems = False, ["Kafka cannot be reached"]
                 server.attend(wait=_RETRY_SECONDS)
+
+
+async def _look_up(view: RedisView, term: str) -> Evidence | None:
+    """Without Redis the feed goes on, and knows the terms that have been hot."""
+    try:
+        return await asyncio.to_thread(view.evidence, term)
+    except HotventError as error:
+        log.warning("cannot look up a term", cause=str(error))
+        return None
 
 
 def _follow(server: Server, settings: Settings) -> None:

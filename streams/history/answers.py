@@ -82,7 +82,7 @@ class TermLife(Struct, frozen=True):
 
 
 class Matches(Struct, frozen=True):
-    """The terms and topics that a search found, newest first."""
+    """What a search found, newest first; topics that only mention the words come last."""
 
     terms: list[TermBrief]
     topics: list[TopicBrief]

@@ -35,8 +35,8 @@ CREATE TABLE topic_points (time INT REFERENCES ticks ON DELETE CASCADE, rank INT
 CREATE INDEX topic_points_by_topic ON topic_points (id, time);
 CREATE TABLE topics (id TEXT PRIMARY KEY, time INT, topic BLOB);
 CREATE INDEX topics_by_time ON topics (time);
-CREATE TABLE phrases (id TEXT REFERENCES topics ON DELETE CASCADE, folded TEXT,
-    PRIMARY KEY (id, folded)) WITHOUT ROWID;
+CREATE TABLE phrases (id TEXT REFERENCES topics ON DELETE CASCADE, naming INT, folded TEXT,
+    PRIMARY KEY (id, naming, folded)) WITHOUT ROWID;
 CREATE TABLE endings (time INT, topic BLOB);
 CREATE INDEX endings_by_time ON endings (time);
 CREATE TABLE alerts (id TEXT PRIMARY KEY, time INT, topic_id TEXT, alert BLOB);

@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from hotvent.analysis.snapshots import Alert, Evidence, Topic
+from hotvent.analysis.snapshots import Alert, Evidence, HotTerm, Sentence, Topic
 from hotvent.streams.history.answers import (
     Matches,
     Standing,
@@ -52,12 +52,12 @@ def term_life(
         folded(term),
     )
     if evidence and (last := history.in_force()):
-        now = history.terms(last)
-        standing = Standing(
-            now.at, evidence.rank, evidence.term, now.window_sizes, evidence.examples
-        )
+        standing = _standing(history, last, evidence.rank, evidence.term, evidence.examples)
     elif points:
-        standing = _standing(history, _nearest(points, time))
+        point = _nearest(points, time)
+        listed = int(point.at.timestamp())
+        hot = history.terms(listed).terms[point.rank - 1]
+        standing = _standing(history, listed, point.rank, hot, [])
     else:
         return None
     named = "SELECT topic_id FROM term_points WHERE folded = ? UNION SELECT ?"
@@ -79,8 +79,13 @@ def search(history: History, text: str, limit: int) -> Matches:
         *words,
         limit,
     )
-    holders = " INTERSECT ".join(["SELECT id FROM phrases WHERE instr(folded, ?)"] * len(words))
-    return Matches(terms, _briefs(history, holders, *words, limit=limit))
+    topics: dict[str, TopicBrief] = {}
+    for where in ("naming", "true"):  # those named by the words come before those that mention them
+        holders = [f"SELECT id FROM phrases WHERE {where} AND instr(folded, ?)"] * len(words)
+        if len(topics) < limit:
+            briefs = _briefs(history, " INTERSECT ".join(holders), *words, limit=limit)
+            topics |= {brief.id: brief for brief in briefs}
+    return Matches(terms, list(topics.values())[:limit])
 
 
 def _nearest(points: list[P], time: int) -> P:
@@ -88,12 +93,13 @@ def _nearest(points: list[P], time: int) -> P:
     return next((point for point in reversed(points) if point.at.timestamp() <= time), points[0])
 
 
-def _standing(history: History, point: TermPoint) -> Standing:
-    time = int(point.at.timestamp())
-    terms = history.terms(time)
-    summaries = {topic.id: topic.summary for topic in history.topics(time)}
-    examples = summaries.get(point.topic_id or "", [])
-    return Standing(point.at, point.rank, terms.terms[point.rank - 1], terms.window_sizes, examples)
+def _standing(
+    history: History, time: int, rank: int | None, term: HotTerm, examples: list[Sentence]
+) -> Standing:
+    """Where no headlines are known, the summary of the term's topic gives the examples."""
+    snapshot = history.terms(time)
+    summaries = (topic.summary for topic in history.topics(time) if topic.id == term.topic_id)
+    return Standing(snapshot.at, rank, term, snapshot.window_sizes, examples or next(summaries, []))
 
 
 def _briefs(history: History, ids: str, *parameters: object, limit: int = 50) -> list[TopicBrief]:

@@ -108,10 +108,12 @@ class HistoryWriter:
             "ON CONFLICT DO UPDATE SET time = excluded.time, topic = excluded.topic",
             (topic.id, time, pack(topic)),
         )
-        phrases = [topic.label, *topic.terms, *(sentence.text for sentence in topic.summary)]
+        details = [sentence.text for sentence in topic.summary]
+        details += [text for aspect in topic.aspects for text in (aspect.label, *aspect.terms)]
         self.database.executemany(
-            "INSERT OR IGNORE INTO phrases VALUES (?, ?)",
-            [(topic.id, folded(phrase)) for phrase in phrases],
+            "INSERT OR IGNORE INTO phrases VALUES (?, ?, ?)",
+            [(topic.id, True, folded(name)) for name in (topic.label, *topic.terms)]
+            + [(topic.id, False, folded(detail)) for detail in details],
         )
 
     def _trim(self, oldest: int) -> None:

@@ -60,6 +60,11 @@ class Process(subprocess.Popen):
         eventually(lambda: request(self.url, "/readyz").status == 200)
         return self
 
+    def stop(self):
+        """`kill -9`."""
+        self.kill()
+        self.wait()
+
     def failure(self):
         """Return the one line with which it must fail."""
         _, errors = self.communicate(timeout=90)

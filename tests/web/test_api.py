@@ -87,6 +87,11 @@ def test_search_needs_every_word_and_takes_them_as_text(server, client):
         assert client.search(text).topics == []
 
 
+def test_search_puts_named_topics_before_those_that_mention_the_words(server, client):
+    publish(server, tick(at(1), "摘要"), tick(at(2), "大桥"))
+    assert [topic.id for topic in client.search("摘要").topics] == ["id-摘要", "id-大桥"]
+
+
 def test_the_cloud_is_of_the_last_week_unless_told(server, client):
     publish(server, *TICKS, tick(at(24 * 8), "江豚"))
     cloud = client.cloud()

@@ -79,6 +79,15 @@ def test_one_that_reads_nothing_delays_nobody_and_loses_nothing(server, client):
     assert [next_event(stalled)[1].at for _ in ticks] == [one.at for one in ticks]
 
 
+def test_the_server_stops_quietly_under_many_subscribers(server, caplog):
+    publish(server, TICKS[0])
+    responses = [request(server.url, "/api/events") for _ in range(300)]
+    publish(server, TICKS[1])
+    assert {next_event(response)[1].at for response in responses * 2} == {at(1), at(2)}
+    server.stop()
+    assert not caplog.records
+
+
 def test_a_quiet_stream_is_kept_alive(server, monkeypatch):
     monkeypatch.setattr(events, "KEEPALIVE_SECONDS", 0.01)
     assert b": keep-alive\n" in islice(request(server.url, "/api/events"), 4)

@@ -1,7 +1,7 @@
 import json
 import sqlite3
 import threading
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -10,6 +10,11 @@ from itertools import islice
 import pytest
 
 from hotvent import sample
+from hotvent.client import Client
+from hotvent.config.loading import load_settings
+from hotvent.embedded import engine
+from hotvent.embedded.files import Files
+from hotvent.web.server import serving
 from tests.alerts.receivers import Receiver
 from tests.web.made import at, eventually
 
@@ -42,23 +47,48 @@ def articles_reach(process, count):
     return next(t.terms.articles for t in process.client.ticks() if t.terms.articles >= count)
 
 
-def all_ticks(process):
-    count = len(process.client.hours())
-    return list(islice(process.client.ticks(after=at(-24 * 365)), count))
+def all_ticks(client):
+    return list(islice(client.ticks(after=at()), len(client.hours())))
 
 
-def test_killed_at_any_point_it_publishes_what_one_replay_does(hotvent, tmp_path, sample_ticks):
-    """The file grows between the runs, and each of them reads all of it again."""
+class Crash(Exception):
+    pass
+
+
+def test_crashes_between_commits_change_nothing(tmp_path, monkeypatch, sample_ticks):
+    settings = load_settings(overrides={"every": "6h", "web.port": 0})
+    seen = []
+
+    def submit(alerts):
+        seen.append(alerts)
+        # It commits after two ticks in five, and crashes with two ticks uncommitted.
+        monkeypatch.setattr(engine, "_COMMIT_SECONDS", -1 if len(seen) % 5 in (1, 2) else 1e9)
+        if len(seen) % 25 == 0:
+            raise Crash
+
+    ticks = None
+    while not ticks:
+        with suppress(Crash), serving(settings, tmp_path) as server:
+            files = Files(
+                [sample.PATH], settings, engine.Engine(settings, server, submit), server.history
+            )
+            files.play()
+            server.attend()
+            ticks = all_ticks(Client(server.url))
+    assert len(seen) > len(sample_ticks)
+    assert ticks == sample_ticks
+
+
+def test_killed_and_given_a_longer_file_it_publishes_what_one_replay_does(
+    hotvent, tmp_path, sample_ticks
+):
     path, command = tmp_path / "news.jsonl", ("run", "news.jsonl", "--every", "6h")
     cut = next(n for n, line in enumerate(LINES) if b'"2026-06-09T' in line)
     path.write_bytes(b"".join(LINES[:cut]))
-    hotvent(*command).ready().kill()
+    hotvent(*command).ready().stop()
     path.write_bytes(b"".join(LINES))
-    interrupted = hotvent(*command).listening()
-    interrupted.kill()
-    interrupted.wait()
     last = hotvent(*command).ready()
-    assert all_ticks(last) == sample_ticks
+    assert all_ticks(last.client) == sample_ticks
     assert last.client.status().mode == "archive"
     assert sum(last.client.term("企业").standing.term.counts) > 0
     last.terminate()
@@ -111,8 +141,7 @@ def test_feeds_survive_a_kill_and_a_broken_one_is_shown(hotvent, tmp_path, site)
     (problem,) = process.client.status().problems
     assert "404" in problem
     assert "secret" not in problem
-    process.kill()
-    process.wait()
+    process.stop()
 
     write_feed(tmp_path / "b.json", [3])
     again = hotvent("run", f"{site}/a.json", f"{site}/b.json", *QUICK).ready()
@@ -142,8 +171,7 @@ def test_a_state_folder_serves_one_process_and_one_meaning(hotvent, tmp_path):
     append(tmp_path / "old.jsonl", article(0, at(1)))
     first = hotvent("run", "old.jsonl").ready()
     assert "another Hotvent process" in hotvent("run", "old.jsonl").failure()
-    first.kill()
-    first.wait()
+    first.stop()
     refusal = hotvent("run", "old.jsonl", "--set", "method=paper").failure()
     assert "method=hotvent" in refusal
     assert "delete .hotvent/run" in refusal

@@ -1,8 +1,11 @@
 import shutil
 from itertools import islice
+from subprocess import DEVNULL
+from urllib.parse import quote
 
 import msgspec
 
+from hotvent import sample
 from hotvent.streams.kafka.clients import admin
 from hotvent.streams.kafka.publishing import publishing
 from hotvent.streams.kafka.topics import Topics, ensure_topics
@@ -34,24 +37,21 @@ def test_it_follows_resumes_and_rebuilds(hotvent, services_env, services_setting
     assert next(ticks) == TICKS[1]
     publish(services_settings, TICKS[1:4])  # a worker that has crashed repeats a tick
     assert list(islice(ticks, 2)) == TICKS[2:4]
-    process.kill()
-    process.wait()
+    process.stop()
 
     publish(services_settings, TICKS[4:])
     for _ in ("from its own copy", "from the topics alone"):
         process = hotvent("serve", env=services_env).ready()
         assert history(process, 6) == TICKS
         assert len(process.client.alerts()) == 6
-        process.kill()
-        process.wait()
+        process.stop()
         shutil.rmtree(tmp_path / "state")
 
 
 def test_topics_that_are_made_anew_replace_the_history(hotvent, services_env, services_settings):
     publish(services_settings, TICKS[:3])
     process = hotvent("serve", env=services_env).ready()
-    process.kill()
-    process.wait()
+    process.stop()
     with admin(services_settings) as client:
         outputs = Topics(services_settings).outputs
         client.delete_topics(outputs)
@@ -74,3 +74,15 @@ def test_it_outlasts_the_broker(hotvent, services_env, services_settings, kafka_
     publish(services_settings, TICKS[1:2])
     assert history(process, 2) == TICKS[:2]
     assert request(process.url, "/readyz").status == 200
+
+
+def test_it_serves_what_a_worker_finds_with_counts_from_redis(hotvent, services_env, sample_ticks):
+    env = services_env | {"HOTVENT_EVERY": "6h"}
+    process = hotvent("serve", env=env).ready()
+    hotvent("worker", env=env, stderr=DEVNULL)
+    assert hotvent("send", sample.PATH, "--wait", env=env).wait(240) == 0
+    assert history(process, len(sample_ticks)) == sample_ticks
+    path = f"/api/terms/{quote('企业')}"
+    eventually(lambda: request(process.url, path).status == 200)
+    assert sum(process.client.term("企业").standing.term.counts) > 0
+    assert process.client.term("企业").standing.rank is None

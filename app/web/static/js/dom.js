@@ -13,7 +13,8 @@ function build(create, tag, ...children) {
   if (classes.length) element.classList.add(...classes);
   for (const [key, value] of Object.entries(properties)) {
     if (key.startsWith("on")) element.addEventListener(key.slice(2), value);
-    else if (key === "style") for (const pair of Object.entries(value)) element.style.setProperty(...pair);
+    else if (key === "style")
+      for (const pair of Object.entries(value)) element.style.setProperty(...pair);
     else if (value != null && value !== false) element.setAttribute(key, value);
   }
   return fill(element, children);
@@ -21,7 +22,9 @@ function build(create, tag, ...children) {
 
 /** Replaces an element's children, leaving out those that are null or false. */
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter((child) => child != null && child !== false));
+  element.replaceChildren(
+    ...children.flat(Infinity).filter((child) => child != null && child !== false),
+  );
   return element;
 }
 

@@ -31,10 +31,13 @@ export const hourly = (points) => [
 ];
 
 export const inGroups = (items, size) =>
-  Array.from({ length: Math.ceil(items.length / size) }, (_, index) => items.slice(index * size, (index + 1) * size));
+  Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
+    items.slice(index * size, (index + 1) * size),
+  );
 
 function date(time, parts) {
   const key = JSON.stringify([locale(), parts]);
-  if (!formats.has(key)) formats.set(key, new Intl.DateTimeFormat(locale(), { ...parts, timeZone: "UTC" }));
+  if (!formats.has(key))
+    formats.set(key, new Intl.DateTimeFormat(locale(), { ...parts, timeZone: "UTC" }));
   return formats.get(key).format(time);
 }

@@ -13,7 +13,9 @@ const ACTIONS = {
   "{": () => stepTime(-24),
   "}": () => stepTime(24),
   n: () => adjust({ at: null }),
-  ...Object.fromEntries(PAGES.map(({ page }, index) => [index + 1, () => location.assign(link({ page }))])),
+  ...Object.fromEntries(
+    PAGES.map(({ page }, index) => [index + 1, () => location.assign(link({ page }))]),
+  ),
 };
 
 export function onKey(event) {

@@ -2,13 +2,15 @@
 
 import { address } from "./api.js";
 
-const POLL = 30_000;
+const POLL = 10_000;
+const RETRY = 2_000;
 const CALM = 300; // a replay publishes faster than a page can be read
 
 /** Calls `refresh` soon after anything may have changed. */
 export function follow(refresh) {
   let source, timer;
   const soon = () => {
+    if (document.hidden) return;
     timer ??= setTimeout(() => {
       timer = null;
       refresh();
@@ -20,12 +22,13 @@ export function follow(refresh) {
     if (document.hidden) return;
     source = new EventSource(address("api/events"));
     for (const event of ["tick", "open", "error"]) source.addEventListener(event, soon);
+    // Left to itself the browser would fetch every tick that it missed; only the last is wanted.
+    source.addEventListener("error", ({ target }) => {
+      target.close();
+      setTimeout(connect, RETRY);
+    });
   };
   document.addEventListener("visibilitychange", connect);
-  setInterval(() => {
-    if (document.hidden) return;
-    if (source.readyState === EventSource.CLOSED) connect();
-    soon(); // no event tells that ticks have stopped
-  }, POLL);
+  setInterval(soon, POLL); // no event tells that ticks have stopped
   connect();
 }

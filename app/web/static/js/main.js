@@ -65,7 +65,9 @@ async function show() {
     scrollTo(0, 0);
     main.focus({ preventScroll: true });
   } else if (focused) {
-    const again = [...main.querySelectorAll("a, button, input")].find((one) => keyOf(one) === focused);
+    const again = [...main.querySelectorAll("a, button, input")].find(
+      (one) => keyOf(one) === focused,
+    );
     again?.focus({ preventScroll: true });
   }
 }
@@ -82,7 +84,10 @@ async function viewOf(route) {
 /** Names a control of the page, so that the focus can return to it after the page is redrawn. */
 function keyOf(element) {
   if (element === main || !main.contains(element)) return null;
-  return element.id || `${element.className} ${element.hash?.split("?")[0]} ${element.hostname}${element.pathname}`;
+  return (
+    element.id ||
+    `${element.className} ${element.hash?.split("?")[0]} ${element.hostname}${element.pathname}`
+  );
 }
 
 function start() {

@@ -7,8 +7,7 @@ export const language = () =>
   localStorage.getItem("hotvent.language") ?? (navigator.language.startsWith("zh") ? "zh" : "en");
 
 export const theme = () =>
-  localStorage.getItem("hotvent.theme") ??
-  (darkSystem.matches ? "dark" : "light");
+  localStorage.getItem("hotvent.theme") ?? (darkSystem.matches ? "dark" : "light");
 
 export const switchLanguage = () => choose("language", language() === "zh" ? "en" : "zh");
 export const switchTheme = () => choose("theme", theme() === "dark" ? "light" : "dark");

@@ -13,20 +13,35 @@ export async function alertsPage({ at }) {
   const alerts = await get("alerts", { at, limit: LIMIT });
   if (!alerts.length) return blank(t("noAlerts"));
   const dayOf = (alert) => alert.at.slice(0, 10);
-  const days = [...new Set(alerts.map(dayOf))].map((day) => alerts.filter((alert) => dayOf(alert) === day));
+  const days = [...new Set(alerts.map(dayOf))].map((day) =>
+    alerts.filter((alert) => dayOf(alert) === day),
+  );
   const earlier = link({ page: "alerts", at: alerts.at(-1).at });
-  const content = h("div.log",
+  const content = h(
+    "div.log",
     days.map((same) => {
       const time = wall(same[0].at);
       return section(fullDay(time), h("ol", same.map(entry)), weekday(time));
     }),
-    alerts.length === LIMIT && h("a.button", { href: earlier, onclick: () => scrollTo(0, 0) }, t("earlier")));
+    alerts.length === LIMIT &&
+      h("a.button", { href: earlier, onclick: () => scrollTo(0, 0) }, t("earlier")),
+  );
   return { title: t("alerts"), content };
 }
 
 const entry = (alert) =>
-  h("li", h("time", { datetime: alert.at }, clock(wall(alert.at))),
-    h("div",
-      facts(badge(alert.kind), ...alert.watchlists, t("articles", number(alert.article_count)), alert.terms.slice(0, 4).join(" / ")),
+  h(
+    "li",
+    h("time", { datetime: alert.at }, clock(wall(alert.at))),
+    h(
+      "div",
+      facts(
+        badge(alert.kind),
+        ...alert.watchlists,
+        t("articles", number(alert.article_count)),
+        alert.terms.slice(0, 4).join(" / "),
+      ),
       h("h3", h("a.stop", { href: alertLink(alert) }, alert.label)),
-      quotes(alert.links.slice(0, 3))));
+      quotes(alert.links.slice(-2)),
+    ),
+  );

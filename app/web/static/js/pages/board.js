@@ -2,10 +2,11 @@
 
 import { find, get } from "../api.js";
 import { h } from "../dom.js";
-import { HOUR, clock, fullDay, moment, number, wall, weekday, zone } from "../format.js";
+import { HOUR, clock, fullDay, number, wall, weekday, zone } from "../format.js";
+import { card } from "../parts/card.js";
 import { sparkline } from "../parts/charts.js";
-import { alertList, blank, chips, facts, quotes, section, stageOf, wordLink } from "../parts/common.js";
-import { link, termLink, topicLink } from "../route.js";
+import { alertList, blank, facts, section } from "../parts/common.js";
+import { link, termLink } from "../route.js";
 import { t } from "../words.js";
 
 export async function boardPage({ at }, { status, hours }) {
@@ -18,25 +19,44 @@ export async function boardPage({ at }, { status, hours }) {
   ]);
   if (!now.terms.length && !topics.length) return quiet(now, hours);
   const listed = now.terms.map(({ term }) => term);
-  const terms = h("ol.terms", now.terms.map((term, index) => termRow(term, index, before, topics)));
-  const cards = h("div.cards", topics.map((topic, index) => card(topic, index, listed)));
+  const terms = h(
+    "ol.terms",
+    now.terms.map((term, index) => termRow(term, index, before, topics)),
+  );
+  const cards = h(
+    "div.cards",
+    topics.map((topic, index) => card(topic, index, listed)),
+  );
   const allAlerts = h("a", { href: link({ page: "alerts" }) }, t("all"));
   return {
     title: listed[0] ?? t("board"),
     content: [
       dateline(now, !status.warming_up && now.history_hours <= status.window_hours),
-      h("div.board",
-        h("div.rail", section(t("hotTerms"), terms, t("changeHint")),
-          alerts.length > 0 && section(t("latestAlerts"), alertList(alerts), allAlerts)),
-        section(t("hotTopics"), cards)),
+      h(
+        "div.board",
+        h(
+          "div.rail",
+          section(t("hotTerms"), terms, t("changeHint")),
+          alerts.length > 0 && section(t("latestAlerts"), alertList(alerts), allAlerts),
+        ),
+        section(t("hotTopics"), cards),
+      ),
     ],
   };
 }
 
 function dateline({ at, articles }, warming) {
   const time = wall(at);
-  return h("header.dateline", h("h1", h("time", { datetime: at }, clock(time)), fullDay(time)),
-    facts(weekday(time), zone(at), t("dayArticles", number(articles)), warming && h("span.badge.mature", t("warmingThen"))));
+  return h(
+    "header.dateline",
+    h("h1", h("time", { datetime: at }, clock(time)), fullDay(time)),
+    facts(
+      weekday(time),
+      zone(at),
+      t("dayArticles", number(articles)),
+      warming && h("span.badge.mature", t("warmingThen")),
+    ),
+  );
 }
 
 function quiet({ at, articles }, hours) {
@@ -47,11 +67,23 @@ function quiet({ at, articles }, hours) {
 
 function termRow(term, index, before, topics) {
   const topic = topics.find(({ id }) => id === term.topic_id);
-  return h("li", h("a.stop", { href: termLink(term.term), title: topic?.label },
-    h("span.rank", index + 1),
-    h("span.name", h("b", term.term), h("small", topic?.label ?? t("articles", number(term.articles)))),
-    topic ? sparkline(topic.timeline.counts, topic.stage) : sparkline(term.counts, "growth", term.counts.length),
-    before && change(term, index, before.terms)));
+  return h(
+    "li",
+    h(
+      "a.stop",
+      { href: termLink(term.term), title: topic?.label },
+      h("span.rank", index + 1),
+      h(
+        "span.name",
+        h("b", term.term),
+        h("small", topic?.label ?? t("articles", number(term.articles))),
+      ),
+      topic
+        ? sparkline(topic.timeline.counts, topic.stage)
+        : sparkline(term.counts, "growth", term.counts.length),
+      before && change(term, index, before.terms),
+    ),
+  );
 }
 
 /** A story keeps its place in the comparison when it finds a better name. */
@@ -61,17 +93,4 @@ function change({ term, topic_id }, index, earlier) {
   if (was < 0) return h("span.change.new", t("entered"));
   const [way, steps] = [was > index ? "up" : was < index ? "down" : "same", Math.abs(was - index)];
   return h(`span.change.${way}`, { role: "img", "aria-label": t(way, steps) }, steps || "");
-}
-
-function card(topic, index, listed) {
-  const sources = Object.keys(topic.sources).length;
-  const others = topic.summary.length > 1 ? topic.summary.filter(({ text }) => text !== topic.label) : topic.summary;
-  return h("article.card",
-    h("header", h("span.rank", index + 1), stageOf(topic),
-      facts(t("articles", number(topic.article_count)), sources && t("sources", sources),
-        topic.participants && t("participants", number(topic.participants)))),
-    h("h3", h("a.stop", { href: topicLink(topic.id) }, topic.label)),
-    quotes(others.slice(0, index ? 2 : 3)),
-    h("div.trend", sparkline(topic.timeline.counts, topic.stage), h("small", t("listedAt", moment(topic.entered_at)))),
-    chips(topic.terms.slice(0, index ? 3 : 5), wordLink(listed)));
 }

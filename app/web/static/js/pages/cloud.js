@@ -20,22 +20,55 @@ export async function cloudPage({ start, end, at }, { status }) {
   const drawing = drawCloud(layout);
 
   const preset = (label, from, to) =>
-    h("a.button", { id: `cloud-${label}`, href: link({ page: "cloud", start: from, end: to }), "aria-current": from === cloud.start && to === cloud.end && "true" }, label);
-  const back = (days) => preset(t("days", days), isoDay(Date.parse(cloud.end) - (days - 1) * DAY), cloud.end);
-  const choose = (name) => ({ target }) => {
-    const [start, end] = Object.values({ start: cloud.start, end: cloud.end, [name]: target.value }).sort();
-    clearTimeout(typing);
-    if (target.value && target.validity.valid) typing = setTimeout(adjust, TYPING, { start, end });
-  };
+    h(
+      "a.button",
+      {
+        id: `cloud-${label}`,
+        href: link({ page: "cloud", start: from, end: to }),
+        "aria-current": from === cloud.start && to === cloud.end && "true",
+      },
+      label,
+    );
+  const back = (days) =>
+    preset(t("days", days), isoDay(Date.parse(cloud.end) - (days - 1) * DAY), cloud.end);
+  const choose =
+    (name) =>
+    ({ target }) => {
+      const [start, end] = Object.values({
+        start: cloud.start,
+        end: cloud.end,
+        [name]: target.value,
+      }).sort();
+      clearTimeout(typing);
+      if (target.value && target.validity.valid)
+        typing = setTimeout(adjust, TYPING, { start, end });
+    };
   const picker = (name, label) =>
-    h("label", t(label), h("input", { id: `cloud-${name}`, type: "date", value: cloud[name], min: first, max: last, onchange: choose(name) }));
+    h(
+      "label",
+      t(label),
+      h("input", {
+        id: `cloud-${name}`,
+        type: "date",
+        value: cloud[name],
+        min: first,
+        max: last,
+        onchange: choose(name),
+      }),
+    );
   const save = () => saveCloud(layout, drawing, `${cloud.start} – ${cloud.end}`);
 
   const content = [
-    h("div.controls",
+    h(
+      "div.controls",
       h("div", [1, 7, 30].map(back), preset(t("all"), first, last)),
       h("div", picker("start", "from"), picker("end", "to")),
-      h("button.button.primary", { id: "cloud-save", onclick: save, disabled: !cloud.words.length }, t("save"))),
+      h(
+        "button.button.primary",
+        { id: "cloud-save", onclick: save, disabled: !cloud.words.length },
+        t("save"),
+      ),
+    ),
     cloud.words.length ? drawing : h("div.blank", h("h1", t("noWords"))),
     h("p.caption", t("cloudHint")),
   ];

@@ -12,12 +12,28 @@ export async function searchPage({ subject }) {
     get("search", { q: subject }),
     find(`terms/${encodeURIComponent(subject)}`),
   ]);
-  const termList = h("ul.rows", terms.map(({ term, at, rank }) =>
-    h("li", h("a.stop", { href: termLink(term, at) }, term), facts(moment(at), `${t("bestRank")} ${rank}`))));
-  const content = h("div.page",
-    h("header.title", h("h1", t("results", subject)),
-      word && h("p", h("a.button", { href: termLink(subject, null) }, t("lookUp", subject)))),
-    h("div.body", section(t("hotTopics"), topics.length ? topicList(topics) : h("p.verdict", t("noResults")))),
-    h("div.side", terms.length > 0 && section(t("hotTerms"), termList)));
+  const termList = h(
+    "ul.rows",
+    terms.map(({ term, at, rank }) =>
+      h(
+        "li",
+        h("a.stop", { href: termLink(term, at) }, term),
+        facts(moment(at), `${t("bestRank")} ${rank}`),
+      ),
+    ),
+  );
+  const content = h(
+    "div.page",
+    h(
+      "header.title",
+      h("h1", t("results", subject)),
+      word && h("p", h("a.button", { href: termLink(subject, null) }, t("lookUp", subject))),
+    ),
+    h(
+      "div.body",
+      section(t("hotTopics"), topics.length ? topicList(topics) : h("p.verdict", t("noResults"))),
+    ),
+    h("div.side", terms.length > 0 && section(t("hotTerms"), termList)),
+  );
   return { title: subject, content };
 }

@@ -8,32 +8,54 @@ import { facts, figures, quotes, section, topicList } from "../parts/common.js";
 import { t } from "../words.js";
 
 export async function termPage({ subject, at }, { status }) {
-  const [life, hot] = await Promise.all([find(`terms/${encodeURIComponent(subject)}`, { at }), find("terms", { at })]);
+  const [life, hot] = await Promise.all([
+    find(`terms/${encodeURIComponent(subject)}`, { at }),
+    find("terms", { at }),
+  ]);
   if (!life) return null;
   const { standing, points, topics } = life;
   const { term, rank, examples } = standing;
-  const content = h("div.page",
-    h("header.title",
-      facts(h(rank ? "span.badge.growth" : "span.badge", rank ? t("place", rank) : t("notListed")), t("asOf", moment(standing.at)), standing.at !== hot?.at && t("notThen")),
-      h("h1.word", term.term)),
-    h("div.body",
+  const content = h(
+    "div.page",
+    h(
+      "header.title",
+      facts(
+        h(rank ? "span.badge.growth" : "span.badge", rank ? t("place", rank) : t("notListed")),
+        t("asOf", moment(standing.at)),
+        standing.at !== hot?.at && t("notThen"),
+      ),
+      h("h1.word", term.term),
+    ),
+    h(
+      "div.body",
       section(t(rank ? "whyHot" : "howItStands"), why(standing)),
       section(t("windows"), windows(standing, status.window_hours / 24)),
-      examples.length > 0 && section(t("examples"), quotes(examples))),
-    h("div.side",
+      examples.length > 0 && section(t("examples"), quotes(examples)),
+    ),
+    h(
+      "div.side",
       points.length > 0 && section(t("ranks"), rankChart(points, standing.at)),
-      topics.length > 0 && section(t("itsTopics"), topicList(topics))));
+      topics.length > 0 && section(t("itsTopics"), topicList(topics)),
+    ),
+  );
   return { title: term.term, content };
 }
 
 const why = ({ term, rank }) => [
   h("p.verdict", t("verdict", number(term.articles), number(term.expected))),
-  barChart([[t("actual"), term.articles], [t("expected"), term.expected]], 0),
-  rank && figures([
-    ["timeFactor", term.time_factor, "timeFactorHint"],
-    ["attentionFactor", term.attention_factor, "attentionFactorHint"],
-    ["score", term.score, "scoreHint"],
-  ]),
+  barChart(
+    [
+      [t("actual"), term.articles],
+      [t("expected"), term.expected],
+    ],
+    0,
+  ),
+  rank &&
+    figures([
+      ["timeFactor", term.time_factor, "timeFactorHint"],
+      ["attentionFactor", term.attention_factor, "attentionFactorHint"],
+      ["score", term.score, "scoreHint"],
+    ]),
 ];
 
 function windows({ term, window_sizes }, days) {

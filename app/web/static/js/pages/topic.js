@@ -4,23 +4,43 @@ import { find } from "../api.js";
 import { h } from "../dom.js";
 import { hourly, moment, number } from "../format.js";
 import { barChart, rankChart, timelineChart } from "../parts/charts.js";
-import { alertList, badge, chips, facts, figures, quotes, section, stageOf, wordLink } from "../parts/common.js";
+import {
+  alertList,
+  badge,
+  chips,
+  facts,
+  figures,
+  quotes,
+  section,
+  stageOf,
+  wordLink,
+} from "../parts/common.js";
 import { topicLink } from "../route.js";
 import { t } from "../words.js";
 
 const TURNS = 8;
 
 export async function topicPage({ subject, at }) {
-  const [life, hot] = await Promise.all([find(`topics/${encodeURIComponent(subject)}`, { at }), find("terms", { at })]);
+  const [life, hot] = await Promise.all([
+    find(`topics/${encodeURIComponent(subject)}`, { at }),
+    find("terms", { at }),
+  ]);
   if (!life) return null;
   const { topic, points, alerts } = life;
   const point = points.findLast((one) => !at || Date.parse(one.at) <= Date.parse(at)) ?? points[0];
   const toWord = wordLink(hot?.terms.map(({ term }) => term) ?? []);
   const sources = Object.entries(topic.sources);
   const { start, end } = topic.period;
-  const content = h("div.page",
-    h("header.title",
-      facts(stageOf(topic), point && !end && t("place", point.rank), point && t("asOf", moment(point.at)), ...lineage(topic)),
+  const content = h(
+    "div.page",
+    h(
+      "header.title",
+      facts(
+        stageOf(topic),
+        point && !end && t("place", point.rank),
+        point && t("asOf", moment(point.at)),
+        ...lineage(topic),
+      ),
       h("h1", topic.label),
       chips(topic.terms, toWord),
       figures([
@@ -29,16 +49,26 @@ export async function topicPage({ subject, at }) {
         ["participantCount", topic.participants],
         ["bestRank", point && Math.min(...points.map(({ rank }) => rank))],
         ["hoursListed", hourly(points).length],
-      ])),
-    h("div.body",
-      section(t("timeline"), timelineChart(topic), end ? t("period", moment(start), moment(end)) : t("ongoing", moment(start))),
+      ]),
+    ),
+    h(
+      "div.body",
+      section(
+        t("timeline"),
+        timelineChart(topic),
+        end ? t("period", moment(start), moment(end)) : t("ongoing", moment(start)),
+      ),
       section(t("summary"), quotes(topic.summary)),
-      topic.aspects.length > 0 && section(t("aspects"), aspects(topic, toWord))),
-    h("div.side",
+      topic.aspects.length > 0 && section(t("aspects"), aspects(topic, toWord)),
+    ),
+    h(
+      "div.side",
       point && section(t("ranks"), rankChart(points, point.at)),
       point && section(t("course"), course(topic, points)),
       sources.length > 0 && section(t("sourceCount"), barChart(sources.slice(0, 10))),
-      alerts.length > 0 && section(t("alerts"), alertList(alerts))));
+      alerts.length > 0 && section(t("alerts"), alertList(alerts)),
+    ),
+  );
   return { title: topic.label, content };
 }
 
@@ -48,9 +78,18 @@ const lineage = ({ merged_from, split_from }) => [
 ];
 
 const aspects = (topic, toWord) =>
-  h("ul.aspects", topic.aspects.map(({ label, terms, article_count }) =>
-    h("li", { style: { "--share": article_count / topic.article_count } },
-      h("b", t("articles", number(article_count))), h("h3", label), chips(terms, toWord))));
+  h(
+    "ul.aspects",
+    topic.aspects.map(({ label, terms, article_count }) =>
+      h(
+        "li",
+        { style: { "--share": article_count / topic.article_count } },
+        h("b", t("articles", number(article_count))),
+        h("h3", label),
+        chips(terms, toWord),
+      ),
+    ),
+  );
 
 /** The headlines that have stood for the event, from its first to its last. */
 function course(topic, points) {
@@ -58,9 +97,18 @@ function course(topic, points) {
   for (const point of points) if (!firsts.has(point.label)) firsts.set(point.label, point);
   const stride = Math.ceil(firsts.size / TURNS);
   const turns = [...firsts.values()].filter(
-    ({ label }, index) => index % stride === 0 || index === firsts.size - 1 || label === topic.label);
-  return h("ol.course", turns.map(({ at, stage, label, article_count }) =>
-    h("li", { "aria-current": label === topic.label && "true" },
-      facts(moment(at), badge(stage), t("articles", number(article_count))),
-      h("a.stop", { href: topicLink(topic.id, at) }, label))));
+    ({ label }, index) =>
+      index % stride === 0 || index === firsts.size - 1 || label === topic.label,
+  );
+  return h(
+    "ol.course",
+    turns.map(({ at, stage, label, article_count }) =>
+      h(
+        "li",
+        { "aria-current": label === topic.label && "true" },
+        facts(moment(at), badge(stage), t("articles", number(article_count))),
+        h("a.stop", { href: topicLink(topic.id, at) }, label),
+      ),
+    ),
+  );
 }

@@ -11,17 +11,27 @@ const MOST_BARS = 72;
 const percent = (share) => `${100 * share}%`;
 
 const plot = (tag, width, label, ...shapes) =>
-  svg(tag, { viewBox: `0 0 ${width} 1`, preserveAspectRatio: "none", role: "img", "aria-label": label }, shapes);
+  svg(
+    tag,
+    { viewBox: `0 0 ${width} 1`, preserveAspectRatio: "none", role: "img", "aria-label": label },
+    shapes,
+  );
 
 /** Counts as a smoothed line, in the colour of a stage. */
 export function sparkline(counts, stage = "growth", hours = SPARK_HOURS) {
   const recent = [...Array(hours).fill(0), ...counts].slice(-hours);
   const smooth = recent.map((count, i) =>
-    KERNEL.reduce((sum, weight, k) => sum + weight * (recent[i + k - 3] ?? count), 0));
+    KERNEL.reduce((sum, weight, k) => sum + weight * (recent[i + k - 3] ?? count), 0),
+  );
   const top = Math.max(...smooth, 16);
   const line = smooth.map((value, index) => `${index},${0.96 - (0.92 * value) / top}`).join(" ");
-  return plot(`svg.sparkline.${stage}`, hours - 1, t("perHours", 1),
-    svg("polygon", { points: `0,1 ${line} ${hours - 1},1` }), svg("polyline", { points: line }));
+  return plot(
+    `svg.sparkline.${stage}`,
+    hours - 1,
+    t("perHour"),
+    svg("polygon", { points: `0,1 ${line} ${hours - 1},1` }),
+    svg("polyline", { points: line }),
+  );
 }
 
 /** Articles over time, in colour since the topic entered the hot list. Long lives get wider bars. */
@@ -33,11 +43,17 @@ export function timelineChart({ timeline: { start, counts }, entered_at, left_at
   const bars = sums.map((sum, index) => {
     const time = from + index * width;
     const listed = time + width >= wall(entered_at) && !(left_at && time >= wall(left_at));
-    return svg(listed ? "rect.listed" : "rect", { x: index + 0.14, width: 0.72, y: 1 - sum / top, height: sum / top },
-      svg("title", `${day(time)} ${clock(time)} · ${t("articles", sum)}`));
+    return svg(
+      listed ? "rect.listed" : "rect",
+      { x: index + 0.14, width: 0.72, y: 1 - sum / top, height: sum / top },
+      svg("title", `${day(time)} ${clock(time)} · ${t("articles", sum)}`),
+    );
   });
-  const label = t("perHours", hours);
-  return [chart(plot("svg", places, label, bars), [number(top), "0"], from, from + places * width), h("p.caption", label)];
+  const label = t(hours > 1 ? "perHours" : "perHour", hours);
+  return [
+    chart(plot("svg", places, label, bars), [number(top), "0"], from, from + places * width),
+    h("p.caption", label),
+  ];
 }
 
 /** A dash for each hour on the hot list, at the height of its rank. */
@@ -54,7 +70,8 @@ export function rankChart(allPoints, at) {
     return `${joined ? `V${y(rank)}` : `M${end - 1} ${y(rank)}`}H${end}`;
   });
   const here = at && x(wall(at));
-  const marker = here > 0 && here < x(to) && svg("path.marker", { d: `M${here} 0V1` }, svg("title", moment(at)));
+  const marker =
+    here > 0 && here < x(to) && svg("path.marker", { d: `M${here} 0V1` }, svg("title", moment(at)));
   const shapes = plot("svg", x(to), t("ranks"), marker, svg("path.steps", { d: steps.join("") }));
   return chart(shapes, ["1", String(lowest)], from, to);
 }
@@ -62,17 +79,45 @@ export function rankChart(allPoints, at) {
 /** Rows of `[label, value, note]` as bars. The one at `strong` is in colour. */
 export function barChart(rows, strong) {
   const top = Math.max(...rows.map(([, value]) => value)) || 1;
-  return h("dl.bars", rows.map(([label, value, note], index) =>
-    h(index === strong ? "div.strong" : "div", h("dt", { title: label }, label),
-      h("dd", h("i", { style: { "--share": value / top } }), h("b", number(value)), note && h("small", note)))));
+  return h(
+    "dl.bars",
+    rows.map(([label, value, note], index) =>
+      h(
+        index === strong ? "div.strong" : "div",
+        h("dt", { title: label }, label),
+        h(
+          "dd",
+          h("i", { style: { "--share": value / top } }),
+          h("b", number(value)),
+          note && h("small", note),
+        ),
+      ),
+    ),
+  );
 }
 
 function chart(shapes, levels, from, to) {
   const span = to - from;
-  const step = [3, 6, 12, 24].map((hours) => hours * HOUR).find((one) => span / one <= 5) ?? Math.ceil(span / DAY / 5) * DAY;
+  const step =
+    [3, 6, 12, 24].map((hours) => hours * HOUR).find((one) => span / one <= 5) ??
+    Math.ceil(span / DAY / 5) * DAY;
   const marks = [];
   for (let time = Math.ceil(from / step) * step; time < to - span / 25; time += step) {
-    marks.push(h("span", { style: { left: percent((time - from) / span) } }, time % DAY ? clock(time) : day(time)));
+    marks.push(
+      h(
+        "span",
+        { style: { left: percent((time - from) / span) } },
+        time % DAY ? clock(time) : day(time),
+      ),
+    );
   }
-  return h("figure.chart", h("div.levels", levels.map((level) => h("span", level))), shapes, h("div.axis", marks));
+  return h(
+    "figure.chart",
+    h(
+      "div.levels",
+      levels.map((level) => h("span", level)),
+    ),
+    shapes,
+    h("div.axis", marks),
+  );
 }

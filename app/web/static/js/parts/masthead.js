@@ -18,18 +18,52 @@ export function drawFrame() {
     h("button.skip", { onclick: () => document.querySelector("#page").focus() }, t("skip")),
     h("a.brand", { href: "#/" }, h("img", { src: "static/icon.svg", alt: "" }), "Hotvent"),
     h("nav"),
-    h("form", { role: "search", onsubmit: search },
-      h("input", { id: "search", type: "search", maxlength: 100, placeholder: t("searchHint"), "aria-label": t("search") })),
+    h(
+      "form",
+      { role: "search", onsubmit: search },
+      h("input", {
+        id: "search",
+        type: "search",
+        maxlength: 100,
+        placeholder: t("searchHint"),
+        "aria-label": t("search"),
+      }),
+    ),
     h("span", { id: "state" }),
-    h("button.tool", { id: "language", title: t("switchLanguage"), onclick: switchLanguage }, t("otherLanguage")),
-    h("button.tool", { id: "theme", title: t("switchTheme"), "aria-label": t("switchTheme"), onclick: switchTheme }),
+    h(
+      "button.tool",
+      { id: "language", title: t("switchLanguage"), onclick: switchLanguage },
+      t("otherLanguage"),
+    ),
+    h("button.tool", {
+      id: "theme",
+      title: t("switchTheme"),
+      "aria-label": t("switchTheme"),
+      onclick: switchTheme,
+    }),
   );
-  const hint = (keys, name) => h("span", [...keys].map((key) => h("kbd", key)), t(name));
+  const hint = (keys, name) =>
+    h(
+      "span",
+      [...keys].map((key) => h("kbd", key)),
+      t(name),
+    );
   fill(
     document.querySelector("#colophon"),
-    h("p.keys", hint("/", "search"), hint("jk", "keyMove"), hint("[]", "keyHour"), hint("{}", "keyDay"),
-      hint("n", "toLatest"), hint("123", "keyPages")),
-    h("p", h("a", { href: "alerts.atom" }, t("subscribe")), h("a", { href: "openapi.json" }, "OpenAPI")),
+    h(
+      "p.keys",
+      hint("/", "search"),
+      hint("jk", "keyMove"),
+      hint("[]", "keyHour"),
+      hint("{}", "keyDay"),
+      hint("n", "toLatest"),
+      hint("123", "keyPages"),
+    ),
+    h(
+      "p",
+      h("a", { href: "alerts.atom" }, t("subscribe")),
+      h("a", { href: "openapi.json" }, "OpenAPI"),
+    ),
   );
   if (focused) document.getElementById(focused)?.focus();
 }

@@ -11,7 +11,10 @@ export function showStatus(status) {
   badge.className = state;
 
   const area = document.querySelector("#notices");
-  const notices = fill(h("div"), status ? noticesOf(status) : h("p.notice.grave", t("offlineNotice")));
+  const notices = fill(
+    h("div"),
+    status ? noticesOf(status) : h("p.notice.grave", t("offlineNotice")),
+  );
   // Screen readers speak every change, so nothing is redrawn that has not changed.
   if (notices.textContent !== area.textContent) fill(area, [...notices.children]);
 }
@@ -20,5 +23,9 @@ const noticesOf = ({ stale, last_at, warming_up, window_hours, problems }) => [
   stale && h("p.notice.grave", t("staleNotice", moment(last_at))),
   warming_up && h("p.notice", t("warmingNotice", window_hours)),
   problems.length > 0 &&
-    h("details.notice", h("summary", t("problemsNotice", problems.length)), problems.map((one) => h("p", one))),
+    h(
+      "details.notice",
+      h("summary", t("problemsNotice", problems.length)),
+      problems.map((one) => h("p", one)),
+    ),
 ];

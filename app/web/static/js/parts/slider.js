@@ -20,8 +20,12 @@ export function drawSlider() {
   fill(
     area,
     h("div.when", step(-1, "hourBack", "‹"), h("output"), step(1, "hourOn", "›")),
-    h("div.track", h("div.ridge"), h("div.marks"),
-      h("input", { type: "range", min: 0, "aria-label": t("time"), oninput: settle })),
+    h(
+      "div.track",
+      h("div.ridge"),
+      h("div.marks"),
+      h("input", { type: "range", min: 0, "aria-label": t("time"), oninput: settle }),
+    ),
     h("button.button", { id: "latest", onclick: () => adjust({ at: null }) }),
   );
 }
@@ -32,7 +36,9 @@ export function moveSlider(all) {
   area.hidden = all.length < 2 || ["cloud", "search"].includes(page);
   if (area.hidden || timer) return;
   if (all !== hours) drawHours((hours = all));
-  const index = at ? hours.findLastIndex((hour) => Date.parse(hour.at) <= Date.parse(at)) : hours.length - 1;
+  const index = at
+    ? hours.findLastIndex((hour) => Date.parse(hour.at) <= Date.parse(at))
+    : hours.length - 1;
   part("input").value = index;
   label();
 }
@@ -67,9 +73,21 @@ function drawHours() {
   const groups = inGroups(hours, Math.ceil(hours.length / BARS));
   const heats = groups.map((group) => Math.max(...group.map(({ heat }) => heat)));
   const top = Math.max(...heats) || 1;
-  const bars = heats.map((heat, index) => `M${index + 0.15} 1h.7v${-0.06 - (0.94 * heat) / top}h-.7z`).join("");
-  const ridge = (name) => svg(`svg.${name}`, { viewBox: `0 0 ${heats.length} 1`, preserveAspectRatio: "none" }, svg("path", { d: bars }));
+  const bars = heats
+    .map((heat, index) => `M${index + 0.15} 1h.7v${-0.06 - (0.94 * heat) / top}h-.7z`)
+    .join("");
+  const ridge = (name) =>
+    svg(
+      `svg.${name}`,
+      { viewBox: `0 0 ${heats.length} 1`, preserveAspectRatio: "none" },
+      svg("path", { d: bars }),
+    );
   fill(part(".ridge"), ridge("whole"), ridge("passed"));
-  const marks = [0, 0.25, 0.5, 0.75, 1].map((share) => hours[Math.round(share * (hours.length - 1))]);
-  fill(part(".marks"), marks.map(({ at }) => h("span", day(wall(at)))));
+  const marks = [0, 0.25, 0.5, 0.75, 1].map(
+    (share) => hours[Math.round(share * (hours.length - 1))],
+  );
+  fill(
+    part(".marks"),
+    marks.map(({ at }) => h("span", day(wall(at)))),
+  );
 }

@@ -1,0 +1,60 @@
+// A topic on the front page.
+
+import { h, outside } from "../dom.js";
+import { moment, number } from "../format.js";
+import { topicLink } from "../route.js";
+import { t } from "../words.js";
+import { sparkline } from "./charts.js";
+import { chips, facts, quotes, stageOf, wordLink } from "./common.js";
+
+const CHIP_EMS = 16;
+
+/** `listed` are the hot terms. */
+export function card(topic, index, listed) {
+  const sources = Object.keys(topic.sources).length;
+  const sentences = topic.summary.filter(({ text }) => text !== topic.label);
+  // The leading card also tells the latest; the others link to it.
+  const shown = index
+    ? sentences.slice(0, 1)
+    : [...new Set([...sentences.slice(0, 1), ...sentences.slice(-2)])];
+  return h(
+    "article.card",
+    h(
+      "header",
+      h("span.rank", index + 1),
+      stageOf(topic),
+      facts(
+        t("articles", number(topic.article_count)),
+        sources && t("sources", sources),
+        topic.participants && t("participants", number(topic.participants)),
+      ),
+    ),
+    h("h3", h("a.stop", { href: topicLink(topic.id) }, topic.label)),
+    h("div.gist", quotes(shown), otherSources(topic.summary, shown)),
+    h(
+      "div.trend",
+      sparkline(topic.timeline.counts, topic.stage),
+      h("small", t("listedAt", moment(topic.entered_at))),
+    ),
+    chips(index ? fitting(topic.terms) : topic.terms, wordLink(listed)),
+  );
+}
+
+/** A link to the newest article of each source that the card does not quote. */
+function otherSources(summary, shown) {
+  const unquoted = summary.filter(({ url }) => url && !shown.some((quoted) => quoted.url === url));
+  const bySource = new Map(unquoted.map(({ source, url }) => [source || t("original"), url]));
+  return (
+    bySource.size > 0 &&
+    facts(t("seeAlso"), ...[...bySource].map(([source, url]) => outside(url, source)))
+  );
+}
+
+/** The first names, as many as make one line. */
+function fitting(terms) {
+  const width = (term) => 2 + term.length - 0.45 * (term.match(/[ -~]/g)?.length ?? 0);
+  return terms.filter(
+    (_, index) =>
+      !index || terms.slice(0, index + 1).reduce((sum, term) => sum + width(term), 0) <= CHIP_EMS,
+  );
+}
