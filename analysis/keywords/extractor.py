@@ -73,7 +73,7 @@ def _keywords(words: Words, document_count: int, top: int) -> Iterator[list[Keyw
     candidates = candidates_of(words)
     scores = scores_of(words, candidates)
     starts, ends = words.starts[candidates.members[0]], words.ends[candidates.members[-1]]
-    columns = starts, ends, candidates.counts, scores.round(4)
+    columns = starts, ends, candidates.counts, scores.astype(float).round(4)
     sizes = np.bincount(words.documents[candidates.members[0]], minlength=document_count)
     for start, end in pairwise(bounds_of(sizes).tolist()):
         best = start + np.argsort(-scores[start:end], kind="stable")[: _SPARE * top]

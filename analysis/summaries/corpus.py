@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from hotvent.analysis.arrays import Floats, Ints, Keys, bounds_of, owners
+from hotvent.analysis.arrays import Floats, Ints, Keys, Mask, bounds_of, locate, owners
 from hotvent.analysis.records import Document
 from hotvent.analysis.terms.weighting import term_weight
 from hotvent.analysis.text.bags import bags_of
@@ -25,7 +25,7 @@ class Corpus:
     def __init__(
         self, documents: Sequence[Document], tokenizer: Tokenizer, lexicon: Lexicon
     ) -> None:
-        self.documents, self._tokenizer = documents, tokenizer
+        self.documents, self._tokenizer, self._lexicon = documents, tokenizer, lexicon
         parts = [
             _cells(batch, tokenizer, lexicon)
             for batch in batches(documents, lambda document: len(opening_of(document)))
@@ -38,10 +38,22 @@ class Corpus:
         self.idf = np.sqrt(np.log1p(len(documents) / np.bincount(columns)) * prior_idf(self.keys))
         self.vectors = unit_rows(weights * self.idf[columns], columns, bounds, len(self.keys))
 
-    def spelling(self, column: int, rows: Ints) -> str:
+    def share_held(self, phrase: str) -> Floats:
+        """Return how much of a phrase's words each document holds, by their IDF."""
+        tokens = self._tokenizer.tokenize([phrase]).keys
+        keys = np.unique(tokens[self._lexicon.is_word(tokens)])
+        columns, known = locate(self.keys, keys)
+        weights = np.zeros(len(self.keys))
+        weights[columns[known]] = self.idf[columns[known]]
+        total = weights.sum() + np.sum(~known) * self.idf.max(initial=1)
+        shares: Floats = self.counts.sign() @ weights / (total or 1)
+        return shares
+
+    def spelling(self, column: int, among: Mask) -> str:
         """Return a word as the first of some documents to hold it writes it."""
-        holder = rows[self.counts[rows][:, [column]].nonzero()[0][0]]
-        text = opening_of(self.documents[holder])
+        cells = np.flatnonzero(self.counts.indices == column)
+        holders = self.counts.indptr.searchsorted(cells, "right") - 1
+        text = opening_of(self.documents[holders[among[holders].argmax()]])
         tokens = self._tokenizer.tokenize([text])
         place = int(np.argmax(tokens.keys == self.keys[column]))
         return text[tokens.edges[place] : tokens.edges[place + 1]]

@@ -1,6 +1,5 @@
 """Lei's hashtag expanding language model: from a query to all the posts of its event."""
 
-import re
 from collections import Counter
 from itertools import chain
 from typing import NamedTuple
@@ -10,11 +9,10 @@ from scipy.sparse import csr_array, hstack
 
 from hotvent.analysis.arrays import Floats, Mask
 from hotvent.analysis.summaries.corpus import Corpus
-from hotvent.analysis.summaries.hashtags import hashtags_in, incidence, similarity_to_first
-from hotvent.analysis.text.batches import batches
-from hotvent.analysis.text.characters import fold, fold_all
+from hotvent.analysis.summaries.hashtags import incidence, similarity_to_first
+from hotvent.analysis.summaries.matching import Matches
+from hotvent.analysis.text.characters import fold
 from hotvent.analysis.text.keys import length_of
-from hotvent.analysis.text.tokenizer import whole_word
 
 MIX = 0.5
 """λ of eq. 3: the part of hashtag similarity in a term's weight."""
@@ -22,36 +20,14 @@ TERMS, TERMS_AS_PUBLISHED = 30, 10
 _HOT_HASHTAGS = 200
 """H of eq. 5 is this many of the period's most used hashtags."""
 _ROUNDS = 2
-_CLOSE = 0.25
+_CLOSE = 0.2
 """A post is gathered if it is this close to the expanded query, as a share of the median seed."""
-
-
-class Matches(NamedTuple):
-    """What a query finds as it stands, and the hashtags of every post."""
-
-    seeds: Mask
-    hashtags: list[list[str]]
-    query: str
 
 
 class Expansion(NamedTuple):
     terms: list[str]
     """Weightiest first."""
     gathered: Mask
-
-
-def match(corpus: Corpus, query: str) -> Matches:
-    """Find the posts with a hashtag or, if there are none, with all the words of the query."""
-    texts = (f"{document.title}\n{document.text}" for document in corpus.documents)
-    folded = [text for batch in batches(texts, len) for text in _fold_each(batch)]
-    hashtags = [hashtags_in(text) for text in folded]
-    query = fold(query).strip()
-    bare = query.strip("# ")
-    seeds = np.array([query.startswith("#") and bare in tags for tags in hashtags])
-    if not seeds.any() and (words := query.replace("#", " ").split()):
-        patterns = [re.compile(whole_word(word)) for word in words]
-        seeds = np.array([words[0] in t and all(p.search(t) for p in patterns) for t in folded])
-    return Matches(seeds, hashtags, bare)
 
 
 def expand(corpus: Corpus, matches: Matches, in_period: Mask, paper: bool) -> Expansion:
@@ -73,15 +49,10 @@ def expand(corpus: Corpus, matches: Matches, in_period: Mask, paper: bool) -> Ex
         if column < len(names):
             term = f"#{names[column]}" if names[column].isascii() else f"#{names[column]}#"
         else:
-            term = corpus.spelling(column - len(names), np.flatnonzero(in_period))
+            term = corpus.spelling(column - len(names), in_period)
         terms.setdefault(fold(term).strip("#"), term)
     terms.pop(matches.query, None)
     return Expansion(list(terms.values()), gathered)
-
-
-def _fold_each(texts: list[str]) -> list[str]:
-    folded, ends = fold_all(texts), np.cumsum([len(text) + 1 for text in texts]).tolist()
-    return [folded[end - len(text) - 1 : end] for text, end in zip(texts, ends, strict=True)]
 
 
 def _similar_hashtags(

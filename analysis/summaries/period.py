@@ -9,10 +9,12 @@ from hotvent.config.values import DAY
 _HOT_SHARE = 0.02
 """A post is part of a burst while the day around it has this share of the busiest day's posts."""
 _PAUSE = 3 * DAY
-_SAME_STORY = 0.5
+_SAME_BY_HASHTAG, _SAME_BY_WORDS = 0.5, 0.15
+"""The cosine at which two bursts tell one story. Hashtags are used again for the next flood,
+whereas whoever types a name wants all its chapters."""
 
 
-def hot_span(times: Floats, vectors: csr_array) -> tuple[float, float]:
+def hot_span(times: Floats, vectors: csr_array, by_hashtag: bool) -> tuple[float, float]:
     """Return the first and last time at which some posts, in order of time, were hot.
 
     A file has no hot list to say so. The span is their largest burst, stretched over the other
@@ -25,10 +27,11 @@ def hot_span(times: Floats, vectors: csr_array) -> tuple[float, float]:
     # What nearly all the posts hold is the query itself, which says nothing of their story.
     telling = np.bincount(vectors.indices, minlength=vectors.shape[1]) < 0.9 * len(times)
     story = _direction(vectors[largest], telling)
+    same = _SAME_BY_HASHTAG if by_hashtag else _SAME_BY_WORDS
     told = [
         burst
         for burst in bursts
-        if burst is largest or _direction(vectors[burst], telling) @ story >= _SAME_STORY
+        if burst is largest or _direction(vectors[burst], telling) @ story >= same
     ]
     return times[told[0][0]], times[told[-1][-1]]
 

@@ -12,8 +12,9 @@ from hotvent.analysis.records import Document
 from hotvent.analysis.snapshots import Aspect, Period, Sentence
 from hotvent.analysis.summaries.aspects import Side, numbered, sides_of, terms_of
 from hotvent.analysis.summaries.corpus import Corpus
-from hotvent.analysis.summaries.expansion import expand, match
+from hotvent.analysis.summaries.expansion import expand
 from hotvent.analysis.summaries.labels import best_label
+from hotvent.analysis.summaries.matching import match
 from hotvent.analysis.summaries.period import hot_span
 from hotvent.analysis.summaries.quoting import quote_documents
 from hotvent.analysis.text.lexicon import Lexicon
@@ -83,7 +84,7 @@ class Summarizer:
             raise HotventError(f"none of the {len(times)} texts holds {query!r}; try fewer words")
         period, in_period = None, np.ones(len(times), np.bool_)
         if len(seeds := np.flatnonzero(matches.seeds & dated)):
-            entered, left = hot_span(times[seeds], corpus.vectors[seeds])
+            entered, left = hot_span(times[seeds], corpus.vectors[seeds], matches.by_hashtag)
             period = self._period(entered, left)
             in_period = ~dated | (entered - BEFORE <= times) & (times <= left + AFTER)
         terms, gathered = expand(corpus, matches, in_period, self._paper)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 @click.option(
     "--query",
     metavar="TEXT",
-    help="A hashtag, such as '#话题#' or '#tag', or words that must all be there.",
+    help="A hashtag, such as '#话题#' or '#tag', or a few words.",
 )
 @click.option(
     "--posts",

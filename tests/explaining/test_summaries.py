@@ -123,6 +123,11 @@ def test_followers_break_a_tie_but_do_not_lift_an_empty_post(event):
     assert [sentence.id for sentence in summarize(twins).summary] == ["star"]
 
 
+def test_a_query_need_not_stand_in_a_post_word_for_word():
+    posts = ["货轮撞断了大桥", "大桥被货轮撞断，交通中断", "今天天气晴朗", "球队赢得冠军"]
+    assert summarize(posts, "大桥货轮").post_ids == ["1", "2"]
+
+
 def test_a_query_that_finds_nothing_says_so(event):
     with pytest.raises(HotventError, match="holds 'ridge'"):
         summarize(event, "ridge")
