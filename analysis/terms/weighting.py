@@ -11,21 +11,24 @@ LEAD_TOKENS = 15
 ONE_CHARACTER = 0.3
 
 
-def term_weight(counts: Ints, in_headline: Mask, firsts: Ints, lengths: Ints) -> Floats:
+def term_weight(
+    counts: Ints, in_headline: Mask, firsts: Ints, lengths: Ints, lead_tokens: int = LEAD_TOKENS
+) -> Floats:
     """Return √(frequency × headline × position) × length, for the stream and keywords alike.
 
     These are the frequency, location and length factors of "Research on News Keyword Extraction
     Based on TF-IDF and Chinese Features". News puts its subject first, so position fades from the
     start, where the paper favours the end. The root keeps one repeated word from ruling a cosine.
 
-    `firsts` is the position of the word's first token, and `lengths` its characters.
+    `firsts` is the position of the word's first token, and `lengths` its characters. Comparing
+    whole articles calls for a longer `lead_tokens` than ranking the words of one.
 
     >>> counts, firsts, lengths = np.array([[3, 8, 8], [0, 15, 15], [2, 2, 1]])
     >>> print(term_weight(counts, firsts == 0, firsts, lengths))
     [3.  2.  0.6]
     """
     weights: Floats = (counts * np.where(in_headline, HEADLINE, 1)).astype(np.float32)
-    weights *= LEAD_TOKENS / (LEAD_TOKENS + firsts.astype(np.float32))
+    weights *= lead_tokens / (lead_tokens + firsts.astype(np.float32))
     np.sqrt(weights, out=weights)
     weights[lengths == 1] *= ONE_CHARACTER
     return weights
