@@ -11,11 +11,14 @@ class WebSettings(Section, frozen=True):
     """The feed API and the dashboard."""
 
     host: str = "127.0.0.1"
-    """The address to listen on. Any but a loopback address needs `token` or `public`."""
+    """The address to listen on. Any but loopback needs a token, `forwarded` or `public`."""
     port: Annotated[int, Meta(ge=0, le=65535)] = 8421
     """The port to listen on; 0 picks a free one."""
     token: Secret = Secret("")
     """What readers must show: a bearer token from programs, the password in a browser."""
+    forwarded: bool = False
+    """`host` is reached only through a port forwarded from loopback, as in a container. No token is
+    needed, and only requests for `localhost` are answered."""
     public: bool = False
     """Let anyone who can reach the address read the feed, under any host name, with no token."""
 

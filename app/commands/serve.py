@@ -19,9 +19,21 @@ from hotvent.options import with_settings
 @with_settings("host", "port")
 def serve(folder: Path | None, settings: Settings) -> None:
     """Serve the feed API and the dashboard from the output topics, or from a replay."""
-    from hotvent.web.sources import serve_folder, serve_topics
-
     if folder:
-        serve_folder(folder, settings)
+        _browse(folder, settings)
     else:
+        from hotvent.web.following import serve_topics
+
         serve_topics(settings)
+
+
+def _browse(folder: Path, settings: Settings) -> None:
+    from hotvent.streams.history.replayed import read_ticks
+    from hotvent.web.server import serving_until_stopped
+
+    ticks = read_ticks(folder)
+    with serving_until_stopped(settings) as server:
+        for tick in ticks:
+            server.history.add(tick)
+        server.history.commit()
+        server.rest()

@@ -24,7 +24,7 @@ class Engine:
         self._detector, self._stored = Detector(settings, parts), set(parts)
         self._segmenter = Segmenter(settings)
         self._unsaved, self._committed_at = False, time.monotonic()
-        server.explain_with(self._detector)
+        server.explain_with(self._detector.evidence)
 
     @property
     def clock(self) -> int:

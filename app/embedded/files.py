@@ -77,20 +77,22 @@ class Files:
 
     def _admit(self, record: Record, receipts: Receipts, oldest: int) -> Record | None:
         now = int(time.time())
-        if record.time < oldest:
-            self._report(
-                "records from before the stored windows are skipped; if they have never been "
-                "played, rebuild with all the files and a new state_dir"
-            )
-            return None
         try:
             arrived = as_arrived(record, now)
         except BadRecord as error:
-            self._report(f"{record.id}: {error}")
+            self._report(f"{record.id!r}: {error}")
             return None
         if isinstance(record, Article) and record.time > now - self._settings.windows.total:
             self.recent = True
-        return arrived if receipts.is_new(record) else None
+        if not receipts.is_new(record):
+            return None
+        if record.time < oldest:
+            self._report(
+                f"{record.id!r} is older than the stored windows; "
+                "to count it, play all the files into a new state_dir"
+            )
+            return None
+        return arrived
 
     def _report(self, problem: object) -> None:
         if (text := str(problem)) not in self._reported:

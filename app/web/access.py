@@ -29,7 +29,7 @@ _HEADERS = {
 
 def check_exposure(settings: WebSettings) -> None:
     """Refuse to listen beyond this machine unless the operator has said who may read."""
-    if not (is_loopback(settings.host) or settings.token or settings.public):
+    if not (is_loopback(settings.host) or settings.token or settings.forwarded or settings.public):
         raise HotventError(
             f"other machines can reach {settings.host or 'every address'}; set HOTVENT_WEB__TOKEN "
             "to a long random secret, or --set web.public=true to let anyone read the feed"

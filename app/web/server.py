@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -17,7 +17,7 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 from aiohttp.log import server_logger
 
-from hotvent.analysis.detector import Detector
+from hotvent.analysis.snapshots import Evidence
 from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
 from hotvent.config.web import WebSettings
@@ -49,9 +49,9 @@ class Server:
         self.background.loop.call_soon_threadsafe(self._events.announce)
         self.background.run_errands(wait)
 
-    def explain_with(self, detector: Detector) -> None:
-        """Let readers look up any word in a detector that the main thread drives."""
-        self.origin.evidence = partial(self.background.in_main_thread, detector.evidence)
+    def explain_with(self, evidence: Callable[[str], Evidence]) -> None:
+        """Let readers look up any word by a function that only the main thread may call."""
+        self.origin.evidence = partial(self.background.in_main_thread, evidence)
 
     def rest(self) -> NoReturn:
         """Serve what there is until the process is told to stop."""

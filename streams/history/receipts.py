@@ -1,5 +1,6 @@
 """Which records of the files have been played, so that a file may be read again and again."""
 
+import math
 import sqlite3
 from collections import Counter
 
@@ -15,11 +16,13 @@ class Receipts:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
         self._time, self._copies = 0, Counter[bytes]()
+        self._earliest = math.inf
 
     def is_new(self, record: Record) -> bool:
         """Write a receipt for the record, unless an earlier reading did."""
         if record.time != self._time:
             self._time, self._copies = record.time, Counter()
+        self._earliest = min(self._earliest, record.time)
         content = msgspec.msgpack.encode(record)
         # A second copy in one reading is new: it may undo an edit that stands between the two.
         self._copies[content] += 1
@@ -28,4 +31,6 @@ class Receipts:
         return bool(self._database.execute(query, (record.time, digest)).rowcount)
 
     def forget(self, before: int) -> None:
-        self._database.execute("DELETE FROM receipts WHERE time < ?", (before,))
+        """Drop receipts from before a time, unless the files still reach back that far."""
+        query = "DELETE FROM receipts WHERE time < ?"
+        self._database.execute(query, (min(before, self._earliest),))

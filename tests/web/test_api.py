@@ -12,6 +12,8 @@ from hotvent import sample
 from hotvent.analysis.snapshots import Evidence
 from hotvent.client import Client, FeedError
 from hotvent.config.errors import HotventError
+from hotvent.config.web import WebSettings
+from hotvent.web.access import check_exposure
 from hotvent.web.endpoints import ENDPOINTS
 from tests.web.made import at, minutes_ago, publish, request, tick
 
@@ -163,6 +165,13 @@ def test_without_a_token_only_local_names_are_answered(server):
 
     assert {status(host) for host in ("localhost:80", "127.0.0.1", "[::1]:8421")} == {200}
     assert {status(host) for host in ("news.example", "127.0.0.1.news.example", "[")} == {403}
+
+
+def test_a_forwarded_port_needs_no_token_and_still_only_local_names(serve):
+    check_exposure(WebSettings(host="0.0.0.0", forwarded=True))
+    server = serve(web__forwarded=True)
+    assert request(server.url, "/", Host="localhost:80").status == 200
+    assert request(server.url, "/", Host="news.example").status == 403
 
 
 def test_a_public_feed_answers_under_any_name(serve):

@@ -92,7 +92,12 @@ def test_killed_and_given_a_longer_file_it_publishes_what_one_replay_does(
     assert last.client.status().mode == "archive"
     assert sum(last.client.term("企业").standing.term.counts) > 0
     last.terminate()
-    assert last.wait(60) == 0
+    assert (last.wait(60), last.stderr.read()) == (0, "")
+
+    append(path, article(0, datetime.fromisoformat("2026-05-30T00:00+08:00")))
+    again = hotvent(*command).ready()
+    again.stop()
+    assert again.stderr.read().count("is older than the stored windows") == 1
 
 
 def test_a_live_file_is_followed_and_ticks_by_the_wall_clock(hotvent, tmp_path):

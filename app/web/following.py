@@ -1,4 +1,4 @@
-"""Serves ticks that another process made: from a folder, or from the output topics."""
+"""Serves the ticks that workers publish on the output topics."""
 
 import asyncio
 from functools import partial
@@ -11,7 +11,6 @@ from hotvent.agents.logs import log_as_json
 from hotvent.analysis.snapshots import Evidence
 from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
-from hotvent.streams.history.replayed import read_ticks
 from hotvent.streams.kafka.clients import KafkaFailure
 from hotvent.streams.kafka.feed import Position, following
 from hotvent.streams.redis import RedisView
@@ -20,15 +19,6 @@ from hotvent.web.server import Server, serving_until_stopped
 _POLL_SECONDS, _RETRY_SECONDS = 0.5, 1
 
 log = structlog.get_logger()
-
-
-def serve_folder(folder: Path, settings: Settings) -> None:
-    ticks = read_ticks(folder)
-    with serving_until_stopped(settings) as server:
-        for tick in ticks:
-            server.history.add(tick)
-        server.history.commit()
-        server.rest()
 
 
 def serve_topics(settings: Settings) -> None:
