@@ -42,6 +42,7 @@ def demo(settings: Settings) -> None:
     from hotvent.web.server import serving_until_stopped
 
     with serving_until_stopped(settings) as server:
+        server.origin.fiction = True
         server.explain_with(detector.evidence)
         show_hot_list(_play_into(server, ticks, slow_from=items[-1].time - _WATCHED))
         click.echo(f"The sample has been played. It stays at {server.url} until Ctrl-C.")

@@ -68,6 +68,7 @@ class Feed:
             warming_up=not last or history.terms(last).history_hours <= window_hours,
             window_hours=window_hours,
             problems=self.origin.problems,
+            fiction=self.origin.fiction,
         )
 
     def close(self) -> None:

@@ -28,6 +28,8 @@ class Status(Struct, frozen=True, kw_only=True):
     """The length of one AD window."""
     problems: list[str]
     """Feeds that fail, or a broker that cannot be reached."""
+    fiction: bool
+    """The news is the bundled sample."""
 
 
 @dataclass
@@ -36,6 +38,7 @@ class Origin:
 
     mode: Mode = "loading"
     problems: list[str] = field(default_factory=list)
+    fiction: bool = False
     connected: bool = True
     heartbeat: float = field(default_factory=time.monotonic)
     evidence: Callable[[str], Awaitable[Evidence | None]] | None = None

@@ -80,6 +80,8 @@ def test_looking_back_has_an_address_that_can_be_shared(server, visit):
     publish(server, tick(at(4), "青铜器"))
     expect(shared.get_by_role("slider")).to_have_attribute("max", "3")
     expect(terms(shared)).to_have_text(["大桥", "地铁"])
+    shared.keyboard.press("{")
+    expect(terms(shared)).to_have_text(["江豚"])
     shared.get_by_role("button", name="回到最新").click()
     expect(terms(shared)).to_have_text(["青铜器"])
 

@@ -30,6 +30,8 @@ export const hourly = (points) => [
   ...new Map(points.map((point) => [Math.ceil(wall(point.at) / HOUR), point])).values(),
 ];
 
+export const total = (numbers) => numbers.reduce((sum, one) => sum + one, 0);
+
 export const inGroups = (items, size) =>
   Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
     items.slice(index * size, (index + 1) * size),

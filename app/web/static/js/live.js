@@ -9,12 +9,16 @@ const CALM = 300; // a replay publishes faster than a page can be read
 /** Calls `refresh` soon after anything may have changed. */
 export function follow(refresh) {
   let source, timer;
+  let last = 0;
   const soon = () => {
     if (document.hidden) return;
-    timer ??= setTimeout(() => {
-      timer = null;
-      refresh();
-    }, CALM);
+    timer ??= setTimeout(
+      () => {
+        [timer, last] = [null, performance.now()];
+        refresh();
+      },
+      last + CALM - performance.now(),
+    );
   };
   // A browser allows six connections to a host, so a tab that nobody sees gives its own back.
   const connect = () => {

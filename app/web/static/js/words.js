@@ -15,6 +15,7 @@ const WORDS = {
 
   live: ["实时", "Live"],
   loading: ["回放中", "Replaying"],
+  fiction: ["示例新闻，纯属虚构", "Sample news, all fiction"],
   archive: ["存档", "Archive"],
   stale: ["已滞后", "Stale"],
   offline: ["已断开", "Offline"],
@@ -52,7 +53,7 @@ const WORDS = {
   hotTerms: ["热词", "Hot terms"],
   hotTopics: ["热点事件", "Hot events"],
   warmingThen: ["当时仍在预热", "Still warming up then"],
-  changeHint: ["名次与一小时前相比", "Ranks against an hour before"],
+  changeHint: ["名次与 {0} 相比", "Ranks against {0}"],
   dayArticles: ["24 小时内 {0} 篇文章", "{0} articles in 24 hours"],
   entered: ["新", "New"],
   up: ["上升 {0} 位", "Up {0}"],
@@ -139,10 +140,10 @@ const WORDS = {
   hourOn: ["后一小时", "An hour later"],
   latest: ["最新", "Latest"],
   toLatest: ["回到最新", "Back to latest"],
-  keyMove: ["上下移动", "move"],
-  keyHour: ["前后一小时", "an hour back, on"],
-  keyDay: ["前后一天", "a day back, on"],
-  keyPages: ["切换页面", "pages"],
+  keyMove: ["上下移动", "Down, up"],
+  keyHour: ["前后一小时", "Hour"],
+  keyDay: ["前后一天", "Day"],
+  keyPages: ["切换页面", "Pages"],
 };
 
 /** Returns a text with {0}, {1} filled in. A third form, if there is one, is English for one. */

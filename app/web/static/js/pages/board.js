@@ -2,7 +2,7 @@
 
 import { find, get } from "../api.js";
 import { h } from "../dom.js";
-import { HOUR, clock, fullDay, number, wall, weekday, zone } from "../format.js";
+import { HOUR, clock, fullDay, moment, number, wall, weekday, zone } from "../format.js";
 import { card } from "../parts/card.js";
 import { sparkline } from "../parts/charts.js";
 import { alertList, blank, facts, section } from "../parts/common.js";
@@ -31,12 +31,12 @@ export async function boardPage({ at }, { status, hours }) {
   return {
     title: listed[0] ?? t("board"),
     content: [
-      dateline(now, !status.warming_up && now.history_hours <= status.window_hours),
+      dateline(now, status),
       h(
         "div.board",
         h(
           "div.rail",
-          section(t("hotTerms"), terms, t("changeHint")),
+          section(t("hotTerms"), terms, before && t("changeHint", moment(before.at))),
           alerts.length > 0 && section(t("latestAlerts"), alertList(alerts), allAlerts),
         ),
         section(t("hotTopics"), cards),
@@ -45,7 +45,8 @@ export async function boardPage({ at }, { status, hours }) {
   };
 }
 
-function dateline({ at, articles }, warming) {
+function dateline({ at, articles, history_hours }, status) {
+  const warming = !status.warming_up && history_hours <= status.window_hours;
   const time = wall(at);
   return h(
     "header.dateline",
@@ -54,6 +55,7 @@ function dateline({ at, articles }, warming) {
       weekday(time),
       zone(at),
       t("dayArticles", number(articles)),
+      status.fiction && h("span.badge", t("fiction")),
       warming && h("span.badge.mature", t("warmingThen")),
     ),
   );

@@ -1,7 +1,7 @@
 // A topic on the front page.
 
 import { h, outside } from "../dom.js";
-import { moment, number } from "../format.js";
+import { moment, number, total } from "../format.js";
 import { topicLink } from "../route.js";
 import { t } from "../words.js";
 import { sparkline } from "./charts.js";
@@ -54,7 +54,6 @@ function otherSources(summary, shown) {
 function fitting(terms) {
   const width = (term) => 2 + term.length - 0.45 * (term.match(/[ -~]/g)?.length ?? 0);
   return terms.filter(
-    (_, index) =>
-      !index || terms.slice(0, index + 1).reduce((sum, term) => sum + width(term), 0) <= CHIP_EMS,
+    (_, index) => !index || total(terms.slice(0, index + 1).map(width)) <= CHIP_EMS,
   );
 }

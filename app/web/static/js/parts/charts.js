@@ -1,7 +1,7 @@
 // Charts. Shapes are stretched SVG and labels are HTML, so they fit any width with no script.
 
 import { h, svg } from "../dom.js";
-import { DAY, HOUR, clock, day, hourly, inGroups, moment, number, wall } from "../format.js";
+import { DAY, HOUR, clock, day, hourly, inGroups, moment, number, total, wall } from "../format.js";
 import { t } from "../words.js";
 
 const SPARK_HOURS = 36;
@@ -20,10 +20,15 @@ const plot = (tag, width, label, ...shapes) =>
 /** Counts as a smoothed line, in the colour of a stage. */
 export function sparkline(counts, stage = "growth", hours = SPARK_HOURS) {
   const recent = [...Array(hours).fill(0), ...counts].slice(-hours);
-  const smooth = recent.map((count, i) =>
-    KERNEL.reduce((sum, weight, k) => sum + weight * (recent[i + k - 3] ?? count), 0),
-  );
-  const top = Math.max(...smooth, 16);
+  const smooth = recent.map((_, hour) => {
+    const near = KERNEL.map((weight, k) => [weight, recent[hour + k - 3]]).filter(
+      ([, count]) => count >= 0,
+    );
+    return (
+      total(near.map(([weight, count]) => weight * count)) / total(near.map(([weight]) => weight))
+    );
+  });
+  const top = Math.max(...smooth, 1);
   const line = smooth.map((value, index) => `${index},${0.96 - (0.92 * value) / top}`).join(" ");
   return plot(
     `svg.sparkline.${stage}`,
@@ -38,7 +43,7 @@ export function sparkline(counts, stage = "growth", hours = SPARK_HOURS) {
 export function timelineChart({ timeline: { start, counts }, entered_at, left_at }) {
   const hours = [1, 2, 3, 6, 12].find((size) => counts.length / size <= MOST_BARS) ?? 24;
   const [from, width] = [wall(start), hours * HOUR];
-  const sums = inGroups(counts, hours).map((group) => group.reduce((sum, count) => sum + count));
+  const sums = inGroups(counts, hours).map(total);
   const [top, places] = [Math.max(...sums, 1), Math.max(sums.length, 24)];
   const bars = sums.map((sum, index) => {
     const time = from + index * width;

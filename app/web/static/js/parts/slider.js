@@ -1,7 +1,7 @@
 // The time slider: every hour of the history, over the ridge of its heat.
 
 import { fill, h, svg } from "../dom.js";
-import { day, inGroups, moment, wall } from "../format.js";
+import { HOUR, day, inGroups, moment, wall } from "../format.js";
 import { adjust, currentRoute } from "../route.js";
 import { t } from "../words.js";
 
@@ -36,18 +36,20 @@ export function moveSlider(all) {
   area.hidden = all.length < 2 || ["cloud", "search"].includes(page);
   if (area.hidden || timer) return;
   if (all !== hours) drawHours((hours = all));
-  const index = at
-    ? hours.findLastIndex((hour) => Date.parse(hour.at) <= Date.parse(at))
-    : hours.length - 1;
-  part("input").value = index;
+  part("input").value = at ? indexAt(Date.parse(at)) : hours.length - 1;
   label();
 }
 
+/** Moves by some hours, and at least to the next snapshot. */
 export function stepTime(by) {
   if (area.hidden) return;
-  part("input").valueAsNumber += by;
+  const index = part("input").valueAsNumber;
+  const wanted = indexAt(Date.parse(hours[index].at) + by * HOUR);
+  part("input").value = Math.abs(by) > 1 && wanted !== index ? wanted : index + Math.sign(by);
   settle();
 }
+
+const indexAt = (time) => hours.findLastIndex((hour) => Date.parse(hour.at) <= time);
 
 function settle() {
   label();
