@@ -16,8 +16,8 @@ import msgspec
 from rouge_score.rouge_scorer import RougeScorer
 
 from benchmarks.explaining import read_rows, run_hotvent
+from hotvent import summarize
 from hotvent.analysis.records import Document
-from hotvent.explaining import summarize
 
 METHODS = {"method=paper": "paper", "default": "hotvent"}
 

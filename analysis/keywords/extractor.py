@@ -10,7 +10,7 @@ from msgspec import Struct
 from hotvent.analysis.arrays import bounds_of
 from hotvent.analysis.keywords.candidates import candidates_of
 from hotvent.analysis.keywords.paper import paper_keywords
-from hotvent.analysis.keywords.scoring import scores_of
+from hotvent.analysis.keywords.scoring import best_candidates
 from hotvent.analysis.keywords.words import Words, words_of
 from hotvent.analysis.records import Document
 from hotvent.analysis.text.batches import batches
@@ -19,8 +19,8 @@ from hotvent.analysis.text.tokenizer import Tokenizer
 from hotvent.config.settings import Settings
 from hotvent.config.word_lists import stop_words, user_words
 
-_SPARE = 5
-"""Candidates read for each keyword wanted, since some repeat a better one."""
+_SHORTLIST, _SPARE = 40, 4
+"""The candidates read at least, and for each keyword wanted, since some repeat a better one."""
 
 
 class Keyword(Struct, frozen=True, gc=False):
@@ -71,14 +71,13 @@ class _Ranked(NamedTuple):
 
 def _keywords(words: Words, document_count: int, top: int) -> Iterator[list[Keyword]]:
     candidates = candidates_of(words)
-    scores = scores_of(words, candidates)
-    starts, ends = words.starts[candidates.members[0]], words.ends[candidates.members[-1]]
-    columns = starts, ends, candidates.counts, scores.astype(float).round(4)
-    sizes = np.bincount(words.documents[candidates.members[0]], minlength=document_count)
+    best, scores = best_candidates(words, candidates, max(_SHORTLIST, _SPARE * top))
+    first, last = candidates.members[0, best], candidates.members[-1, best]
+    columns = words.starts[first], words.ends[last], candidates.counts[best], scores.round(4)
+    ranked = list(zip(*(column.tolist() for column in columns), strict=True))
+    sizes = np.bincount(words.documents[first], minlength=document_count)
     for start, end in pairwise(bounds_of(sizes).tolist()):
-        best = start + np.argsort(-scores[start:end], kind="stable")[: _SPARE * top]
-        ranked = map(_Ranked, *(column[best].tolist() for column in columns))
-        yield _without_repeats(words, ranked, top)
+        yield _without_repeats(words, map(_Ranked._make, ranked[start:end]), top)
 
 
 def _without_repeats(words: Words, ranked: Iterable[_Ranked], top: int) -> list[Keyword]:

@@ -1,10 +1,12 @@
 """The default score of a keyword: term weight² × IDF × part of speech × phrase × wholeness."""
 
+from itertools import pairwise
+
 import numpy as np
 
-from hotvent.analysis.arrays import Floats, Mask
+from hotvent.analysis.arrays import Floats, Ints, Mask, bounds_of
 from hotvent.analysis.keywords.candidates import Candidates
-from hotvent.analysis.keywords.words import Words, classes_and_idf
+from hotvent.analysis.keywords.words import Words, classes_of, idf_of
 from hotvent.analysis.terms.weighting import term_weight
 from hotvent.analysis.text.characters import HAN
 from hotvent.analysis.text.keys import kind_of
@@ -27,16 +29,28 @@ _INSIDE = 0.8
 """The loss of a run that always stands inside a longer one."""
 
 
-def scores_of(words: Words, candidates: Candidates) -> Floats:
-    first, last = candidates.members[0], candidates.members[-1]
-    classes, idf = classes_and_idf(words)
-    chinese = kind_of(words.keys[first]) == HAN
+def best_candidates(words: Words, candidates: Candidates, count: int) -> tuple[Ints, Floats]:
+    """Return the places and scores of `count` candidates a document: in its order, best first."""
+    scores, documents = _statistics(words, candidates), words.documents[candidates.members[0]]
+    # Tagging is the slowest step, so only a shortlist is tagged.
+    spans = pairwise(bounds_of(np.bincount(documents, minlength=1)).tolist())
+    best = np.concatenate([a + np.argsort(-scores[a:b], kind="stable")[:count] for a, b in spans])
+    first, last = candidates.members[0, best], candidates.members[-1, best]
+    as_first, as_last = np.split(classes_of(words, np.concatenate([first, last])), 2)
+    scores = scores[best] * _AS_LAST[as_last] * np.where(first < last, _AS_FIRST[as_first], 1)
+    order = np.lexsort((-scores, documents[best]))
+    return best[order], scores[order]
+
+
+def _statistics(words: Words, candidates: Candidates) -> Floats:
+    """Return all of the score but the part of speech."""
+    chinese = kind_of(words.keys[candidates.members[0]]) == HAN
     as_word = np.where(chinese, 1, _WORD_WITH_SPACES)
-    as_phrase = _AS_FIRST[classes[first]] * _phrase_factor(words, candidates, chinese)
+    form = np.where(candidates.sizes > 1, _phrase_factor(words, candidates, chinese), as_word)
     # One use inside a longer run says nothing: every word has neighbours.
     wholeness = 1 - _INSIDE * np.maximum(candidates.nested - 1, 0) / candidates.counts
-    scores: Floats = _weights(words, candidates) ** 2 * idf[candidates.members].mean(axis=0)
-    scores *= _AS_LAST[classes[last]] * np.where(first < last, as_phrase, as_word) * wholeness
+    idf = idf_of(words).take(candidates.members).mean(axis=0)
+    scores: Floats = _weights(words, candidates) ** 2 * idf * form * wholeness
     return scores
 
 

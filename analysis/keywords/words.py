@@ -64,13 +64,17 @@ def words_of(documents: Sequence[Document], tokenizer: Tokenizer, lexicon: Lexic
     )
 
 
-def classes_and_idf(words: Words) -> tuple[Ints, Floats]:
-    """Return each word's part of speech and IDF."""
-    keys, inverse = np.unique(words.keys, return_inverse=True)
+def idf_of(words: Words) -> Floats:
+    keys, inverse = np.unique(words.keys, return_inverse=True)  # in order, they are found sooner
+    return prior_idf(keys)[inverse]
+
+
+def classes_of(words: Words, places: Ints) -> Ints:
+    """Return the part of speech of some of the words."""
+    keys, inverse = np.unique(words.keys[places], return_inverse=True)
     examples = np.zeros(len(keys), np.int64)
-    examples[inverse] = np.arange(len(inverse))
-    classes = np.fromiter(map(word_class, words.spellings(examples)), np.int64, len(keys))
-    return classes[inverse], prior_idf(keys)[inverse]
+    examples[inverse] = places
+    return np.fromiter(map(word_class, words.spellings(examples)), np.int64, len(keys))[inverse]
 
 
 @lru_cache(maxsize=200_000)

@@ -5,8 +5,7 @@ from itertools import pairwise
 import pytest
 
 import hotvent
-from hotvent import sample
-from hotvent.explaining import keywords_of_each
+from hotvent import keywords_of_each, sample
 
 
 @pytest.fixture(scope="module")

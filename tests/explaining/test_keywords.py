@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hotvent import extract_keywords, keywords_of_each
 from hotvent.analysis.records import Document
 from hotvent.analysis.text.characters import fold
-from hotvent.explaining import extract_keywords, keywords_of_each
 from hotvent.streams.decoding import BadRecord
 
 PAPER = {"method": "paper"}

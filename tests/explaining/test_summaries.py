@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hotvent import summarize
 from hotvent.analysis.records import Author, Document
 from hotvent.analysis.summaries.hashtags import incidence, similarity_to_first
 from hotvent.analysis.summaries.picking import Quotes, pick_as_published
 from hotvent.analysis.text.tokenizer import Tokenizer
 from hotvent.config.errors import HotventError
-from hotvent.explaining import summarize
 
 START = datetime(2026, 6, 1, tzinfo=UTC)
 SIDES = {
