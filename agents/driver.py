@@ -70,6 +70,7 @@ class Hooks(NamedTuple):
 
 class _Thread(stock.AIOKafkaConsumerThread):
     cursors: Mapping[TopicPartition, Cursor] = {}
+    partition_counts: Mapping[str, int] = {}
     _next_probe = 0.0
 
     @property
@@ -148,6 +149,12 @@ class _Thread(stock.AIOKafkaConsumerThread):
             ends = await consumer.end_offsets([cursor.place for cursor in cursors])
         except (KafkaError, TimeoutError):
             return  # the broker is away, so nothing is known to be idle
+        counts = {
+            name: len(consumer.partitions_for_topic(name) or ()) for name in self._hooks.channel_of
+        }
+        if not all(counts.values()):
+            return
+        self.partition_counts = counts
         for cursor in cursors:
             cursor.end, cursor.probed_at = ends[cursor.place], now
 
@@ -196,6 +203,10 @@ class Consumer(stock.Consumer):
     @property
     def cursors(self) -> list[Cursor]:
         return list(self._thread.cursors.values())
+
+    @property
+    def partition_counts(self) -> Mapping[str, int]:
+        return self._thread.partition_counts
 
     async def commit_cursors(self, cursors: list[Cursor]) -> bool:
         """Tell the broker where the cursors stand. It refuses if they are no longer ours."""

@@ -6,11 +6,12 @@ import structlog
 from structlog.processors import JSONRenderer, TimeStamper, add_log_level, format_exc_info
 from structlog.stdlib import ProcessorFormatter, add_logger_name
 
-# The clients log each retry, many times a second. The worker says once that the broker is away.
+# The clients log each retry, and Faust each crash twice over. The worker says either once.
 _LEVELS = {
     "hotvent": "INFO",
-    "hotvent.agents.driver": "ERROR",
     "faust": "ERROR",
+    "faust.transport": "CRITICAL",
+    "hotvent.agents.driver": "CRITICAL",
     "aiokafka": "CRITICAL",
     "kafka": "CRITICAL",
 }

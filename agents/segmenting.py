@@ -84,7 +84,7 @@ class SegmentingAgent:
 
     def _batches(self, fetch: Fetch, entries: list[Entry]) -> Iterator[Batch]:
         """Split a fetch so that each batch fits in a Kafka record."""
-        counts = {name: self._app.consumer.topic_partitions(name) for name in self._topics.inputs}
+        counts = {name: self._app.consumer.partition_counts[name] for name in self._topics.inputs}
         lane, start, now = fetch.cursor.lane, fetch.cursor.offset or 0, time.time()
         batch, size = Batch(lane=lane, start=start, end=start, read_at=now, partitions=counts), 0
         for entry in entries:

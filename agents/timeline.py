@@ -105,7 +105,11 @@ class Timeline:
 
     def _receive(self, batch: Batch) -> None:
         state = self._state
-        state.partitions, state.now = batch.partitions, max(state.now, batch.read_at)
+        known = state.partitions  # not every worker sees an added partition at once
+        state.partitions = {
+            name: max(n, known.get(name, 0)) for name, n in batch.partitions.items()
+        }
+        state.now = max(state.now, batch.read_at)
         lane = state.lanes.setdefault(batch.lane, Lane(batch.start, batch.start))
         if batch.start > lane.received:
             return  # its writer crashed between two batches, and the next owner sends both again

@@ -49,8 +49,8 @@ class ServiceError(Exception):
 class Server:
     """A background process with a folder of its own. It can be stopped and started again."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder.resolve()
+    def __init__(self, folder: Path, port: int = 0) -> None:
+        self.folder, self._wanted_port = folder.resolve(), port
 
     @property
     def port(self) -> int:
@@ -72,7 +72,7 @@ class Server:
             return
         if not (self.folder / "port").exists():
             self.folder.mkdir(parents=True, exist_ok=True)
-            self._prepare(port := free_port())
+            self._prepare(port := self._wanted_port or free_port())
             (self.folder / "port").write_text(str(port))
         with (self.folder / "log").open("wb") as log:
             process = subprocess.Popen(
@@ -153,8 +153,8 @@ class Kafka(Server):
 class Redis(Server):
     """A Redis that stores nothing on disk: Hotvent rebuilds what it keeps there."""
 
-    def __init__(self, folder: Path, arguments: Sequence[str] = ()) -> None:
-        super().__init__(folder)
+    def __init__(self, folder: Path, arguments: Sequence[str] = (), port: int = 0) -> None:
+        super().__init__(folder, port)
         self._arguments = arguments
 
     @property
@@ -175,10 +175,6 @@ class Redis(Server):
 def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return int(listener.getsockname()[1])
-
-
-def missing_programs() -> list[str]:
-    return [program for program in PROGRAMS if not shutil.which(program)]
 
 
 def _java() -> list[str]:
@@ -217,7 +213,7 @@ def main() -> None:
             server.stop(signal.SIGKILL)
             shutil.rmtree(server.folder, ignore_errors=True)
         return
-    if missing := missing_programs():
+    if missing := [program for program in PROGRAMS if not shutil.which(program)]:
         sys.exit(f"services: install {', '.join(missing)} first; scripts/system-programs does that")
     try:
         kafka.start()

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
+from urllib.parse import urlsplit
 
 import msgspec
 import numpy as np
@@ -109,6 +110,8 @@ def _connect(settings: Settings) -> Any:
         return None
     timing = {"socket_timeout": _PATIENCE, "socket_connect_timeout": _PATIENCE}
     try:
+        if "@" in url and "@" not in urlsplit(url).netloc:
+            raise ValueError  # a piece of the password would be taken for the host
         return redis.Redis.from_url(url, retry=Retry(NoBackoff(), 1), **timing)
     except ValueError:  # its message may quote a piece of the password
         raise HotventError(

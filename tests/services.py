@@ -1,17 +1,22 @@
 """Fixtures for a real Kafka and a real Redis. Import them into a folder's conftest."""
 
+import shutil
 import signal
 import uuid
 
 import pytest
 
 from hotvent.config.loading import load_settings
-from scripts.services import Kafka, Redis, missing_programs
+from scripts.services import PROGRAMS, Kafka, Redis
+
+
+def need(*programs):
+    if missing := [program for program in programs if not shutil.which(program)]:
+        pytest.skip(f"not installed: {', '.join(missing)}")
 
 
 def running(server):
-    if missing := missing_programs():
-        pytest.skip(f"not installed: {', '.join(missing)}")
+    need(*PROGRAMS)
     try:
         server.start()
         yield server
@@ -21,8 +26,8 @@ def running(server):
 
 @pytest.fixture(scope="session")
 def kafka_server(tmp_path_factory):
-    eager_cleaning = {"log.cleaner.backoff.ms": "500"}
-    yield from running(Kafka(tmp_path_factory.mktemp("kafka"), eager_cleaning))
+    impatient = {"log.cleaner.backoff.ms": "500", "group.min.session.timeout.ms": "3000"}
+    yield from running(Kafka(tmp_path_factory.mktemp("kafka"), impatient))
 
 
 @pytest.fixture(scope="session")

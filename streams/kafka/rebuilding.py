@@ -46,6 +46,8 @@ def plan_rebuild(settings: Settings) -> Plan:
         kept, ends = by_lane(reader.starts()), by_lane(reader.ends())
     if any(ends.get(lane, -1) < n for m in (origin, *marks) for lane, n in m.offsets.items()):
         origin.offsets, marks = {}, []  # they speak of other input topics
+    for mark in marks[:-1]:  # under a longer `every`, the next send may begin in the same tick
+        mark.time = 0 if mark.kind == "end" else mark.time
     expired = {lane: n for lane in kept if (n := kept[lane] - origin.offsets.get(lane, 0)) > 0}
     origin.offsets = {lane: max(kept[lane], origin.offsets.get(lane, 0)) for lane in kept}
     last_tick = max(map(_time_of, standing(settings)), default=0)

@@ -1,0 +1,194 @@
+"""Send real news through Kafka under a seeded storm of faults, and compare it with `replay`.
+
+    python -m scripts.soak [--seed 1] [--faults 60] [--every 1h] [../shared]
+
+It starts its own Kafka and Redis on loopback, stops by itself, and exits 1 on any difference.
+"""
+
+import argparse
+import gzip
+import json
+import random
+import shutil
+import signal
+import sys
+import tempfile
+import time
+from collections import Counter
+from contextlib import ExitStack
+from datetime import datetime
+from pathlib import Path
+
+import redis
+from kafka.admin import ConfigResource, ConfigResourceType
+
+from hotvent.streams.kafka.clients import admin
+from hotvent.streams.kafka.publishing import publishing
+from hotvent.streams.kafka.reading import reading
+from hotvent.streams.kafka.topics import ensure_topics, layout
+from scripts.cluster import Cluster, Process, damage, eventually
+from scripts.services import Kafka, Redis
+
+GARBAGE = [b"\xff\xfe", b"{broken", b"[" * 50_000, b"{}", b"x" * 3_000_000]
+SESSION_SECONDS = 6
+
+
+class Storm:
+    """Each public method is one fault."""
+
+    def __init__(self, cluster: Cluster, kafka: Kafka, store: Redis, rng: random.Random) -> None:
+        self._cluster, self._kafka, self._redis, self._rng = cluster, kafka, store, rng
+        self.workers: list[Process] = []
+        self.garbage = 0
+        self._add_worker()
+
+    def kill(self) -> None:
+        self._replace(signal.SIGKILL)
+
+    def kill_and_delete_state(self) -> None:
+        self._replace(signal.SIGKILL, lambda folder: shutil.rmtree(folder, ignore_errors=True))
+
+    def kill_and_damage_state(self) -> None:
+        self._replace(signal.SIGKILL, damage)
+
+    def stop(self) -> None:
+        self._replace(signal.SIGTERM)
+
+    def stop_and_damage_state(self) -> None:
+        self._replace(signal.SIGTERM, damage)
+
+    def join_or_leave(self) -> None:
+        if len(self.workers) > self._rng.choice([1, 2]):
+            self.workers.pop(self._rng.randrange(len(self.workers))).end()
+        else:
+            self._add_worker()
+
+    def freeze(self) -> None:
+        (worker := self._rng.choice(self.workers)).send_signal(signal.SIGSTOP)
+        time.sleep(self._rng.uniform(1, 2 * SESSION_SECONDS))
+        worker.send_signal(signal.SIGCONT)
+
+    def restart_broker(self) -> None:
+        self._kafka.stop(self._rng.choice([signal.SIGKILL, signal.SIGTERM]))
+        self._kafka.start()
+
+    def restart_redis(self) -> None:
+        self._redis.stop(signal.SIGKILL)
+        time.sleep(self._rng.uniform(0, 3))
+        self._redis.start()
+
+    def flush_redis(self) -> None:
+        redis.from_url(self._redis.url).flushall()
+
+    def write_garbage(self) -> None:
+        with publishing(self._cluster.settings) as publisher:
+            publisher.write((self._cluster.topics.articles, None, value) for value in GARBAGE)
+        self.garbage += len(GARBAGE)
+
+    def _add_worker(self) -> None:
+        self.workers.append(self._cluster.start("worker", "--wait"))
+        self.workers[-1].logged("worker started")
+
+    def _replace(self, how: signal.Signals, harm=lambda folder: None) -> None:
+        worker = self.workers.pop(self._rng.randrange(len(self.workers)))
+        if (status := worker.end(how)) not in (0, -signal.SIGKILL):
+            sys.exit(f"a worker ended with {status}:\n{worker.log.read_text()}")
+        harm(worker.logged("worker started")["folder"])
+        self._add_worker()
+
+
+FAULTS = [name for name in vars(Storm) if not name.startswith("_")]
+
+
+def split(news: Path, count: int, folder: Path, rng: random.Random) -> list[Path]:
+    """Write the news as files of whole days, shuffled, with some articles repeated or edited."""
+    rows = list(map(json.loads, gzip.decompress(news.read_bytes()).splitlines()))
+    rows += rng.sample(rows, len(rows) // 50)
+    rows += [row | {"text": row.get("text", "") + "（更正）"} for row in rng.sample(rows, 200)]
+    rng.shuffle(rows)
+    days = [datetime.fromisoformat(row["published_at"]).timestamp() // 86400 for row in rows]
+    calendar = sorted(set(days))
+    number = {day: index * count // len(calendar) for index, day in enumerate(calendar)}
+    files = {n: folder / f"news-{n:03}.jsonl" for n in sorted(set(number.values()))}
+    for n, file in files.items():
+        ours = (row for row, day in zip(rows, days, strict=True) if number[day] == n)
+        file.write_text("".join(json.dumps(row) + "\n" for row in ours))
+    return list(files.values())
+
+
+def compact_eagerly(cluster: Cluster) -> None:
+    ensure_topics(cluster.settings, layout(cluster.settings))
+    eager = {"segment.ms": "5000", "min.cleanable.dirty.ratio": "0.1"}
+    with admin(cluster.settings) as client:
+        client.alter_configs(
+            [ConfigResource(ConfigResourceType.TOPIC, cluster.topics.state, eager)]
+        )
+
+
+def soak(
+    cluster: Cluster, storm: Storm, files: list[Path], faults: list[str], rng: random.Random
+) -> None:
+    """Send one file after another, and strike while the workers are busy with each."""
+    for index, file in enumerate(files):
+        last = file == files[-1]
+        if not last:
+            cluster.run("send", file)
+        for fault in faults[index :: len(files)]:
+            time.sleep(rng.uniform(0, 3))
+            print(f"{time.strftime('%X')} {file.name}: {fault}", flush=True)
+            getattr(storm, fault)()
+        if last:
+            cluster.run("send", file, "--wait", seconds=1800)
+    if dead := [worker for worker in storm.workers if worker.poll() is not None]:
+        sys.exit(f"a worker died:\n{dead[0].log.read_text()}")
+
+
+def verdicts(cluster: Cluster, storm: Storm, store: Redis, files: list[Path]) -> dict[str, bool]:
+    published, expected = cluster.recorded(), cluster.replayed(*files)
+    checks = {f"{len(lines)} {name}": published[name] == lines for name, lines in expected.items()}
+    with reading(cluster.settings, cluster.topics.dead_letters) as reader:
+        letters = {tuple(letter.headers[-2:]) for letter in reader.drain()}
+    checks[f"{storm.garbage} dead letters"] = len(letters) == storm.garbage
+    client = redis.from_url(store.url)
+    checks["Redis"] = eventually(
+        lambda: client.get("hotvent:hot-terms") == expected["hot-terms"][-1]
+    )
+    return checks
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shared", nargs="?", type=Path, default=Path("../shared"))
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--faults", type=int, default=60)
+    parser.add_argument("--every", default="1h")
+    arguments = parser.parse_args()
+    rng, folder = random.Random(arguments.seed), Path(tempfile.mkdtemp(prefix="hotvent-soak-"))
+    faults = rng.sample(FAULTS * (arguments.faults // len(FAULTS) + 1), arguments.faults)
+    files = split(
+        arguments.shared / "data/news/articles.jsonl.gz", len(faults) // 2 + 1, folder, rng
+    )
+    print(f"logs are in {folder}")
+    with ExitStack() as stack:
+        kafka, store = Kafka(folder / "kafka"), Redis(folder / "redis")
+        for server in (kafka, store):
+            stack.callback(server.stop, signal.SIGKILL)
+            server.start()
+        stack.callback((cluster := Cluster({}, folder)).close)
+        cluster.configure({"kafka.bootstrap_servers": kafka.address, "redis.url": store.url})
+        cluster.configure({"every": arguments.every, "state_dir": folder / "state"})
+        cluster.configure({"worker.checkpoint_every": "2s"})
+        cluster.configure({"worker.session_timeout": f"{SESSION_SECONDS}s"})
+        compact_eagerly(cluster)
+        soak(cluster, storm := Storm(cluster, kafka, store, rng), files, faults, rng)
+        checks = verdicts(cluster, storm, store, files)
+    print(f"{len(faults)} faults: {dict(Counter(faults))}")
+    for name, same in checks.items():
+        print(f"{name}: {'as expected' if same else 'DIFFERENT'}")
+    if not all(checks.values()):
+        sys.exit(1)
+    shutil.rmtree(folder)
+
+
+if __name__ == "__main__":
+    main()

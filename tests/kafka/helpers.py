@@ -1,0 +1,89 @@
+import json
+from contextlib import closing
+from datetime import datetime
+
+import msgspec
+from kafka import KafkaProducer
+
+from hotvent import sample
+from hotvent.config.loading import load_settings
+from hotvent.pipeline import play
+from hotvent.streams.files.reading import read_stream
+from hotvent.streams.kafka.clients import connection
+from hotvent.streams.kafka.progress import watching_progress
+from hotvent.streams.kafka.reading import reading
+from hotvent.streams.kafka.topics import ensure_topics, layout
+from scripts.cluster import eventually
+
+
+def time_of(row):
+    return datetime.fromisoformat(row.get("published_at") or row["observed_at"]).timestamp()
+
+
+ROWS = sorted(map(json.loads, sample.PATH.read_bytes().splitlines()), key=time_of)
+RECENT = [row for row in ROWS if time_of(row) > time_of(ROWS[-1]) - 3 * 86400]
+RECENT_ARTICLES = [row for row in RECENT if "published_at" in row]
+
+
+def write_lines(path, rows):
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return path
+
+
+def pieces(rows, count, folder):
+    """Split rows into files at whole hours, so that each can be sent after the last."""
+    hours = sorted({time_of(row) // 3600 for row in rows})
+    piece = {hour: index * count // len(hours) for index, hour in enumerate(hours)}
+    return [
+        write_lines(folder / f"{n}.jsonl", [r for r in rows if piece[time_of(r) // 3600] == n])
+        for n in range(count)
+    ]
+
+
+def lines_of(ticks):
+    ticks, encode = list(ticks), msgspec.json.encode
+    return {
+        "hot-terms": [encode(tick.terms) for tick in ticks],
+        "hot-topics": [encode(tick.topics) for tick in ticks],
+        "alerts": [encode(alert) for tick in ticks for alert in tick.alerts],
+    }
+
+
+def replayed(paths, **overrides):
+    settings = load_settings(overrides={"every": "1h", **overrides})
+    lines = lines_of(play(read_stream(paths, settings, print), settings))
+    assert lines["hot-terms"]
+    return lines
+
+
+def create_topics(cluster):
+    ensure_topics(cluster.settings, layout(cluster.settings))
+
+
+def producer(cluster, **options):
+    """A producer of someone else's."""
+    return closing(KafkaProducer(**connection(cluster.settings), max_request_size=2**24, **options))
+
+
+def produce(cluster, rows):
+    topics = cluster.topics
+    with producer(cluster) as client:
+        for row in rows:
+            topic = topics.articles if "published_at" in row else topics.engagement
+            client.send(topic, json.dumps(row).encode(), row["id"].encode())
+
+
+def messages(cluster, topic):
+    with reading(cluster.settings, topic) as reader:
+        return list(reader.drain())
+
+
+def written(cluster, topic):
+    with reading(cluster.settings, topic) as reader:
+        return sum(reader.ends().values())
+
+
+def await_progress(cluster, condition):
+    ensure_topics(cluster.settings, [cluster.topics.progress])
+    with watching_progress(cluster.settings) as watch:
+        eventually(lambda: condition(watch.update(0.1)))
