@@ -1,6 +1,6 @@
 """Hotvent on a real broker: the workers' CPU, recovery, a backfill, and the delay of a live tick.
 
-    .venv/bin/python -m benchmarks.broker [--only cpu,delay,recovery,engagement,backfill] [../shared]
+    python -m benchmarks.broker [--only cpu,delay,recovery,engagement,backfill] [../shared]
 
 It starts its own Kafka and Redis on loopback. Every run of history is also compared with `replay`.
 """
