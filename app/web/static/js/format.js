@@ -30,6 +30,12 @@ export const hourly = (points) => [
   ...new Map(points.map((point) => [Math.ceil(wall(point.at) / HOUR), point])).values(),
 ];
 
+/** The time between two of the history's hours: one hour, unless the ticks are longer. */
+export function spacingOf(hours) {
+  const gaps = hours.slice(1).map(({ at }, index) => Date.parse(at) - Date.parse(hours[index].at));
+  return Math.max(HOUR, gaps.sort((a, b) => a - b)[gaps.length >> 1] ?? 0);
+}
+
 export const total = (numbers) => numbers.reduce((sum, one) => sum + one, 0);
 
 export const inGroups = (items, size) =>

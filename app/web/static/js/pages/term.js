@@ -2,12 +2,12 @@
 
 import { find } from "../api.js";
 import { h } from "../dom.js";
-import { moment, number } from "../format.js";
+import { moment, number, spacingOf } from "../format.js";
 import { barChart, rankChart } from "../parts/charts.js";
 import { facts, figures, quotes, section, topicList } from "../parts/common.js";
 import { t } from "../words.js";
 
-export async function termPage({ subject, at }, { status }) {
+export async function termPage({ subject, at }, { status, hours }) {
   const [life, hot] = await Promise.all([
     find(`terms/${encodeURIComponent(subject)}`, { at }),
     find("terms", { at }),
@@ -34,7 +34,7 @@ export async function termPage({ subject, at }, { status }) {
     ),
     h(
       "div.side",
-      points.length > 0 && section(t("ranks"), rankChart(points, standing.at)),
+      points.length > 0 && section(t("ranks"), rankChart(points, standing.at, spacingOf(hours))),
       topics.length > 0 && section(t("itsTopics"), topicList(topics)),
     ),
   );

@@ -2,7 +2,7 @@
 
 import { find } from "../api.js";
 import { h } from "../dom.js";
-import { hourly, moment, number } from "../format.js";
+import { HOUR, hourly, moment, number, spacingOf } from "../format.js";
 import { barChart, rankChart, timelineChart } from "../parts/charts.js";
 import {
   alertList,
@@ -20,7 +20,7 @@ import { t } from "../words.js";
 
 const TURNS = 8;
 
-export async function topicPage({ subject, at }) {
+export async function topicPage({ subject, at }, { hours }) {
   const [life, hot] = await Promise.all([
     find(`topics/${encodeURIComponent(subject)}`, { at }),
     find("terms", { at }),
@@ -29,6 +29,7 @@ export async function topicPage({ subject, at }) {
   const { topic, points, alerts } = life;
   const point = points.findLast((one) => !at || Date.parse(one.at) <= Date.parse(at)) ?? points[0];
   const toWord = wordLink(hot?.terms.map(({ term }) => term) ?? []);
+  const spacing = spacingOf(hours);
   const sources = Object.entries(topic.sources);
   const { start, end } = topic.period;
   const content = h(
@@ -48,7 +49,7 @@ export async function topicPage({ subject, at }) {
         ["sourceCount", sources.length || null],
         ["participantCount", topic.participants],
         ["bestRank", point && Math.min(...points.map(({ rank }) => rank))],
-        ["hoursListed", hourly(points).length],
+        ["hoursListed", (hourly(points).length * spacing) / HOUR],
       ]),
     ),
     h(
@@ -63,7 +64,7 @@ export async function topicPage({ subject, at }) {
     ),
     h(
       "div.side",
-      point && section(t("ranks"), rankChart(points, point.at)),
+      point && section(t("ranks"), rankChart(points, point.at, spacing)),
       point && section(t("course"), course(topic, points)),
       sources.length > 0 && section(t("sourceCount"), barChart(sources.slice(0, 10))),
       alerts.length > 0 && section(t("alerts"), alertList(alerts)),

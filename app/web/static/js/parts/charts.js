@@ -61,13 +61,13 @@ export function timelineChart({ timeline: { start, counts }, entered_at, left_at
   ];
 }
 
-/** A dash for each hour on the hot list, at the height of its rank. */
-export function rankChart(allPoints, at) {
+/** A dash for each `spacing` of time on the hot list, at the height of its rank. */
+export function rankChart(allPoints, at, spacing) {
   const points = hourly(allPoints);
   const to = wall(points.at(-1).at);
-  const from = Math.min(wall(points[0].at) - HOUR, to - 12 * HOUR);
+  const from = Math.min(wall(points[0].at) - spacing, to - 12 * HOUR);
   const lowest = Math.max(10, ...points.map((point) => point.rank));
-  const x = (time) => (time - from) / HOUR;
+  const x = (time) => (time - from) / spacing;
   const y = (rank) => 0.03 + (0.94 * (rank - 1)) / (lowest - 1);
   const steps = points.map(({ at, rank }, index) => {
     const end = x(wall(at));
@@ -109,11 +109,7 @@ function chart(shapes, levels, from, to) {
   const marks = [];
   for (let time = Math.ceil(from / step) * step; time < to - span / 25; time += step) {
     marks.push(
-      h(
-        "span",
-        { style: { left: percent((time - from) / span) } },
-        time % DAY ? clock(time) : day(time),
-      ),
+      h("span", { style: { left: percent((time - from) / span) } }, markOf(time, !marks.length)),
     );
   }
   return h(
@@ -125,4 +121,9 @@ function chart(shapes, levels, from, to) {
     shapes,
     h("div.axis", marks),
   );
+}
+
+function markOf(time, first) {
+  if (time % DAY === 0) return day(time);
+  return first ? `${day(time)} ${clock(time)}` : clock(time);
 }
