@@ -7,7 +7,8 @@ import { drawCloud, layOut, saveCloud } from "../parts/word_cloud.js";
 import { adjust, link } from "../route.js";
 import { t } from "../words.js";
 
-const WORDS = 120;
+const WIDE = { width: 1280, height: 620, limit: 120 };
+const NARROW = { width: 480, height: 680, limit: 60 };
 const TYPING = 500; // a date field changes with every digit
 
 let typing;
@@ -15,8 +16,9 @@ let typing;
 export async function cloudPage({ start, end, at }, { status }) {
   const dayOf = (iso) => isoDay(wall(iso) - 1); // the tick that ends at midnight is the day's last
   const [first, last] = [dayOf(status.first_at), dayOf(status.last_at)];
-  const cloud = await get("cloud", { start, end: end ?? (at && dayOf(at)), limit: WORDS });
-  const layout = innerWidth < 720 ? layOut(cloud.words, 480, 680) : layOut(cloud.words, 1280, 620);
+  const { width, height, limit } = innerWidth < 720 ? NARROW : WIDE;
+  const cloud = await get("cloud", { start, end: end ?? (at && dayOf(at)), limit });
+  const layout = layOut(cloud.words, width, height);
   const drawing = drawCloud(layout);
 
   const preset = (label, from, to) =>
