@@ -18,7 +18,7 @@ def bounds_of(lengths: Ints | list[int]) -> Ints:
     [0, 2, 2, 5]
     """
     bounds = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=bounds[1:])
+    np.add.accumulate(lengths, out=bounds[1:], dtype=np.int64)
     return bounds
 
 
@@ -28,7 +28,7 @@ def owners(bounds: Ints) -> Ints:
     >>> owners(np.array([0, 2, 2, 5])).tolist()
     [0, 0, 2, 2, 2]
     """
-    return np.repeat(np.arange(len(bounds) - 1), bounds[1:] - bounds[:-1])
+    return np.arange(len(bounds) - 1).repeat(bounds[1:] - bounds[:-1])
 
 
 def locate(known: Keys, keys: Keys) -> tuple[Ints, Mask]:
@@ -39,13 +39,17 @@ def locate(known: Keys, keys: Keys) -> tuple[Ints, Mask]:
     return places, known[places] == keys
 
 
-def run_starts(*columns: NDArray[Any]) -> Ints:
+def run_starts(column: NDArray[Any], *others: NDArray[Any]) -> Ints:
     """Return where any of the columns, which are equally long, takes a new value."""
-    changes = np.zeros(len(columns[0]), np.bool_)
-    changes[:1] = True
-    for column in columns:
-        changes[1:] |= column[1:] != column[:-1]
-    return np.flatnonzero(changes)
+    changes = np.ones(len(column), np.bool_)
+    np.not_equal(column[1:], column[:-1], out=changes[1:])
+    for other in others:
+        changes[1:] |= other[1:] != other[:-1]
+    return changes.nonzero()[0]
+
+
+def run_lengths(starts: Ints, total: int) -> Ints:
+    return np.concatenate([starts[1:], [total]])[: len(starts)] - starts
 
 
 def distinct(values: NDArray[Any]) -> NDArray[Any]:
@@ -77,8 +81,8 @@ def sum_by(groups: Ints, values: NDArray[Any], count: int = 0) -> Floats:
     return np.bincount(groups, values, count).astype(np.float64, copy=False)
 
 
-def grouped(values: Ints) -> tuple[Ints, Ints]:
-    """Return the distinct values, which are not negative, and the place of each value among them.
+def grouped(values: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
+    """Return the distinct values, sorted, and the place of each value among them.
 
     >>> [array.tolist() for array in grouped(np.array([7, 3, 7]))]
     [[3, 7], [1, 0, 1]]

@@ -2,7 +2,6 @@
 
 from collections.abc import Container, Iterable, Iterator, Mapping
 from datetime import datetime
-from functools import cached_property
 
 from msgspec import Struct, field
 
@@ -14,7 +13,7 @@ from hotvent.analysis.methods import paper, repaired
 from hotvent.analysis.parts import FORMAT_VERSION, named_by_content, pack, unpack
 from hotvent.analysis.records import Row
 from hotvent.analysis.snapshots import Evidence, HotTerms, HotTopics, Tick
-from hotvent.analysis.terms.evidence import evidence_for
+from hotvent.analysis.terms.evidence import Witness
 from hotvent.analysis.terms.standing import hot_terms, keys_in
 from hotvent.analysis.terms.table import Table
 from hotvent.analysis.text.lexicon import Lexicon
@@ -63,7 +62,8 @@ class Detector:
         self._board = Board(settings, head.tracks)
         self._alerter = Alerter(settings, head.alerts)
         self._passed = head.passed
-        self._tick: Tick | None = None
+        self._tokenizer = Tokenizer(user_words(settings.text))
+        self._witness = Witness(self._memory, self._tokenizer, None, self._zone)
 
     @property
     def clock(self) -> int:
@@ -92,7 +92,7 @@ class Detector:
 
     def evidence(self, term: str) -> Evidence:
         """Return how a word or phrase stood at the last tick."""
-        return evidence_for(term, self._memory, self._tokenizer, self._tick, self._zone)
+        return self._witness.evidence(term)
 
     def frequencies(self) -> tuple[Keys, Counts]:
         """Return the key of every term in the windows, sorted, and its counts."""
@@ -136,15 +136,10 @@ class Detector:
             window_sizes=frequencies.window_sizes,
             history_hours=frequencies.history_hours,
         )
-        self._tick = Tick(terms, HotTopics(at=at, topics=topics, ended=self._board.retire(now)), [])
-        self._tick.alerts.extend(
-            self._alerter.observe(terms, self._tick.topics, self.evidence, arrived)
-        )
-        return self._tick
-
-    @cached_property
-    def _tokenizer(self) -> Tokenizer:
-        return Tokenizer(user_words(self._settings.text))
+        tick = Tick(terms, HotTopics(at=at, topics=topics, ended=self._board.retire(now)), [])
+        self._witness = Witness(self._memory, self._tokenizer, tick, self._zone)
+        tick.alerts.extend(self._alerter.observe(terms, tick.topics, self.evidence, arrived))
+        return tick
 
     def _read_head(self, parts: Mapping[str, bytes]) -> _Head:
         by_kind = {name.partition("/")[0]: part for name, part in parts.items()}

@@ -1,12 +1,14 @@
 """How any word or phrase stands against its own history."""
 
+from functools import cached_property
 from zoneinfo import ZoneInfo
 
 import numpy as np
 
+from hotvent.analysis.arrays import Ints, Keys, bounds_of
 from hotvent.analysis.snapshots import Evidence, Tick
 from hotvent.analysis.terms.standing import Name, Placing, hot_terms
-from hotvent.analysis.text.characters import LETTER, fold
+from hotvent.analysis.text.characters import LETTER, fold_all
 from hotvent.analysis.text.keys import keys_of, kind_of
 from hotvent.analysis.text.tokenizer import Tokenizer
 from hotvent.analysis.topics.description import quote
@@ -15,36 +17,58 @@ from hotvent.analysis.windows.memory import Memory
 _EXAMPLES = 5
 
 
-def evidence_for(
-    term: str, memory: Memory, tokenizer: Tokenizer, tick: Tick | None, zone: ZoneInfo
-) -> Evidence:
-    """Count the day's articles that hold a term, and set that against its history.
+class Witness:
+    """Answers for the memory as it stands after one tick."""
 
-    Only single words have a history, so a phrase takes its share of its rarest word's.
-    """
-    tokens = tokenizer.tokenize([term]).keys[:-1]
-    words = tokens[kind_of(tokens) >= LETTER]
-    words = words if len(words) else keys_of([term or " "])
-    rarest = words[[memory.frequencies.of_keys(words).windows.sum(axis=0).argmin()]]
-    counts = memory.frequencies.of_keys(rarest)
+    def __init__(
+        self, memory: Memory, tokenizer: Tokenizer, tick: Tick | None, zone: ZoneInfo
+    ) -> None:
+        self._memory, self._tokenizer, self._zone = memory, tokenizer, zone
+        self._terms, self._topics = (tick.terms.terms, tick.topics.topics) if tick else ([], [])
 
-    articles, needle = memory.day.articles, tokens.astype("<u8").tobytes()
-    held = np.array([needle in entry.row.tokens for entry in articles.entries], np.bool_)
-    holders = [articles.entries[index].row for index in np.flatnonzero(held).tolist()]
-    today = np.array([np.count_nonzero(held & ~articles.columns["is_copy"])])
-    if counts.day[0]:
-        windows = np.rint(counts.windows * today / counts.day).astype(np.int64)
-        counts = counts._replace(windows=windows, day=today)
+    def evidence(self, term: str) -> Evidence:
+        """Count the day's articles that hold a term, and set that against its history.
 
-    terms, topics = (tick.terms.terms, tick.topics.topics) if tick else ([], [])
-    ids = {row.id for row in holders}
-    shared = {topic.id: len(ids.intersection(topic.article_ids)) for topic in topics}
-    topic_id = max(filter(shared.get, shared), key=shared.__getitem__, default=None)
-    (standing,) = hot_terms([Placing(Name(term, int(rarest[0])), 0, 1, topic_id)], counts)
-    rank = next((n for n, hot in enumerate(terms, 1) if fold(hot.term) == fold(term)), None)
-    return Evidence(
-        term=terms[rank - 1] if rank else standing,
-        rank=rank,
-        burst=round(standing.time_factor - 1, 3),
-        examples=[quote(row, row.headline, zone) for row in holders[: -_EXAMPLES - 1 : -1]],
-    )
+        Only single words have a history, so a phrase takes its share of its rarest word's.
+        """
+        frequencies, articles = self._memory.frequencies, self._memory.day.articles
+        tokens = self._tokenizer.tokenize([term]).keys[:-1]
+        words = tokens[kind_of(tokens) >= LETTER]
+        words = words if len(words) else keys_of([term or " "])
+        rarest = words[[frequencies.of_keys(words).windows.sum(axis=0).argmin()]]
+        held, counts = self._holders(rarest, tokens), frequencies.of_keys(rarest)
+        if counts.day[0]:
+            today = np.array([np.count_nonzero(~articles.columns["is_copy"][held])])
+            windows = np.rint(counts.windows * today / counts.day).astype(np.int64)
+            counts = counts._replace(windows=windows, day=today)
+
+        holders = [articles.entries[place].row for place in held]
+        ids = {row.id for row in holders}
+        shared = {topic.id: len(ids.intersection(topic.article_ids)) for topic in self._topics}
+        topic_id = max(filter(shared.get, shared), key=shared.__getitem__, default=None)
+        (standing,) = hot_terms([Placing(Name(term, int(rarest[0])), 0, 1, topic_id)], counts)
+        listed = fold_all([term.replace("\n", " "), *(hot.term for hot in self._terms)]).split("\n")
+        rank = listed.index(listed[0], 1) if listed[0] in listed[1:-1] else None
+        return Evidence(
+            term=self._terms[rank - 1] if rank else standing,
+            rank=rank,
+            burst=round(standing.time_factor - 1, 3),
+            examples=[quote(row, row.headline, self._zone) for row in holders[::-1][:_EXAMPLES]],
+        )
+
+    def _holders(self, word: Keys, tokens: Keys) -> list[int]:
+        """Return the places in the day of the articles that hold `tokens`, which include `word`."""
+        slots, found = self._memory.vocabulary.find(word)
+        entries, (words, bounds) = self._memory.day.articles.entries, self._words
+        places = bounds.searchsorted(np.flatnonzero((words == slots[0]) & found[0]), "right") - 1
+        needle = tokens.astype("<u8").tobytes()
+        return [
+            place
+            for place in places.tolist()
+            if len(tokens) == 1 or needle in entries[place].row.tokens
+        ]
+
+    @cached_property
+    def _words(self) -> tuple[Ints, Ints]:
+        words = [entry.words for entry in self._memory.day.articles.entries]
+        return np.concatenate([np.empty(0, np.int32), *words]), bounds_of(list(map(len, words)))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hotvent.analysis.arrays import Ints, Keys, bounds_of, owners, run_starts
+from hotvent.analysis.arrays import Ints, Keys, bounds_of, grouped, owners, run_lengths, run_starts
 from hotvent.analysis.text.characters import LETTER
 from hotvent.analysis.text.keys import kind_of
 
@@ -33,12 +33,12 @@ def bags_of(tokens: Keys, bounds: Ints) -> Bags:
     positions = (packed & low).view(np.int64)
     keys, texts = tokens.take(positions), owners(bounds).take(positions)
     starts = run_starts(keys, texts)
-    counts = np.diff(starts, append=len(keys))
+    counts = run_lengths(starts, len(keys))
     keys, texts, positions = keys.take(starts), texts.take(starts), positions.take(starts)
     word_starts = run_starts(keys)
     # Keys that differ only in those low bits may have been interleaved.
-    distinct, words = np.unique(keys.take(word_starts), return_inverse=True)
-    words = np.repeat(words, np.diff(word_starts, append=len(keys)))
+    distinct, words = grouped(keys.take(word_starts))
+    words = words.repeat(run_lengths(word_starts, len(keys)))
     by_text = np.sort(texts << 32 | np.arange(len(texts))) & (2**32 - 1)
     return Bags(
         keys=distinct,

@@ -1,6 +1,5 @@
 """Folding of width, case and script, one character for one, so that offsets stay true."""
 
-import itertools
 import unicodedata
 from collections.abc import Sequence
 from functools import cache
@@ -9,8 +8,6 @@ import numpy as np
 import opencc
 from numpy.typing import NDArray
 
-from hotvent.analysis.arrays import bounds_of
-
 Codes = NDArray[np.uint32]
 
 # The kinds of character, and of token. A token is of the highest kind at either of its ends.
@@ -18,8 +15,9 @@ MARK, SPACE, NUMBER, LETTER, HAN = range(5)
 
 _CODE_POINTS = 0x110000
 _HAN_BLOCKS = ((0x3400, 0xA000), (0xF900, 0xFB00), (0x20000, 0x323B0))
-_ALPHABET_BLOCKS = ((0, 0x3200), (0xFB00, 0x10000))
+_ALPHABET_BLOCKS = ((0, 0x3200), (0xF900, 0x10000))
 _HANGUL = slice(0xAC00, 0xD7A4)
+_DEPENDS, _CONTEXT = _CODE_POINTS, np.arange(-3, 5)
 _simplify = opencc.OpenCC("t2s").convert
 
 
@@ -42,17 +40,14 @@ def fold(text: str) -> str:
 
 def fold_all(texts: Sequence[str]) -> str:
     """Fold the texts into one string, each followed by a line break."""
-    codes = _tables()[0].take(to_codes("\n".join([*texts, ""])))
-    folded = to_text(codes)
-    traditional = _traditional().take(codes)
-    if not traditional.any():
-        return folded
-    bounds = bounds_of([len(text) + 1 for text in texts])
-    parts = [folded[start:end] for start, end in itertools.pairwise(bounds)]
-    for index in np.flatnonzero(np.logical_or.reduceat(traditional, bounds[:-1])):
-        if len(simplified := _simplify(parts[index])) == len(parts[index]):
-            parts[index] = simplified
-    return "".join(parts)
+    written = to_codes("\n".join([*texts, ""]))
+    codes = _tables()[0].take(written)
+    if len(places := (codes == _DEPENDS).nonzero()[0]):
+        windows = written.take(places[:, None] + _CONTEXT, mode="clip")
+        windows[(windows < 0x3400) | (windows >= 0xA000)] = windows[:, -1] = ord(" ")
+        simplified = to_codes(_simplify(to_text(windows.ravel())))
+        codes[places] = simplified.reshape(windows.shape)[:, -_CONTEXT[0]]
+    return to_text(codes)
 
 
 def kinds(codes: Codes) -> NDArray[np.uint8]:
@@ -70,17 +65,22 @@ def _tables() -> tuple[Codes, NDArray[np.uint8]]:
     for start, end in _HAN_BLOCKS:
         kind[start:end] = HAN
     kind[_HANGUL] = LETTER
+    folded[slice(*_HAN_BLOCKS[0])] = _simplified_han()
     return folded, kind
 
 
-@cache
-def _traditional() -> NDArray[np.bool_]:
-    """Mark the characters that OpenCC changes: a text without any needs no conversion."""
-    start, end = _HAN_BLOCKS[0]
-    changed = np.zeros(_CODE_POINTS, np.bool_)
-    han = np.arange(start, end, dtype="<u4")
-    changed[start:end] = to_codes(_simplify(" ".join(to_text(han))))[::2] != han
-    return changed
+def _simplified_han() -> Codes:
+    """Convert the common Chinese characters one by one, which is many times quicker than by text.
+
+    A few are good Simplified characters too (乾 in 乾隆), so OpenCC must see them in context.
+    """
+    han = np.arange(*_HAN_BLOCKS[0], dtype="<u4")
+    simplified = to_codes(_simplify(" ".join(to_text(han))))[::2].copy()
+    also_simplified = to_codes(
+        to_text(han[simplified != han]).encode("gb2312", "ignore").decode("gb2312")
+    )
+    simplified[also_simplified - han[0]] = _DEPENDS
+    return simplified
 
 
 def _fold_character(character: str) -> str:

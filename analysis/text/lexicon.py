@@ -15,6 +15,7 @@ from hotvent.config.word_lists import common_words
 
 # What jieba gives an everyday Chinese word.
 COMMON_IDF = 5
+_CHUNK_CHARACTERS = 60_000
 
 
 class Lexicon:
@@ -60,15 +61,22 @@ def _idf_table() -> tuple[Keys, Floats, float]:
     jieba = find_spec("jieba")
     assert jieba is not None and jieba.origin is not None
     path = Path(jieba.origin).parent / "analyse" / "idf.txt"
-    codes = to_codes(path.read_text(encoding="utf-8").rstrip() + "\n")
-    spaces, line_ends = np.flatnonzero(codes == ord(" ")), np.flatnonzero(codes == ord("\n"))
-    keys = span_keys(codes, np.append(0, line_ends[:-1] + 1), spaces)
+    with path.open(encoding="utf-8") as lines:
+        chunks = iter(lambda: lines.read(_CHUNK_CHARACTERS) + lines.readline(), "")
+        keys = np.concatenate([_first_column_keys(chunk) for chunk in chunks])
     idf = np.loadtxt(path, np.float32, usecols=1, comments=None, encoding="utf-8")
     median, common = float(np.median(idf)), keys_of(common_words())
     keys = np.append(keys, common)
     idf = np.append(idf, np.full(len(common), COMMON_IDF, np.float32))
     order = np.argsort(keys)
     return keys[order], idf[order], median
+
+
+def _first_column_keys(lines: str) -> Keys:
+    codes = to_codes("\n" + lines.rstrip())
+    return span_keys(
+        codes, np.flatnonzero(codes == ord("\n")) + 1, np.flatnonzero(codes == ord(" "))
+    )
 
 
 @lru_cache(maxsize=20_000)

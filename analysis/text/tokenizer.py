@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,8 @@ from hotvent.analysis.text.keys import LONGEST, span_keys
 
 # Links and handles are not words. Each pattern starts with a literal, which makes it quick.
 _NOT_WORDS = (re.compile(r"https?:/[!-~]*"), re.compile(r"@[\w-]{1,30}"))
+# Whole lines, few enough that their tokens stay in the processor's cache.
+_CHUNK = re.compile(r"(?s:.{0,3000})\n|[^\n]*\n")
 _BLANK = "\x1f"
 
 
@@ -61,9 +64,9 @@ class Tokenizer:
         for pattern in _NOT_WORDS:
             folded = pattern.sub(lambda match: _BLANK * len(match[0]), folded)
         codes = to_codes(folded)
-        pieces = self._cut(folded)
+        pieces = chain.from_iterable(map(self._cut, _CHUNK.findall(folded)))
         cuts = np.zeros(len(codes) + 1, np.bool_)
-        cuts[np.fromiter(map(len, pieces), np.int64, len(pieces)).cumsum()] = True
+        cuts[np.fromiter(map(len, pieces), np.int64).cumsum()] = True
         _join_alphabets(codes, cuts)
         for match in self._kept.finditer(folded) if self._kept else ():
             cuts[match.start() : match.end()] = False

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 from scipy.sparse import csr_array
 
-from hotvent.analysis.arrays import Ints
+from hotvent.analysis.arrays import Ints, grouped
 from hotvent.analysis.snapshots import Period, Timeline, Topic
 from hotvent.analysis.terms.table import Table
 from hotvent.analysis.topics.description import describe
@@ -20,10 +20,12 @@ from hotvent.config.values import DAY, HOUR
 
 MOST_IDS, MOST_SOURCES = 500, 20
 _CENTROID_TERMS = 20
+# A story is described anew once this share of its articles has come or gone, or one that it quotes.
+_TURNOVER = 0.25
 
 
 class Board:
-    """Turns stories into topics. A description is redone only if its articles change."""
+    """Turns stories into topics."""
 
     def __init__(self, settings: Settings, tracks: list[Track]) -> None:
         self._zone, self._memory = settings.zone, settings.windows.total
@@ -38,11 +40,11 @@ class Board:
             table.now, members, lambda index: _centroid(table, vectors, stories[index].rows)
         )
         for story, serials, track in zip(stories, members, tracks, strict=True):
-            if track.topic and serials == track.serials:
-                track.topic = replace(track.topic, **self._present(table, story, track))
-            else:
-                track.serials = serials
-                track.topic = self._describe(table, vectors, story, track)
+            fields = {}
+            if serials != track.serials or not track.topic:
+                fields = self._articles_changed(table, vectors, story.rows, serials, track)
+            fields |= self._present(table, story, track)
+            track.topic = replace(track.topic, **fields) if track.topic else Topic(**fields)
         return tracks
 
     def retire(self, now: int) -> list[Topic]:
@@ -58,12 +60,12 @@ class Board:
                 track.topic, track.serials = None, []
         return ended
 
-    def _describe(self, table: Table, vectors: csr_array, story: Story, track: Track) -> Topic:
-        rows = story.rows[table.times[story.rows].argsort(kind="stable")]
+    def _articles_changed(
+        self, table: Table, vectors: csr_array, rows: Ints, serials: list[int], track: Track
+    ) -> dict[str, Any]:
+        """Return the fields that follow from the articles."""
+        rows = rows[table.times[rows].argsort(kind="stable")]
         articles = [table.entries[row].row for row in rows.tolist()]
-        label = track.topic.label if track.topic else ""
-        description = describe(table, vectors, rows, label, self._zone, self._paper)
-        track.names, track.centroid = description.names, _centroid(table, vectors, rows)
         track.hourly = recount(
             track.hourly,
             table.times[rows].tolist(),
@@ -71,19 +73,36 @@ class Board:
             oldest=(table.now - self._memory) // HOUR,
         )
         sources = Counter(article.source for article in articles if article.source)
-        return Topic(
-            id=track.id,
-            label=description.label,
-            terms=[name.text for name in description.names],
-            article_count=len(articles),
-            article_ids=[article.id for article in articles[-MOST_IDS:]],
-            sources=dict(sources.most_common(MOST_SOURCES)),
-            entered_at=self._time(track.entered_at),
-            period=Period(self._time(track.entered_at - BEFORE), None),
-            summary=description.summary,
-            aspects=description.aspects,
-            **self._present(table, story, track),
-        )
+        fields: dict[str, Any] = {
+            "article_count": len(articles),
+            "article_ids": [article.id for article in articles[-MOST_IDS:]],
+            "sources": dict(sources.most_common(MOST_SOURCES)),
+        }
+        track.turnover += len(set(serials).symmetric_difference(track.serials))
+        track.serials = serials
+        if (
+            track.topic
+            and track.turnover < _TURNOVER * len(rows)
+            and set(serials) >= set(track.quoted)
+        ):
+            return fields
+        label = track.topic.label if track.topic else ""
+        told = describe(table, vectors, rows, label, self._zone, self._paper)
+        track.names, track.centroid, track.turnover = told.names, _centroid(table, vectors, rows), 0
+        quoted = {sentence.id for sentence in told.summary}
+        labels = [each.removesuffix("…") for each in (told.label, *(a.label for a in told.aspects))]
+        track.quoted = [
+            serial
+            for serial, article in zip(table.serials[rows].tolist(), articles, strict=True)
+            if article.id in quoted or any(each in article.headline for each in labels)
+        ]
+        terms = [name.text for name in told.names]
+        return fields | {
+            "label": told.label,
+            "terms": terms,
+            "summary": told.summary,
+            "aspects": told.aspects,
+        }
 
     def _present(self, table: Table, story: Story, track: Track) -> dict[str, Any]:
         """Return the fields that move with time alone."""
@@ -91,6 +110,9 @@ class Board:
         counts = [track.hourly.get(hour, 0) for hour in range(first, (table.now - 1) // HOUR + 1)]
         counted = bool(table.memory.ledger.participants)
         return {
+            "id": track.id,
+            "entered_at": self._time(track.entered_at),
+            "period": Period(self._time(track.entered_at - BEFORE), None),
             "heat": round(story.heat, 3),
             "stage": stage_of(counts, table.now - track.entered_at),
             "participants": int(table.attention.totals[story.rows].sum()) if counted else None,
@@ -105,7 +127,7 @@ class Board:
 
 def _centroid(table: Table, vectors: csr_array, rows: Ints) -> Centroid:
     cells, _ = table.cells_of(rows)
-    columns, places = np.unique(table.columns[cells], return_inverse=True)
+    columns, places = grouped(table.columns[cells])
     sums = np.bincount(places, vectors.data[cells])
     best = np.argsort(-sums, kind="stable")[:_CENTROID_TERMS]
     weights = sums[best] / max(np.sqrt(np.square(sums[best]).sum()), 1e-9)

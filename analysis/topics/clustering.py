@@ -1,10 +1,13 @@
 """Lei's BinaryKmeans_HAC: split by bisecting K-means, then merge by average link."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.cluster.hierarchy import linkage
 from scipy.sparse import csr_array
+from scipy.spatial.distance import squareform
 
-from hotvent.analysis.arrays import Floats, Ints, Mask, owners, run_starts, sum_by
+from hotvent.analysis.arrays import Floats, Ints, Mask, grouped, owners, run_starts, sum_by
 
 _ITERATIONS = 2
 _GRAIN = 1024
@@ -52,66 +55,80 @@ def bisecting_hac(similarity: Floats, cohesion: float, link: float) -> Ints:
 def nearest_cluster(vectors: csr_array, members: csr_array, labels: Ints) -> tuple[Ints, Floats]:
     """Return, for each vector, the cluster of `members` with the highest mean cosine, and that."""
     sizes = np.bincount(labels)
-    used, columns = np.unique(members.indices, return_inverse=True)
+    used, columns = grouped(members.indices)
     cells = columns * len(sizes) + labels[owners(members.indptr)]
     sums = np.bincount(cells, members.data, len(used) * len(sizes)).reshape(-1, len(sizes))
     links = vectors[:, used] @ sums / np.maximum(sizes, 1)
     return links.argmax(axis=1), links.max(axis=1)
 
 
+class _Pairs(NamedTuple):
+    """Pairs of rows, each in both orders, with their cosines."""
+
+    first: Ints
+    second: Ints
+    cosines: Floats
+
+    def where(self, kept: Mask) -> "_Pairs":
+        places = kept.nonzero()[0]
+        return _Pairs(self.first.take(places), self.second.take(places), self.cosines.take(places))
+
+
 def _bisect(similarity: Floats, cohesion: float) -> Ints:
     """Split every loose cluster in two, all in one step, until none is loose.
 
     Lei splits the cluster of highest SSE first. With cohesion as the stop, each loose cluster is
-    split sooner or later, so the order makes no difference.
+    split sooner or later, so the order makes no difference. Rows that no chain of close pairs
+    connects would be parted in the end, so they start apart.
     """
-    count = len(similarity)
-    first, second = np.nonzero(similarity > cohesion / 6)  # weaker pairs hardly move a mean
-    first, second = first[first != second], second[first != second]
-    values = similarity[first, second].astype(np.float64)
-    labels = np.zeros(count, np.int64)
+    labels = _islands(similarity >= cohesion)
+    first, second = np.divmod(np.flatnonzero(labels == labels[:, None]), len(labels))
+    pairs = _Pairs(first, second, similarity[first, second]).where(first != second)
     while True:
-        strongest = np.zeros(count)
-        starts = run_starts(first)
-        strongest[first[starts]] = np.maximum.reduceat(values, starts)
-        # A row with no close neighbour in its cluster can only end alone.
-        labels = np.where(strongest < cohesion, count + np.arange(count), labels)
-        labels = np.unique(labels, return_inverse=True)[1]
-        sizes = np.bincount(labels)
-        inside = labels[first] == labels[second]
-        totals = sum_by(first, values * inside, count)
-        loose = np.bincount(labels, totals < cohesion * (sizes[labels] - 1)) > 0
+        totals = sum_by(pairs.first, pairs.cosines, len(labels))
+        others = np.bincount(pairs.first, minlength=len(labels))
+        loose = np.bincount(labels, totals < cohesion * others).take(labels) > 0
         if not loose.any():
             return labels
-        tight = (sizes[labels] > 1) & ~loose[labels]
-        inside &= (loose[labels] | tight)[first]
-        first, second, values = first[inside], second[inside], values[inside]
-        side = _two_means(first, second, values, labels, totals, similarity) & loose[labels]
-        labels = np.unique(2 * labels + side, return_inverse=True)[1]
-        inside = labels[first] == labels[second]
-        first, second, values = first[inside], second[inside], values[inside]
+        pairs = pairs.where(loose.take(pairs.first))
+        labels = grouped(2 * labels + (_two_means(pairs, labels, totals, similarity) & loose))[1]
+        pairs = pairs.where(labels.take(pairs.first) == labels.take(pairs.second))
 
 
-def _two_means(
-    first: Ints, second: Ints, values: Floats, labels: Ints, totals: Floats, similarity: Floats
-) -> Mask:
+def _islands(close: Mask) -> Ints:
+    """Label the connected components of a symmetric matrix."""
+    first, second = np.divmod(np.flatnonzero(close), len(close))
+    labels = np.arange(len(close))
+    while True:
+        lowest = labels.copy()
+        np.minimum.at(lowest, first, labels.take(second))
+        if (lowest == labels).all():
+            return grouped(labels)[1]
+        labels = lowest.take(lowest)
+
+
+def _two_means(pairs: _Pairs, labels: Ints, totals: Floats, similarity: Floats) -> Mask:
     """Give each row a side of its cluster, by K-means seeded at the medoid and far from it."""
-    count, rows = len(labels), np.arange(len(labels))
+    rows, own = np.arange(len(labels)), similarity.diagonal()
     medoids = _best(labels, totals)
     to_medoid = similarity[rows, medoids[labels]]
-    opposites = _best(labels, np.where(rows == medoids[labels], -np.inf, -to_medoid))
-    side: Mask = similarity[rows, opposites[labels]] >= to_medoid
+    remoteness = -to_medoid
+    remoteness[medoids] = -np.inf
+    opposites = _best(labels, remoteness)
+    far: Mask = similarity[rows, opposites[labels]] >= to_medoid
     for _ in range(_ITERATIONS):
-        side[opposites], side[medoids] = True, False
-        to_far = np.bincount(first, values * side[second], count) + side
-        costs = []
-        for members, dots in ((side, to_far), (~side, totals + 1 - to_far)):
-            size = np.maximum(np.bincount(labels, members), 1)
-            square = np.bincount(labels, dots * members) / size**2
-            costs.append(square[labels] - 2 * dots / size[labels])  # the SSE, less a constant
-        side = costs[0] < costs[1]
-    side[opposites], side[medoids] = True, False
-    return side
+        far[opposites], far[medoids] = True, False
+        to_far = sum_by(pairs.first, pairs.cosines * far.take(pairs.second), len(rows)) + far * own
+        far = _error(far, to_far, labels) < _error(~far, totals + own - to_far, labels)
+    far[opposites], far[medoids] = True, False
+    return far
+
+
+def _error(members: Mask, dots: Floats, labels: Ints) -> Floats:
+    """Return each row's squared distance to the mean of its cluster's `members`, less a constant."""
+    sizes = np.maximum(sum_by(labels, members), 1)
+    error: Floats = (sum_by(labels, dots * members) / sizes**2)[labels] - 2 * dots / sizes[labels]
+    return error
 
 
 def _best(labels: Ints, scores: Floats) -> Ints:
@@ -126,7 +143,7 @@ def _merge(similarity: Floats, leaves: Ints, link: float) -> Ints:
     means = np.add.reduceat(sums.T[order], starts) / sizes / sizes[:, None]
     np.fill_diagonal(means, 2)
     # scipy's HAC starts from single rows, so each row stands in for its whole leaf.
-    distances = 2 - means[leaves][:, leaves][~np.tri(count, dtype=np.bool_)]
+    distances = 2 - squareform(means.take(leaves, 0).take(leaves, 1), checks=False)
     merges = linkage(np.maximum(distances, 0), "average")
     pairs = merges[merges[:, 2] <= 2 - link, :2].astype(np.int64)
     parents = np.arange(count + len(pairs))

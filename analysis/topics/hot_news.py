@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hotvent.analysis.arrays import Floats, Ints, best_of_each, run_starts
+from hotvent.analysis.arrays import Floats, Ints, best_of_each, run_lengths, run_starts
 from hotvent.analysis.terms.table import Table
 
 RISING = 0.5
@@ -33,7 +33,7 @@ def hot_news(table: Table, weights: Floats, nominees: int) -> Ints:
     leading[rows[leads]] = columns[leads]
     hot = hot[np.lexsort((-hot, leading[hot], -best[hot]))]
     starts = run_starts(leading[hot])
-    place = np.arange(len(hot)) - np.repeat(starts, np.diff(starts, append=len(hot)))
+    place = np.arange(len(hot)) - np.repeat(starts, run_lengths(starts, len(hot)))
     by_terms = hot[np.argsort(place >= _PER_TERM, kind="stable")]
     by_attention = np.argsort(-table.attention.relative, kind="stable")[: MOST_CLUSTERED // 10]
     return np.union1d(by_terms[:MOST_CLUSTERED], by_attention[noticed[by_attention]])

@@ -2,13 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import accumulate
+from operator import sub
 
 from hotvent.analysis.snapshots import Stage
 from hotvent.config.values import HOUR
 
 # Talk of an event starts this long before it enters the hot list, and ends this long after it left.
 BEFORE, AFTER = 12 * HOUR, 6 * HOUR
-_PACE_HOURS = 6
+# The stage compares the articles of the last six hours with the six before, and with their peak.
+_PACE_HOURS, _PEAK_HOURS = 6, 48
 
 
 def stage_of(counts: Sequence[int], listed_for: int) -> Stage:
@@ -17,9 +20,10 @@ def stage_of(counts: Sequence[int], listed_for: int) -> Stage:
     >>> stage_of([1, 2], 0), stage_of([1, 0, 0, 2, 3, 5, 8], 7200), stage_of([9] + [0] * 6, 7200)
     ('birth', 'growth', 'recession')
     """
-    paces = [sum(counts[max(0, end - _PACE_HOURS) : end]) for end in range(len(counts) + 1)]
-    pace, earlier = paces[-1], paces[max(0, len(counts) - _PACE_HOURS)]
-    if 3 * pace < max(paces[-48:]):
+    totals = [0] * (_PACE_HOURS + 1) + list(accumulate(counts[-_PEAK_HOURS:]))
+    paces = list(map(sub, totals[_PACE_HOURS:], totals))
+    pace, earlier = paces[-1], paces[max(0, len(paces) - 1 - _PACE_HOURS)]
+    if 3 * pace < max(paces):
         return "recession"
     if listed_for < HOUR:
         return "birth"

@@ -28,6 +28,10 @@ class Track(Struct):
     centroid: Centroid = {}
     hourly: dict[int, int] = {}
     names: list[Name] = []
+    quoted: list[int] = []
+    """The articles that its description quotes."""
+    turnover: int = 0
+    """How many articles have come or gone since it was described."""
     merged_from: list[str] = []
     split_from: str | None = None
     topic: Topic | None = None

@@ -12,8 +12,6 @@ from hotvent.analysis.windows.vocabulary import Vocabulary
 from hotvent.config.detection import WindowSettings
 from hotvent.config.values import HOUR
 
-_SWEEP_HOURS = 12
-
 
 class Counts(NamedTuple):
     """The document frequencies of some terms. Rows are windows, oldest first."""
@@ -97,13 +95,13 @@ class Frequencies:
         if before in self._hours and before != self._hour:
             self._hours[before].totals()  # a closed hour is much smaller than its changes
 
-    def sweep(self, before: int, held: Ints) -> None:
-        """Now and then, drop from the vocabulary what is neither in the windows nor `held`."""
-        if before // (_SWEEP_HOURS * HOUR) != self._now // (_SWEEP_HOURS * HOUR):
-            self._fit()
-            used = np.logical_or.reduce(self._windows)
-            used[held] = True
-            self._vocabulary.keep(used)
+    def sweep(self, held: list[Ints]) -> None:
+        """Drop from the vocabulary every term that is neither in the windows nor `held`."""
+        self._fit()
+        used = np.logical_or.reduce(self._windows)
+        for slots in held:
+            used[slots] = True
+        self._vocabulary.keep(used)
 
     def add(self, hour: int, slots: Ints, articles: int, sign: int = 1) -> None:
         """Count, or with a `sign` of -1 take back, the terms of some articles of one hour."""

@@ -21,6 +21,7 @@ from hotvent.analysis.windows.vocabulary import Vocabulary
 from hotvent.config.settings import Settings
 from hotvent.config.values import DAY, HOUR
 
+_SWEEP_EVERY = 12 * HOUR
 _BATCH_ROWS = 200  # keeps the working arrays small, however long a tick is
 
 
@@ -66,7 +67,10 @@ class Memory:
         if rows:
             self._take(rows)
         self._expire(now - DAY)
-        self.frequencies.sweep(before, self.day.articles.slots)
+        if before // _SWEEP_EVERY != now // _SWEEP_EVERY:
+            day = self.day.articles
+            copies = compress(day.entries, day.columns["is_copy"].tolist())
+            self.frequencies.sweep(held=[entry.words for entry in copies])
 
     def parts(self) -> Iterator[Part]:
         yield from self.frequencies.parts()
