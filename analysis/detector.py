@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterable, Iterator, Mapping
 from datetime import datetime
 
+import msgspec
 from msgspec import Struct, field
 
 from hotvent.analysis.alerts import Alerter, AlertState
@@ -111,7 +112,8 @@ class Detector:
         )
         parts = [
             named_by_content("header", pack(_Header(FORMAT_VERSION, meaning(self._settings)))),
-            named_by_content("head", pack(head)),
+            # JSON, unlike MessagePack, keeps the zone of the times in published topics.
+            named_by_content("head", msgspec.json.encode(head)),
             *self._memory.parts(),
             *self._backlog.parts(),
         ]
@@ -153,7 +155,7 @@ class Detector:
                 raise IncompatibleState(
                     f"the state was built with {name}={header.meaning[name]}, not {value}"
                 )
-        return unpack(by_kind["head"], _Head)
+        return msgspec.json.decode(by_kind["head"], type=_Head)
 
 
 def meaning(settings: Settings) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""The stored form of the `Detector`: named parts in MessagePack, arrays as little-endian bytes.
+"""The stored form of the `Detector`: named parts, with arrays as little-endian bytes.
 
 A part's name changes whenever its content does, so a store writes only the names that it lacks.
 """

@@ -10,7 +10,7 @@ import click
 from hotvent import commands
 from hotvent.config.errors import HotventError
 
-FAILED, INTERRUPTED = 1, 130
+FAILED, INTERRUPTED, PIPE_CLOSED = 1, 130, 141
 
 
 class _Commands(click.Group):
@@ -26,9 +26,12 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         try:
-            return super().invoke(ctx)
+            result = super().invoke(ctx)
+            sys.stdout.flush()
+            return result
         except BrokenPipeError:
-            raise  # click ends quietly when the reader has left
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or the flush at exit fails again
+            message, status = "the output was closed", PIPE_CLOSED
         except HotventError as error:
             message, status = str(error), FAILED
         except OSError as error:

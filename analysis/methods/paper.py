@@ -34,7 +34,7 @@ def rank(
 
     holders = [table.rows[table.columns == column] for column in hot]
     vectors = unit_rows(weights, table.columns, table.bounds, len(table.keys))
-    stories = [Story(rows, len(rows), len(rows), 0) for rows in _k_means(vectors, holders)]
+    stories = [Story(rows, float(len(rows)), 0, 0) for rows in _k_means(vectors, holders)]
     tracks = board.post(table, vectors, stories)
     placings = []
     for column, rows in zip(hot, holders, strict=True):

@@ -125,7 +125,7 @@ def _two_means(pairs: _Pairs, labels: Ints, totals: Floats, similarity: Floats) 
 
 
 def _error(members: Mask, dots: Floats, labels: Ints) -> Floats:
-    """Return each row's squared distance to the mean of its cluster's `members`, less a constant."""
+    """Return each row's squared distance to the mean of its cluster's members, less a constant."""
     sizes = np.maximum(sum_by(labels, members), 1)
     error: Floats = (sum_by(labels, dots * members) / sizes**2)[labels] - 2 * dots / sizes[labels]
     return error

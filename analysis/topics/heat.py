@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 from hotvent.analysis.arrays import Floats, distinct, grouped, sum_by
 from hotvent.analysis.terms.profile import Profile
 from hotvent.analysis.text.lexicon import unknown_idf
+from hotvent.analysis.topics.hot_news import UNUSUAL_ATTENTION
 from hotvent.config.values import HOUR
 
 # A centroid whose terms rose this many standard deviations is plainly new; more adds nothing.
@@ -18,6 +19,10 @@ FULL_FITNESS = 0.3
 DAMPING = 0.25
 # A centroid that rose less than this share of `FULL_RISE` is routine, and size does not help it.
 ROUTINE = 0.2
+# Shared terms this unlikely, as a log-likelihood ratio, did not come together by chance.
+BEYOND_CHANCE = 6
+# No term is expected in fewer articles a day than this, however short or quiet the history.
+_LEAST_EXPECTED = 0.15
 ATTENTION_POWER = 1 / 3
 # For the order of terms a new article counts double, and that bonus fades with this half-life.
 FRESH_HALF_LIFE = 3 * HOUR
@@ -38,10 +43,13 @@ def heat_of(profile: Profile, vectors: csr_array) -> Heat:
     def mean(values: Floats) -> Floats:
         return sum_by(profile.group_of_row, values, len(profile.sizes)) / profile.sizes
 
-    attention = ((1 + mean(table.attention.relative.take(profile.rows))) / 2) ** ATTENTION_POWER
+    relative = mean(table.attention.relative.take(profile.rows))
+    attention = ((1 + relative) / 2) ** ATTENTION_POWER
     novelty = _novelty(profile, vectors)
     time = novelty**DAMPING * np.minimum(novelty / ROUTINE, 1)
-    heat = _size(profile) * time * attention * _clarity(profile) ** DAMPING
+    # Readers vouch for an article that stands alone; otherwise the articles must for each other.
+    certainty = np.where(relative >= UNUSUAL_ATTENTION, 1, _certainty(profile))
+    heat = _size(profile) * time * attention * certainty * _clarity(profile) ** DAMPING
     freshness = mean(np.exp2((table.times.take(profile.rows) - table.now) / FRESH_HALF_LIFE))
     return Heat(heat, heat * (1 + freshness), attention)
 
@@ -74,6 +82,15 @@ def _novelty(profile: Profile, vectors: csr_array) -> Floats:
     count = len(profile.sizes)
     total = np.maximum(sum_by(profile.groups, squares, count), 1e-9)
     return sum_by(profile.groups, squares * rise, count) / total
+
+
+def _certainty(profile: Profile) -> Floats:
+    """Return how far each cluster is from a chance meeting of everyday words, from 0 to 1."""
+    expected = profile.table.burst.expected.take(profile.columns) + _LEAST_EXPECTED
+    seen = np.maximum(np.bincount(profile.pair_of_cell), expected)
+    ratios = (seen * np.log(seen / expected) - seen + expected) * (seen > 1)  # Poisson
+    total = sum_by(profile.groups, ratios, len(profile.sizes))
+    return np.square(np.minimum(total / BEYOND_CHANCE, 1))
 
 
 def _clarity(profile: Profile) -> Floats:

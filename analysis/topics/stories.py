@@ -15,7 +15,6 @@ from hotvent.analysis.topics.sides import join_sides
 from hotvent.config.detection import RankingSettings
 
 BURST_POWER = 1 / 3
-HEADLINE_WEIGHT = 1.3
 FULL_WORDS, SHORTNESS_POWER = 30, 0.2
 
 
@@ -32,7 +31,6 @@ def vectors_of(table: Table) -> csr_array:
     """Weigh each cell by TF × IDF × a root of the time factor."""
     idf = table.idf * (1 + table.burst.rise) ** BURST_POWER
     weights = table.weights * idf.take(table.columns)
-    weights[table.in_headline] *= HEADLINE_WEIGHT
     # One word shared by chance gives two titles a high cosine, so short texts get short vectors.
     words = sum_by(table.rows, weights > 0, len(table.entries))
     norms = np.minimum(words / FULL_WORDS, 1) ** SHORTNESS_POWER

@@ -19,6 +19,8 @@ from hotvent.analysis.windows.vocabulary import Vocabulary
 
 # The weightiest words carry an article's subject, and a fixed number bounds the cost of a tick.
 FEATURES = 40
+# Outlets open one story differently, so position counts for less here than in keywords.
+LEAD_TOKENS = 200
 
 
 def tokens_of(rows: Sequence[TermRow]) -> tuple[Keys, Ints]:
@@ -46,7 +48,9 @@ class Intake:
             features, weights = np.arange(len(bags.words)), bags.counts.astype(np.float32)
         else:
             lengths = length_of(bags.keys).take(bags.words)
-            weights = term_weight(bags.counts, in_headline, bags.firsts, lengths)
+            weights = term_weight(
+                bags.counts, in_headline, bags.firsts * 15 // LEAD_TOKENS, lengths
+            )
             idf = idf_of(self._frequencies.of_slots(slots), self._vocabulary.prior_idf[slots])
             idf[self._vocabulary.is_stop[slots]] = 0
             features = best_of_each(weights * idf.take(bags.words), bags.bounds, FEATURES)

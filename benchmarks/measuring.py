@@ -1,0 +1,56 @@
+"""What the benchmarks share: their arguments, and the cost of a command."""
+
+import argparse
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+HOTVENT = [sys.executable, "-m", "hotvent"]
+_YARDSTICK = """
+import gzip, json, sys, jieba.analyse
+for line in gzip.open(sys.argv[1]):
+    article = json.loads(line)
+    jieba.analyse.extract_tags(article["title"] + "\\n" + article["text"])
+"""
+
+
+class Cost(NamedTuple):
+    cpu: float
+    wall: float
+    megabytes: float
+
+
+def parser(description: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        description=description, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("shared", nargs="?", type=Path, default=Path("../shared"))
+    return parser
+
+
+def cost(*command: object, cores: int = 1, repeat: int = 1) -> Cost:
+    """Run a command on so many cores, start-up included, and return its cheapest run."""
+    allowed = sorted(os.sched_getaffinity(0))[:cores]
+    runs = []
+    for _ in range(repeat):
+        start = time.perf_counter()
+        process = subprocess.Popen(
+            list(map(str, command)),
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            preexec_fn=lambda: os.sched_setaffinity(0, allowed),
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            raise SystemExit(f"failed: {command}")
+        wall = time.perf_counter() - start
+        runs.append(Cost(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss / 1024))
+    return Cost(*map(min, zip(*runs, strict=True)))
+
+
+def yardstick(articles: Path) -> Cost:
+    """Return what `jieba.analyse.extract_tags` alone costs on a gzipped JSON Lines file."""
+    return cost(sys.executable, "-c", _YARDSTICK, articles)

@@ -1,0 +1,89 @@
+"""Growth with the size of the stream, and whether the stories planted in it are still found.
+
+growth   `replay` on a week of 3,000 and of 30,000 articles a day
+ticks    one-minute ticks at 100,000 articles a day, with TW full and again a TW later
+posts    the same at 1,000,000 short posts a day
+"""
+
+import resource
+import tempfile
+import time
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from measuring import HOTVENT, cost, parser
+from synthetic import START, Stream
+
+from hotvent import HotTopics, Settings
+from hotvent.analysis.detector import Detector
+from hotvent.analysis.segmenter import Segmenter
+
+_TIMED_HOURS = 2
+
+
+def growth(news: Path, _: list[int]) -> None:
+    costs = []
+    for per_day in (3_000, 30_000):
+        stream = Stream(news, per_day, [per_day // 10, per_day // 100, 24])
+        with tempfile.TemporaryDirectory() as folder:
+            with Path(folder, "in.jsonl").open("wb") as file:
+                for hour in range(7 * 24):
+                    file.write(msgspec.json.Encoder().encode_lines(stream.hour(hour)))
+            costs.append(run := cost(*HOTVENT, "replay", file.name, "--out", folder))
+            last = Path(folder, "hot-topics.jsonl").read_bytes().splitlines()[-1]
+        found = stream.found(msgspec.json.decode(last, type=HotTopics), 6)
+        print(f"{per_day:,} a day: {run.cpu:.1f} s, {run.megabytes:.0f} MB, found {found}")
+    small, large = costs
+    print(
+        f"{large.cpu / small.cpu:.1f} × the time, {large.megabytes / small.megabytes:.1f} × the memory"
+    )
+
+
+def ticks(news: Path, days: list[int]) -> None:
+    _live(Stream(news, 100_000, [20_000, 1_000, 200, 48]), days or [12, 24])
+
+
+def posts(news: Path, days: list[int]) -> None:
+    _live(Stream(news, 1_000_000, [20_000, 2_000, 500], posts=True), days or [3])
+
+
+def _live(stream: Stream, days: list[int]) -> None:
+    """Time every tick of the last hours of those days, segmentation included.
+
+    The other hours are handed over whole, as late articles, which fills the same windows sooner.
+    """
+    segmenter, detector = Segmenter(Settings()), Detector(Settings())
+    for day in range(max(days)):
+        seconds = []
+        for hour in range(24 * day, 24 * day + 24):
+            articles, start = list(stream.hour(hour)), int(START.timestamp()) + 3600 * hour
+            if day + 1 in days and hour % 24 >= 24 - _TIMED_HOURS:
+                minutes = {end: [] for end in range(start + 60, start + 3660, 60)}
+                for article in articles:
+                    minutes[article.time // 60 * 60 + 60].append(article)
+            else:
+                list(detector.advance(start + 3540))
+                minutes = {start + 3600: articles}
+            for end, arrived in minutes.items():
+                began = time.process_time()
+                detector.add(segmenter.rows(arrived))
+                *_, tick = detector.advance(end)
+                seconds.append(time.process_time() - began)
+        if day + 1 in days:
+            median, slow = np.percentile(seconds[-60 * _TIMED_HOURS :], [50, 99])
+            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+            print(
+                f"{stream.per_day:,} a day, day {day + 1}: a tick takes {median:.2f} s, {slow:.2f} s "
+                f"at the 99th percentile; peak {peak:.0f} MB; found {stream.found(tick.topics, day)}",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (growth, ticks, posts)}
+    options = parser(__doc__)
+    options.add_argument("--part", choices=parts, default="growth")
+    options.add_argument("--days", type=int, nargs="+", default=[], help="the days to time")
+    arguments = options.parse_args()
+    parts[arguments.part](arguments.shared / "data/news/articles.jsonl.gz", arguments.days)

@@ -1,0 +1,76 @@
+"""Each command's CPU time, start-up included, beside `jieba.analyse.extract_tags`."""
+
+import sys
+import tempfile
+import time
+
+import msgspec
+from measuring import HOTVENT, cost, parser, yardstick
+
+from hotvent import Settings, sample
+from hotvent.analysis.records import TermRow
+from hotvent.analysis.segmenter import Segmenter
+from hotvent.analysis.text.lexicon import Lexicon, unknown_idf
+from hotvent.analysis.windows.memory import Ledger, Memory
+from hotvent.streams.files.reading import read_sorted
+
+_CUT_ALONE = """
+import gzip, json, sys, rjieba
+for line in gzip.open(sys.argv[1]):
+    article = json.loads(line)
+    rjieba.cut(article["title"] + "\\n" + article["text"])
+"""
+
+
+def main() -> None:
+    data = parser(__doc__).parse_args().shared / "data"
+    news = data / "news/articles.jsonl.gz"
+    jieba = yardstick(news)
+    print(f"{'extract_tags':32}{jieba.cpu:6.2f} s")
+    with tempfile.TemporaryDirectory() as out:
+        replay = [*HOTVENT, "replay", "--out", out]
+        daily = [*replay, news, "--every", "1d"]
+        for name, command in {
+            "segmentation alone (rjieba)": [sys.executable, "-c", _CUT_ALONE, news],
+            "replay --every 1d": daily,
+            "replay --every 1h": [*replay, news],
+            "keywords": [*HOTVENT, "keywords", news, "--json"],
+        }.items():
+            run = cost(*command, repeat=3)
+            print(f"{name:32}{run.cpu:6.2f} s {jieba.cpu / run.cpu:5.1f} × {run.megabytes:5.0f} MB")
+        intake = _intake_seconds(news)
+        print(f"{'intake of the window stage':32}{intake:6.2f} s {jieba.cpu / intake:5.1f} ×")
+        one, two = (cost(*daily, cores=cores, repeat=3).wall for cores in (1, 2))
+        print(f"{'replay, two cores against one':32}{two:6.2f} s {one / two:5.1f} × (wall clock)")
+        for name, command in {
+            "--help": [*HOTVENT, "--help"],
+            "replay, the sample, 1d": [*replay, sample.PATH, "--every", "1d"],
+            "replay, the sample, 1h": [*replay, sample.PATH],
+            "keywords, the sample": [*HOTVENT, "keywords", sample.PATH],
+            "summarize, the sample": [*HOTVENT, "summarize", sample.PATH],
+            "replay, 14,635 English titles": [*replay, data / "hacker-news/unsampled.jsonl.gz"],
+            "replay, 27,932 tweets, 1d": [
+                *replay,
+                data / "posts/crisis-tweets.jsonl.gz",
+                "--every=1d",
+            ],
+        }.items():
+            print(f"{name:32}{cost(*command, cores=2, repeat=2).wall:6.2f} s (wall clock)")
+
+
+def _intake_seconds(news) -> float:
+    """Time the part that one process must do for every article: decode its row and count it."""
+    settings, days = Settings(), {}
+    for row in Segmenter(settings).rows(list(read_sorted([news], settings, print))):
+        days.setdefault(row.time // 86400 + 1, []).append(row)
+    batches = {day * 86400: msgspec.msgpack.encode(rows) for day, rows in days.items()}
+    memory = Memory(settings, Lexicon([]), Ledger())
+    unknown_idf()
+    start = time.process_time()
+    for end, batch in batches.items():
+        memory.update(end, msgspec.msgpack.decode(batch, type=list[TermRow]))
+    return time.process_time() - start
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,85 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from hotvent.analysis.text.characters import fold
+from hotvent.analysis.text.keys import keys_of, length_of
+from hotvent.analysis.text.tokenizer import Tokenizer
+from tests.detector.streams import chatter, last_tick, names, story, when
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "纳瓦尔尼",
+        "金斯伯格",
+        "基诺沙",
+        "諾貝爾經濟學獎",
+        "iPhone 12",
+        "G20",
+        "Pokémon Go",
+        "Black Lives Matter",
+        "#武汉加油#",
+        "#MeToo",
+    ],
+)
+def test_a_name_is_shown_whole_and_as_written(name):
+    assert names(last_tick(*chatter(4), *story(name, "poison", when(3, 20))))[0] == name
+
+
+def test_both_scripts_and_all_cases_are_one_term_in_its_usual_spelling():
+    spellings = ["TikTok禁令", "TIKTOK禁令", "ＴｉｋＴｏｋ禁令", "TikTok禁令"]
+    articles = [
+        article
+        for number, name in enumerate(spellings)
+        for article in story(name, "poison", when(3, 20), count=2, tag=str(number))
+    ]
+    term = last_tick(*chatter(4), *articles).terms.terms[0]
+    assert (term.term, term.articles) == ("TikTok禁令", 8)
+
+
+def test_two_outlets_names_for_one_person_end_in_one_topic():
+    both = [
+        *story("川普", "poison", when(3, 20), tag="a"),
+        *story("特朗普", "poison", when(3, 20), tag="b"),
+    ]
+    assert last_tick(*chatter(4), *both).topics.topics[0].article_count == 12
+
+
+def test_user_words_stay_whole_and_stop_words_name_nothing(tmp_path):
+    (tmp_path / "names.txt").write_text("\ufeff*ST舜船 10 nz\r\n\r\n", encoding="utf-8")
+    records = [*chatter(4), *story("*ST舜船", "poison", when(3, 20))]
+    own = {"text__dictionaries": [str(tmp_path / "names.txt")]}
+    assert names(last_tick(*records, **own))[0] == "*ST舜船"
+    assert "*ST舜船" not in names(last_tick(*records, **own, text__stop_words=["*ST舜船"]))
+
+
+def test_links_and_handles_are_not_words():
+    posts = [
+        replace(post, title="", text=f"RT @newsdesk: {post.text} https://example.org/breaking")
+        for post in story("青石岭", "flood", when(3, 20))
+    ]
+    terms = last_tick(*chatter(4), *posts).topics.topics[0].terms
+    assert terms[0] == "青石岭"
+    assert not {"newsdesk", "example", "breaking", "https", "RT"} & set(terms)
+
+
+def test_a_character_that_is_simplified_too_is_folded_by_its_context():
+    assert fold("乾隆之後，乾旱") == "乾隆之后,干旱"
+
+
+texts = st.text() | st.text("总統乾後 aé1#.\n\0", max_size=40) | st.just("x" * 700)
+
+
+@given(st.lists(texts, max_size=4))
+def test_tokens_cover_each_text_and_do_not_depend_on_the_batch(batch):
+    tokenizer = Tokenizer()
+    tokens = tokenizer.tokenize(batch)
+    for text, start, end in zip(batch, tokens.bounds, tokens.bounds[1:], strict=False):
+        assert length_of(tokens.keys[start:end]).sum() == len(text) + 1
+        assert tokens.keys[start:end].tolist() == tokenizer.tokenize([text]).keys.tolist()
+
+
+def test_keys_are_part_of_the_stored_format():
+    assert keys_of(["总统", "tiktok"]).tolist() == [5695101163492453378, 12996511280393030406]

@@ -1,0 +1,130 @@
+import random
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+from hotvent import Article, Author
+from hotvent.analysis.terms.burst import burst_of
+from hotvent.analysis.windows.frequencies import Counts
+from tests.detector.streams import (
+    chatter,
+    count,
+    detect,
+    last_tick,
+    names,
+    story,
+    topic_of,
+    when,
+)
+
+
+def test_the_rise_is_the_excess_over_spread_and_sampling_noise():
+    # Three earlier spans of 100 articles with 10, 20 and 30; a prior too rare to matter adds 20
+    # empty ones. So p = 60/320, var = (8.75² + 1.25² + 11.25²) / 100 / 320 = 0.006396, and a day
+    # of 50 expects 9.375 ± sqrt(15.99 + 10.375).
+    counts = Counts(np.array([[10], [20], [60]]), np.array([100, 100, 150]), np.array([30]), 50)
+    burst = burst_of(counts, np.array([30.0]))
+    assert burst.expected[0] == pytest.approx(9.375)
+    assert burst.rise[0] == pytest.approx(20.625 / 26.365**0.5, rel=0.002)
+    assert burst_of(counts._replace(day=np.array([2])), np.array([30.0])).rise[0] == 0
+
+
+@pytest.mark.parametrize("sources", [6, 1, 0])
+def test_a_story_tops_the_list_however_many_sources_are_named(sources):
+    flood = story("青石岭", "flood", when(5, 20), sources=sources)
+    tick = last_tick(*chatter(6, sources=sources), *flood)
+    assert names(tick)[0] == "青石岭"
+    assert tick.topics.topics[0].article_ids == [f"flood-{number}" for number in range(6)]
+
+
+@pytest.mark.parametrize("gap", [0, 3, 9])
+def test_chatter_gives_next_to_nothing_even_after_a_gap(gap):
+    _, ticks = detect(*chatter(6), *chatter(2, first=6 + gap))
+    heats = [topic.heat for tick in ticks[-48:] for topic in tick.topics.topics]
+    assert len(heats) < 24  # some everyday word will now and then come up by chance
+    assert max(heats, default=0) < 4
+
+
+def test_the_first_hours_give_a_list_and_say_how_little_it_rests_on():
+    tick = last_tick(*chatter(1), *story("青石岭", "flood", when(0, 2)), until=when(0, 4))
+    assert (names(tick)[0], tick.terms.history_hours) == ("青石岭", 4)
+
+
+def test_a_daily_report_does_not_trend():
+    reports = [
+        article
+        for day in range(8)
+        for article in story("青石岭", "flood", when(day, 9), tag=str(day))
+    ]
+    assert names(last_tick(*chatter(8), *reports)) == []
+
+
+@pytest.mark.parametrize("padding", ["", "number", "letters"])
+@pytest.mark.parametrize("voice", [{"source": "outlet-1"}, {"author": Author("spammer")}])
+def test_one_voice_repeating_a_text_stays_off_the_list(padding, voice):
+    rng = random.Random(0)
+    pads = {
+        "": str,
+        "number": lambda: str(rng.random()),
+        "letters": lambda: "".join(rng.choices("bcdfghjkl", k=7)),
+    }
+    spam = [
+        Article(
+            id=f"spam-{n}",
+            title=f"神奇保健品限时秒杀 {pads[padding]()}",
+            published_at=when(5, 5, n),
+            **voice,
+        )
+        for n in range(1000)
+    ]
+    tick = last_tick(*chatter(6), *story("青石岭", "flood", when(5, 20)), *spam)
+    assert names(tick) == ["青石岭"]
+
+
+def test_copies_add_breadth_but_no_evidence():
+    originals = list(story("青石岭", "flood", when(5, 20), count=3))
+    copies = [replace(originals[0], id=f"copy-{n}", source=f"reprint-{n}") for n in range(5)]
+    plain, wide = (last_tick(*chatter(6), *originals, *more) for more in ([], copies))
+    assert wide.terms.terms[0].articles == plain.terms.terms[0].articles == 3
+    assert wide.topics.topics[0].article_count == 8
+    assert wide.topics.topics[0].heat > 2 * plain.topics.topics[0].heat
+
+
+@pytest.mark.parametrize(("flood", "launch"), [(50, 80), (80, 50), (10**6, 10**7)])
+def test_more_participants_lift_a_story(flood, launch):
+    def heat(participants):
+        records = [
+            *chatter(6, participants=launch),
+            *story("青石岭", "flood", when(5, 20), participants=participants),
+        ]
+        return topic_of(last_tick(*records), "flood-0").heat
+
+    assert heat(2 * flood) > heat(flood)
+
+
+def test_growth_makes_one_article_a_topic_and_a_lifetime_total_does_not():
+    (growing,) = story("青石岭", "flood", when(5, 20), count=1, participants=100)
+    (reused,) = story("天枢号", "launch", when(5, 20), count=1, participants=9_000_000)
+    counts = [count("flood-0", when(5, 22), 90_000), count("launch-0", when(5, 22), 9_000_050)]
+    tick = last_tick(*chatter(6, participants=100), growing, reused, *counts)
+    assert [topic.article_ids for topic in tick.topics.topics] == [["flood-0"]]
+    assert tick.topics.topics[0].participants == 90_000
+
+
+def test_counts_may_come_before_their_article():
+    records = [*chatter(6, participants=10), *story("青石岭", "flood", when(5, 20))]
+    early, late = (last_tick(*records, count("flood-0", when(5, h), 5000)) for h in (15, 22))
+    assert early.terms == late.terms
+    assert early.terms.terms[0].attention_factor > 2
+
+
+def test_every_hot_term_has_its_own_listed_topic():
+    records = [
+        *story("青石岭", "flood", when(5, 1), count=6),
+        *story("天枢号", "launch", when(5, 23), count=5),
+    ]
+    tick = last_tick(*chatter(6), *records, ranking__top=1)
+    assert names(tick) == ["天枢号"]  # the newer story is the more urgent
+    assert [topic.terms[0] for topic in tick.topics.topics] == ["青石岭", "天枢号"]
+    assert tick.terms.terms[0].topic_id == tick.topics.topics[1].id
