@@ -35,9 +35,7 @@ def growth(news: Path, _: list[int]) -> None:
         found = stream.found(msgspec.json.decode(last, type=HotTopics), 6)
         print(f"{per_day:,} a day: {run.cpu:.1f} s, {run.megabytes:.0f} MB, found {found}")
     small, large = costs
-    print(
-        f"{large.cpu / small.cpu:.1f} × the time, {large.megabytes / small.megabytes:.1f} × the memory"
-    )
+    print(f"time × {large.cpu / small.cpu:.1f}, memory × {large.megabytes / small.megabytes:.1f}")
 
 
 def ticks(news: Path, days: list[int]) -> None:
@@ -74,8 +72,8 @@ def _live(stream: Stream, days: list[int]) -> None:
             median, slow = np.percentile(seconds[-60 * _TIMED_HOURS :], [50, 99])
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
             print(
-                f"{stream.per_day:,} a day, day {day + 1}: a tick takes {median:.2f} s, {slow:.2f} s "
-                f"at the 99th percentile; peak {peak:.0f} MB; found {stream.found(tick.topics, day)}",
+                f"{stream.per_day:,} a day, day {day + 1}: a tick takes {median:.2f} s, "
+                f"p99 {slow:.2f} s; peak {peak:.0f} MB; found {stream.found(tick.topics, day)}",
                 flush=True,
             )
 

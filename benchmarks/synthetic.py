@@ -15,7 +15,7 @@ from hotvent import Article, HotTopics, Settings
 from hotvent.streams.files.reading import read_documents
 
 START = datetime(2030, 1, 1, 16, tzinfo=UTC)  # midnight in Shanghai
-_SYLLABLES = "阿巴布达德蒂弗格哈基卡克拉莱勒里利卢鲁伦罗洛玛曼梅米莫姆纳尼诺帕佩普萨塞森斯索塔泰特托瓦韦维沃希雅耶伊扎兹"
+_SYLLABLES = "阿巴布达德蒂弗格哈基卡克拉莱勒里利鲁伦罗洛曼米莫姆纳尼诺帕普萨塞森斯索塔特托瓦维"
 _SOURCES = 300
 
 

@@ -8,7 +8,7 @@ from hotvent.config.detection import RankingSettings, TextSettings, WindowSettin
 from hotvent.config.feeds import FeedSettings
 from hotvent.config.input import InputSettings
 from hotvent.config.services import KafkaSettings, RedisSettings
-from hotvent.config.values import DAY, HOUR, MINUTE, Duration, Section
+from hotvent.config.values import DAY, HOUR, MINUTE, Duration, Section, check_zone
 from hotvent.config.web import WebSettings
 from hotvent.config.worker import WorkerSettings
 
@@ -46,12 +46,7 @@ class Settings(Section, frozen=True):
             raise ValueError(
                 f"every must divide an hour, or be whole hours that divide a day, got {self.every}"
             )
-        try:
-            ZoneInfo(self.timezone)
-        except (KeyError, ValueError, OSError):
-            raise ValueError(
-                f"timezone must be a name such as Asia/Shanghai or UTC, got {self.timezone!r}"
-            ) from None
+        check_zone(self.timezone)
 
     @property
     def zone(self) -> ZoneInfo:

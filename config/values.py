@@ -2,6 +2,7 @@
 
 import re
 from typing import Self
+from zoneinfo import ZoneInfo
 
 import msgspec
 
@@ -29,6 +30,15 @@ class Duration(int):
     def __str__(self) -> str:
         unit = next(unit for unit, size in _UNITS.items() if self % size == 0) if self else "s"
         return f"{self // _UNITS[unit]}{unit}"
+
+
+def check_zone(name: str) -> None:
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise ValueError(
+            f"timezone must be a name such as Asia/Shanghai or UTC, got {name!r}"
+        ) from None
 
 
 class Secret:

@@ -20,7 +20,7 @@ DAMPING = 0.25
 # A centroid that rose less than this share of `FULL_RISE` is routine, and size does not help it.
 ROUTINE = 0.2
 # Shared terms this unlikely, as a log-likelihood ratio, did not come together by chance.
-BEYOND_CHANCE = 6
+BEYOND_CHANCE = 4
 # No term is expected in fewer articles a day than this, however short or quiet the history.
 _LEAST_EXPECTED = 0.15
 ATTENTION_POWER = 1 / 3
