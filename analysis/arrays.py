@@ -49,7 +49,8 @@ def run_starts(column: NDArray[Any], *others: NDArray[Any]) -> Ints:
 
 
 def run_lengths(starts: Ints, total: int) -> Ints:
-    return np.concatenate([starts[1:], [total]])[: len(starts)] - starts
+    ends: Ints = np.concatenate([starts[1:], [total]])
+    return ends[: len(starts)] - starts
 
 
 def distinct(values: NDArray[Any]) -> NDArray[Any]:

@@ -12,9 +12,9 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
-from measuring import HOTVENT, cost, parser
-from synthetic import START, Stream
 
+from benchmarks.measuring import HOTVENT, cost, parser
+from benchmarks.synthetic import START, Stream
 from hotvent import HotTopics, Settings
 from hotvent.analysis.detector import Detector
 from hotvent.analysis.segmenter import Segmenter

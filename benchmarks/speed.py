@@ -5,8 +5,8 @@ import tempfile
 import time
 
 import msgspec
-from measuring import HOTVENT, cost, parser, yardstick
 
+from benchmarks.measuring import HOTVENT, cost, parser, yardstick
 from hotvent import Settings, sample
 from hotvent.analysis.records import TermRow
 from hotvent.analysis.segmenter import Segmenter

@@ -46,7 +46,7 @@ def heat_of(profile: Profile, vectors: csr_array) -> Heat:
     relative = mean(table.attention.relative.take(profile.rows))
     attention = ((1 + relative) / 2) ** ATTENTION_POWER
     novelty = _novelty(profile, vectors)
-    time = novelty**DAMPING * np.minimum(novelty / ROUTINE, 1)
+    time = novelty**DAMPING * np.minimum(novelty / ROUTINE, 1) ** 2
     # Readers vouch for an article that stands alone; otherwise the articles must for each other.
     certainty = np.where(relative >= UNUSUAL_ATTENTION, 1, _certainty(profile))
     heat = _size(profile) * time * attention * certainty * _clarity(profile) ** DAMPING
