@@ -5,11 +5,10 @@ import re
 from collections import Counter
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
-from zoneinfo import ZoneInfo
 
 from msgspec import Meta
 
-from hotvent.config.values import DAY, HOUR, Duration, Secret, Section
+from hotvent.config.values import DAY, HOUR, Duration, Secret, Section, check_zone
 
 Name = Annotated[str, Meta(pattern=r"^[\w-]{1,40}$")]
 Word = Annotated[str, Meta(pattern=r"^[^\n]*\S[^\n]*$", max_length=100)]
@@ -67,12 +66,7 @@ class Destination(Section, frozen=True):
             raise ValueError(
                 f"quiet_hours must be two different times, as 23:00-07:00, got {self.quiet_hours!r}"
             )
-        try:
-            ZoneInfo(self.timezone or "UTC")
-        except (KeyError, ValueError, OSError):
-            raise ValueError(
-                f"timezone must be a name such as Asia/Shanghai or UTC, got {self.timezone!r}"
-            ) from None
+        check_zone(self.timezone or "UTC")
 
     @property
     def signing_key(self) -> bytes:
