@@ -21,6 +21,7 @@ class Lane(Struct):
     received: int
     released: int
     """The offset up to which its rows have gone to the `Detector`."""
+    broken: bool = False
     clock: LaneClock = field(default_factory=LaneClock)
     idle_at: float = 0
     """When its owner last found nothing more to read."""

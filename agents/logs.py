@@ -13,7 +13,6 @@ _LEVELS = {
     "faust.transport": "CRITICAL",
     "hotvent.agents.driver": "CRITICAL",
     "aiokafka": "CRITICAL",
-    "kafka": "CRITICAL",
 }
 
 

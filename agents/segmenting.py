@@ -11,7 +11,7 @@ from hotvent.agents.metrics import RECORDS
 from hotvent.agents.outlet import Outlet
 from hotvent.agents.timeline import LEAD
 from hotvent.agents.vitals import SEGMENTING, Vitals
-from hotvent.analysis.records import Record, TermRow
+from hotvent.analysis.records import Record, Row, TermRow
 from hotvent.analysis.segmenter import Segmenter
 from hotvent.config.settings import Settings
 from hotvent.streams.decoding import BadRecord, Decoder
@@ -45,7 +45,7 @@ class SegmentingAgent:
         fetches = [fetch for fetch in fetches if not fetch.cursor.revoked]
         batches: list[Batch] = []
         rejects: list[tuple[Message, Exception]] = []
-        ends = [await self._start(f.cursor) if f.cursor.offset is None else f.end for f in fetches]
+        ends = [await self._next_offset(fetch) for fetch in fetches]
         for fetch in fetches:
             if fetch.cursor.offset is not None:
                 batches += self._batches(fetch, self._entries(fetch.records, rejects))
@@ -57,8 +57,11 @@ class SegmentingAgent:
             self._vitals.beat(SEGMENTING)
         await self._show_lag()
 
-    async def _start(self, cursor: Cursor) -> int:
-        if (offset := self._vitals.progress.offsets.get(cursor.lane)) is None:
+    async def _next_offset(self, fetch: Fetch) -> int:
+        cursor, progress = fetch.cursor, self._vitals.progress
+        if cursor.offset is not None and cursor.lane not in progress.broken:
+            return fetch.end
+        if (offset := progress.offsets.get(cursor.lane)) is None:
             offset = (await self._app.consumer.earliest_offsets(cursor.place))[cursor.place]
             self._first_offsets[cursor.lane] = offset
         return int(offset)
@@ -93,8 +96,7 @@ class SegmentingAgent:
                 yield batch
                 batch, size = msgspec.structs.replace(batch, start=entry.offset, entries=[]), 0
             batch.entries.append(entry)
-            row = entry.row
-            size += 200 + (len(row.tokens) + 3 * len(row.lead) if isinstance(row, TermRow) else 0)
+            size += _size_of(entry.row)
         batch.end, batch.idle_at = fetch.end, fetch.idle_at
         yield batch
 
@@ -104,3 +106,11 @@ class SegmentingAgent:
             self._committed_at, consumer = time.monotonic(), self._app.consumer
             ours = [c for c in consumer.cursors if c.place.topic in self._topics.inputs]
             await consumer.commit_cursors([cursor for cursor in ours if cursor.offset is not None])
+
+
+def _size_of(row: Row) -> int:
+    """Return roughly the bytes that a row takes: never much less."""
+    if not isinstance(row, TermRow):
+        return 100 + 3 * len(row.id)
+    texts = (row.id, row.headline, row.lead, row.source, row.url)
+    return 200 + len(row.tokens) + 3 * sum(map(len, texts))

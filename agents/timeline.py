@@ -92,6 +92,7 @@ class Timeline:
         return Progress(
             offsets={name: lane.received for name, lane in state.lanes.items()},
             ahead=[name for name in ahead if len(self._waiting[name]) > LEAD],
+            broken=[name for name, lane in state.lanes.items() if lane.broken],
             slowest=slowest,
             closed=state.closed,
             sending=bool(state.marks or state.open_send),
@@ -111,8 +112,9 @@ class Timeline:
         }
         state.now = max(state.now, batch.read_at)
         lane = state.lanes.setdefault(batch.lane, Lane(batch.start, batch.start))
-        if batch.start > lane.received:
-            return  # its writer crashed between two batches, and the next owner sends both again
+        lane.broken = batch.start > lane.received
+        if lane.broken:
+            return
         for entry in lane.take(batch, self._settings.windows.total):
             self._waiting[batch.lane].append(entry)
             self._notice(entry, batch.read_at)

@@ -163,6 +163,7 @@ def main() -> None:
     parser.add_argument("--faults", type=int, default=60)
     parser.add_argument("--every", default="1h")
     arguments = parser.parse_args()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped
     rng, folder = random.Random(arguments.seed), Path(tempfile.mkdtemp(prefix="hotvent-soak-"))
     faults = rng.sample(FAULTS * (arguments.faults // len(FAULTS) + 1), arguments.faults)
     files = split(

@@ -10,6 +10,7 @@ from msgspec import Struct
 from hotvent.analysis.records import Article, Record, Row, TermRow, Tombstone
 from hotvent.config.values import MINUTE
 from hotvent.streams.decoding import BadRecord, Decoder, as_arrived
+from hotvent.streams.decoding.ids import bounded
 
 # The arrival of a record with no timestamp: no date is ahead of it, and none is near it.
 _NEVER = int(datetime(9000, 1, 1, tzinfo=UTC).timestamp())
@@ -38,7 +39,8 @@ def receive(
         return as_arrived(record, arrival), record.time <= arrival + _CLOCK_SKEW
     if not key:
         raise BadRecord("the record has no value, and no key that names an article to withdraw")
-    return Tombstone(key.decode(errors="replace"), datetime.fromtimestamp(arrival, UTC)), False
+    article_id = bounded(key.decode(errors="replace"))
+    return Tombstone(article_id, datetime.fromtimestamp(arrival, UTC)), False
 
 
 class LaneClock(Struct):

@@ -15,9 +15,21 @@ from hotvent.config.settings import Settings
 
 MAX_RECORD_BYTES = 8 * 2**20
 _CONNECT_MS = 5000
+_COMPLAINT = "Connection failed: "
 
-# Without a handler, Python would print each of the client's retries.
-logging.getLogger("kafka").addHandler(logging.NullHandler())
+
+class _Complaints(logging.Handler):
+    """Takes the client's log, which alone says why it could not connect, and keeps that."""
+
+    last = ""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if (text := record.getMessage()).startswith(_COMPLAINT):
+            self.last = text.removeprefix(_COMPLAINT)
+
+
+logging.getLogger("kafka").addHandler(_complaints := _Complaints())
+logging.getLogger("kafka").propagate = False
 
 
 class KafkaFailure(HotventError):
@@ -83,7 +95,8 @@ def explained(settings: Settings) -> Iterator[None]:
     try:
         yield
     except KafkaError as error:
-        kafka, cause = settings.kafka, " ".join(str(error).split())[:300]
+        cause = _complaints.last if "bootstrap" in str(error) and _complaints.last else str(error)
+        kafka, cause = settings.kafka, " ".join(cause.split())[:300]
         advice = (
             "give this user the ACLs in docs/kafka.md"
             if "Authorization" in type(error).__name__

@@ -109,6 +109,8 @@ class Progress(Struct, tag="progress/1", kw_only=True):
     """What it has received."""
     ahead: list[str] = []
     """Lanes that must wait for the others."""
+    broken: list[str] = []
+    """Lanes whose batches have left a gap, and must be read again from their offset."""
     slowest: list[str] = []
     """Lanes that hold time back."""
     closed: int = 0

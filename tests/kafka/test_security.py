@@ -55,7 +55,7 @@ def secured_broker(folder, sasl, mutual):
         "ssl.truststore.type": "PEM",
         "ssl.truststore.location": str(folder / "ca.pem"),
         "listener.name.ssl.ssl.client.auth": "required",
-        "ssl.principal.mapping.rules": "RULE:.*/desk/",
+        "ssl.principal.mapping.rules": "RULE:^.+$/desk/",
         "sasl.enabled.mechanisms": "PLAIN,SCRAM-SHA-256,SCRAM-SHA-512",
         f"{listener}.plain.sasl.jaas.config": f"{LOGIN}.plain.PlainLoginModule required "
         f'user_desk="{PASSWORD}";',

@@ -143,6 +143,18 @@ def test_only_a_lane_far_ahead_is_told_to_wait():
     assert lanes.taker.progress().ahead == []
 
 
+def test_a_batch_after_a_gap_is_asked_for_again():
+    lanes = Lanes()
+    lanes.feed(0, PAST)
+    lanes.offsets[0] = 5
+    lanes.feed(0, PAST + 1)
+    progress = lanes.taker.progress()
+    assert (progress.broken, progress.offsets) == (["news/0"], {"news/0": 1})
+    lanes.offsets[0] = 1
+    lanes.feed(0, PAST + 1)
+    assert lanes.taker.progress().broken == []
+
+
 def test_a_late_article_waits_for_the_next_tick_and_an_expired_one_is_rejected():
     lanes = Lanes(Window(load_settings()))
     lanes.feed(0, NOW - 10)
