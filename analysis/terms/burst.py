@@ -9,6 +9,8 @@ from hotvent.analysis.windows.frequencies import Counts
 
 # jieba's IDF table stands in for this many articles of history.
 PRIOR_ARTICLES = 20
+# Its documents are far shorter than news articles, and a day of news is full of the same words.
+_PRIOR_LENGTH = 30
 
 
 class Burst(NamedTuple):
@@ -16,8 +18,10 @@ class Burst(NamedTuple):
 
     expected: Floats
     """The articles that history would give a day of this size."""
+    spread: Floats
+    """The standard deviation of that number."""
     rise: Floats
-    """The excess over that, in standard deviations; never negative."""
+    """The excess over it, in standard deviations; never negative."""
 
 
 def idf_of(counts: Counts, prior_idf: Floats) -> Floats:
@@ -43,9 +47,9 @@ def burst_of(counts: Counts, prior_idf: Floats) -> Burst:
     variance = (np.square(past - share * sizes) / np.maximum(sizes, 1)).sum(axis=0) / total
     expected = share * counts.day_size
     spread = np.sqrt(variance * counts.day_size**2 + expected + 1)
-    return Burst(expected, np.maximum(counts.day - expected, 0) / spread)
+    return Burst(expected, spread, np.maximum(counts.day - expected, 0) / spread)
 
 
 def _prior_share(prior_idf: Floats) -> Floats:
-    share: Floats = -np.expm1(-30 * np.exp(-prior_idf))
+    share: Floats = -np.expm1(-_PRIOR_LENGTH * np.exp(-prior_idf))
     return share

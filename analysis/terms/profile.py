@@ -31,6 +31,8 @@ class Profile:
         pairs, self.pair_of_cell = grouped(groups * width + table.columns.take(self.cells))
         self.groups, self.columns = np.divmod(pairs, width)
         self.bounds = bounds_of(np.bincount(self.groups, minlength=len(self.sizes)))
+        self.holders = np.bincount(self.pair_of_cell)
+        """The articles of its group, copies too, that have each term as a feature."""
 
     def sums(self, cell_values: Floats | Mask) -> Floats:
         return sum_by(self.pair_of_cell, cell_values, len(self.groups))

@@ -19,7 +19,7 @@ from hotvent.config.settings import Settings
 from hotvent.config.values import DAY, HOUR
 
 MOST_IDS, MOST_SOURCES = 500, 20
-_CENTROID_TERMS = 20
+_CENTROID_TERMS, _CENTROID_ARTICLES = 20, 200
 # A story is described anew once this share of its articles has come or gone, or one that it quotes.
 _TURNOVER = 0.25
 
@@ -126,7 +126,7 @@ class Board:
 
 
 def _centroid(table: Table, vectors: csr_array, rows: Ints) -> Centroid:
-    cells, _ = table.cells_of(rows)
+    cells, _ = table.cells_of(rows[:: len(rows) // _CENTROID_ARTICLES + 1])
     columns, places = grouped(table.columns[cells])
     sums = np.bincount(places, vectors.data[cells])
     best = np.argsort(-sums, kind="stable")[:_CENTROID_TERMS]

@@ -11,6 +11,7 @@ from hotvent.analysis.arrays import Floats, Ints, Mask, grouped, owners, run_sta
 
 _ITERATIONS = 2
 _GRAIN = 1024
+_BLOCK_ROWS = 4096
 
 
 def unit_rows(
@@ -55,11 +56,15 @@ def bisecting_hac(similarity: Floats, cohesion: float, link: float) -> Ints:
 def nearest_cluster(vectors: csr_array, members: csr_array, labels: Ints) -> tuple[Ints, Floats]:
     """Return, for each vector, the cluster of `members` with the highest mean cosine, and that."""
     sizes = np.bincount(labels)
-    used, columns = grouped(members.indices)
-    cells = columns * len(sizes) + labels[owners(members.indptr)]
-    sums = np.bincount(cells, members.data, len(used) * len(sizes)).reshape(-1, len(sizes))
-    links = vectors[:, used] @ sums / np.maximum(sizes, 1)
-    return links.argmax(axis=1), links.max(axis=1)
+    cells = members.indices, labels[owners(members.indptr)]
+    sums = csr_array((members.data, cells), shape=(members.shape[1], len(sizes)))
+    nearest, links = np.zeros(vectors.shape[0], np.int64), np.zeros(vectors.shape[0])
+    for start in range(0, len(links), _BLOCK_ROWS):
+        rows = slice(start, start + _BLOCK_ROWS)
+        block = vectors[rows] if len(links) > _BLOCK_ROWS else vectors
+        means = (block @ sums).toarray() / np.maximum(sizes, 1).astype(np.float32)
+        nearest[rows], links[rows] = means.argmax(axis=1), means.max(axis=1)
+    return nearest, links
 
 
 class _Pairs(NamedTuple):

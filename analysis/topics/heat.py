@@ -12,6 +12,7 @@ from hotvent.analysis.topics.hot_news import UNUSUAL_ATTENTION
 from hotvent.config.values import HOUR
 
 # A centroid whose terms rose this many standard deviations is plainly new; more adds nothing.
+# A large cluster needs the root of its size, as a doubling of its subject would give.
 FULL_RISE = 4
 # Likewise a name that fits this well shows that the articles tell one story.
 FULL_FITNESS = 0.3
@@ -21,6 +22,8 @@ DAMPING = 0.25
 ROUTINE = 0.2
 # Shared terms this unlikely, as a log-likelihood ratio, did not come together by chance.
 BEYOND_CHANCE = 4
+# A cluster with less than one in this many of a term's extra articles did not cause its rise.
+BORROWED = 5
 # No term is expected in fewer articles a day than this, however short or quiet the history.
 _LEAST_EXPECTED = 0.15
 ATTENTION_POWER = 1 / 3
@@ -78,7 +81,11 @@ def _size(profile: Profile) -> Floats:
 def _novelty(profile: Profile, vectors: csr_array) -> Floats:
     """Return the burst of each centroid, from 0 to 1. Daily reports and footers have little."""
     squares = np.square(profile.sums(vectors.data.take(profile.cells)))
-    rise = np.minimum(profile.table.burst.rise.take(profile.columns) / FULL_RISE, 1)
+    full = np.maximum(FULL_RISE, np.sqrt(profile.sizes)).take(profile.groups)
+    expected, spread, rise = (part.take(profile.columns) for part in profile.table.burst)
+    # A term that mostly rose elsewhere, in a giant story say, lends a cluster nothing.
+    own = np.maximum(profile.holders - expected, 0) / spread
+    rise = np.minimum(np.where(BORROWED * profile.holders < rise * spread, own, rise) / full, 1)
     count = len(profile.sizes)
     total = np.maximum(sum_by(profile.groups, squares, count), 1e-9)
     return sum_by(profile.groups, squares * rise, count) / total
@@ -87,7 +94,7 @@ def _novelty(profile: Profile, vectors: csr_array) -> Floats:
 def _certainty(profile: Profile) -> Floats:
     """Return how far each cluster is from a chance meeting of everyday words, from 0 to 1."""
     expected = profile.table.burst.expected.take(profile.columns) + _LEAST_EXPECTED
-    seen = np.maximum(np.bincount(profile.pair_of_cell), expected)
+    seen = np.maximum(profile.holders, expected)
     ratios = (seen * np.log(seen / expected) - seen + expected) * (seen > 1)  # Poisson
     total = sum_by(profile.groups, ratios, len(profile.sizes))
     return np.square(np.minimum(total / BEYOND_CHANCE, 1))

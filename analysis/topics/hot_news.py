@@ -6,34 +6,45 @@ from hotvent.analysis.arrays import Floats, Ints, best_of_each, run_lengths, run
 from hotvent.analysis.terms.table import Table
 
 RISING = 0.5
+"""In standard deviations. It is low because a running story rises little."""
 UNUSUAL_ATTENTION = 10
-# Clustering costs the square of its input. The rest of the day joins the clusters afterwards.
+"""Times the participants of the day's typical article."""
 MOST_CLUSTERED = 600
-_PER_TERM = 8
+"""Clustering costs the square of its input. The rest of the day joins the clusters afterwards."""
+_PER_TERM = 6
 
 
 def hot_news(table: Table, weights: Floats, nominees: int) -> Ints:
     """Return the rows that share a nominated, rising term with another, or draw unusual attention.
 
-    Each article nominates its top terms by `weights`. Where too many pass, each bursting term keeps
-    its newest few, so that a giant story leaves room for small ones.
+    Each article nominates its top terms by `weights`.
     """
     cells = best_of_each(weights, table.bounds, nominees)
-    rows, columns = table.rows[cells], table.columns[cells]
+    rows, columns = table.rows.take(cells), table.columns.take(cells)
     votes = np.bincount(columns, minlength=len(table.keys))
-    strength = np.where((votes > 1) & (table.burst.rise >= RISING), votes * table.burst.rise, 0)
-    best = np.zeros(len(table.entries))
-    np.maximum.at(best, rows, strength[columns])
-    noticed = table.attention.relative >= UNUSUAL_ATTENTION
-    hot = np.flatnonzero((best > 0) | noticed)
-    if len(hot) <= MOST_CLUSTERED:
-        return hot
-    leading = np.full(len(best), -1)
-    leads = strength[columns] == best[rows]
-    leading[rows[leads]] = columns[leads]
-    hot = hot[np.lexsort((-hot, leading[hot], -best[hot]))]
-    starts = run_starts(leading[hot])
-    place = np.arange(len(hot)) - np.repeat(starts, run_lengths(starts, len(hot)))
-    by_terms = hot[np.argsort(place >= _PER_TERM, kind="stable")]
-    by_attention = np.argsort(-table.attention.relative, kind="stable")[: MOST_CLUSTERED // 10]
-    return np.union1d(by_terms[:MOST_CLUSTERED], by_attention[noticed[by_attention]])
+    shared = ((votes > 1) & (table.burst.rise >= RISING)).take(columns)
+    rows, columns = rows[shared], columns[shared]
+    hot, relative = rows[run_starts(rows)], table.attention.relative
+    if len(hot) > MOST_CLUSTERED:
+        hot = _representatives(table, rows, columns, votes * table.burst.rise)
+    noticed = np.flatnonzero(relative >= UNUSUAL_ATTENTION)
+    noticed = noticed[np.argsort(-relative[noticed], kind="stable")[: MOST_CLUSTERED // 6]]
+    return np.union1d(hot, noticed)
+
+
+def _representatives(table: Table, rows: Ints, columns: Ints, strength: Floats) -> Ints:
+    """Keep the newest few articles of each bursting term, so that small stories keep a place.
+
+    A giant story lifts hundreds of words. So each article first backs only its strongest nominee,
+    and a term is then judged by those articles alone.
+    """
+    starts = run_starts(rows)
+    bounds = np.append(starts, len(rows))
+    backers = np.bincount(columns[best_of_each(strength[columns], bounds, 1)], None, len(strength))
+    excess = (backers - table.burst.expected) / table.burst.spread
+    strength = np.exp(np.arcsinh(excess))  # in the same order, and above zero
+    leading = columns[best_of_each(strength[columns], bounds, 1)]
+    order = np.lexsort((-starts, leading, -strength[leading]))
+    firsts = run_starts(leading[order])
+    place = np.arange(len(order)) - firsts.repeat(run_lengths(firsts, len(order)))
+    return rows[starts[order[np.argsort(place >= _PER_TERM, kind="stable")[:MOST_CLUSTERED]]]]

@@ -61,8 +61,7 @@ def _cluster(table: Table, vectors: csr_array, settings: RankingSettings) -> Int
     if len(hot):
         clustered = vectors[hot]
         hot_labels = bisecting_hac(cosines(clustered), settings.cohesion, settings.link)
+        nearest, links = nearest_cluster(vectors, clustered, hot_labels)
+        labels = np.where(links >= settings.link, nearest, -1)
         labels[hot] = hot_labels
-        rest = np.flatnonzero(labels < 0)
-        nearest, links = nearest_cluster(vectors[rest], clustered, hot_labels)
-        labels[rest] = np.where(links >= settings.link, nearest, -1)
     return labels
