@@ -20,14 +20,14 @@ if TYPE_CHECKING:
     from hotvent.analysis.snapshots import Tick as Tick
     from hotvent.analysis.snapshots import Topic as Topic
     from hotvent.analysis.summaries.summary import Summary as Summary
-    from hotvent.api import replay as replay
+    from hotvent.api.replaying import replay as replay
+    from hotvent.api.texts import extract_keywords as extract_keywords
+    from hotvent.api.texts import keywords_of_each as keywords_of_each
+    from hotvent.api.texts import summarize as summarize
     from hotvent.client import Client as Client
     from hotvent.config.errors import HotventError as HotventError
     from hotvent.config.loading import load_settings as load_settings
     from hotvent.config.settings import Settings as Settings
-    from hotvent.explaining import extract_keywords as extract_keywords
-    from hotvent.explaining import keywords_of_each as keywords_of_each
-    from hotvent.explaining import summarize as summarize
     from hotvent.streams.decoding import BadRecord as BadRecord
     from hotvent.streams.files.problems import Problem as Problem
 
@@ -36,12 +36,12 @@ _EXPORTS = {
     "analysis.records": "Article Author Document Engagement Tombstone",
     "analysis.snapshots": "Alert HotTerm HotTerms HotTopics Tick Topic",
     "analysis.summaries.summary": "Summary",
-    "api": "replay",
+    "api.replaying": "replay",
+    "api.texts": "extract_keywords keywords_of_each summarize",
     "client": "Client",
     "config.errors": "HotventError",
     "config.loading": "load_settings",
     "config.settings": "Settings",
-    "explaining": "extract_keywords keywords_of_each summarize",
     "streams.decoding": "BadRecord",
     "streams.files.problems": "Problem",
 }

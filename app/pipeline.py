@@ -10,9 +10,6 @@ from hotvent.analysis.records import Record, Row, Watermark
 from hotvent.analysis.segmenter import Segmenter
 from hotvent.analysis.snapshots import Tick
 from hotvent.config.settings import Settings
-from hotvent.streams.watermarks import with_watermarks
-
-__all__ = ["play", "with_watermarks"]
 
 T = TypeVar("T")
 U = TypeVar("U")

@@ -9,7 +9,8 @@ from hotvent.analysis.detector import Detector
 from hotvent.analysis.grid import tick_after
 from hotvent.analysis.records import Record, Watermark
 from hotvent.analysis.snapshots import Alert, Tick, Topic
-from hotvent.api import Input, Item, Options, open_input, settings_from
+from hotvent.api.arguments import Input, Item, Options, settings_from
+from hotvent.api.replaying import open_input
 from hotvent.config.values import Duration
 from hotvent.pipeline import play
 from hotvent.streams.decoding import Decoder, fields_of

@@ -19,8 +19,9 @@ from typing import Any
 from hotvent.analysis.records import Article
 from hotvent.analysis.snapshots import Tick
 from hotvent.config.loading import load_settings
-from hotvent.pipeline import play, with_watermarks
+from hotvent.pipeline import play
 from hotvent.streams.files.reading import read_sorted
+from hotvent.streams.watermarks import with_watermarks
 
 BIGGEST, EARLIER = 3, 3
 Stories = dict[str, list[dict[str, Any]]]

@@ -32,7 +32,7 @@ def check(
     gives which field, the first records, and every record that would be left out.
     """
     from hotvent.console import Problems
-    from hotvent.previews import Previews
+    from hotvent.console.previews import Previews
     from hotvent.streams.feeds.addresses import feed_addresses, is_feed
 
     if not (sources or topics):

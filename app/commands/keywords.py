@@ -30,7 +30,8 @@ def keywords(files: tuple[Path, ...], top: int, as_json: bool, settings: Setting
     import msgspec
 
     from hotvent.analysis.keywords.extractor import KeywordExtractor
-    from hotvent.console import Problems, plain, shortened, terminal
+    from hotvent.analysis.text.shortening import shortened
+    from hotvent.console import Problems, plain, terminal
     from hotvent.streams.files.reading import read_documents
 
     if not files and sys.stdin.isatty():

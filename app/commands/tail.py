@@ -23,7 +23,7 @@ def tail(url: str | None, as_json: bool, settings: Settings) -> None:
 
     from hotvent.client import Client
     from hotvent.console import say, show_hot_list
-    from hotvent.web.terminal import watch
+    from hotvent.console.live import watch
 
     client = Client(url or settings.web.url, settings.web.token.reveal())
     with suppress(KeyboardInterrupt):

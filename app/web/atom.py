@@ -6,9 +6,9 @@ from urllib.parse import quote
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from hotvent.analysis.snapshots import Alert
+from hotvent.analysis.text.links import is_web_address
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_WEB_ADDRESS = re.compile("https?://", re.IGNORECASE)
 
 
 def atom_feed(alerts: list[Alert], site: str) -> bytes:
@@ -38,7 +38,7 @@ def _entry(alert: Alert, site: str) -> Element:
     for category in (alert.kind, *alert.watchlists):
         SubElement(entry, "category", term=_clean(category))
     for link in alert.links:
-        if _WEB_ADDRESS.match(link.url):
+        if is_web_address(link.url):
             SubElement(entry, "link", rel="related", href=_clean(link.url), title=_clean(link.text))
     return entry
 

@@ -1,5 +1,6 @@
 """Why a record cannot be used."""
 
+from hotvent.analysis.text.shortening import shortened
 from hotvent.config.errors import HotventError
 
 NOT_UTF8 = "the text is not UTF-8; name a file's encoding, as in --encoding gb18030"
@@ -15,5 +16,4 @@ def quoted(value: object) -> str:
     >>> quoted("a\\nb"), len(quoted("x" * 999))
     ("'a\\\\nb'", 63)
     """
-    text = str(value)
-    return repr(text[:60] + "…" if len(text) > 60 else text)
+    return repr(shortened(str(value), 61))

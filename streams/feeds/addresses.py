@@ -8,16 +8,13 @@ from defusedxml import ElementTree
 from xxhash import xxh32_hexdigest
 from yarl import URL
 
+from hotvent.analysis.text.links import is_web_address
 from hotvent.config.errors import HotventError
 
 
 def is_feed(source: str) -> bool:
     """Tell a feed's address or an OPML file from a file of records."""
     return is_web_address(source) or source.lower().endswith((".opml", ".xml"))
-
-
-def is_web_address(text: str) -> bool:
-    return text.lower().startswith(("http://", "https://"))
 
 
 def feed_addresses(sources: Iterable[str]) -> list[str]:

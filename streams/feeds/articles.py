@@ -14,8 +14,9 @@ from hotvent.config.input import FieldNames
 from hotvent.config.settings import Settings
 from hotvent.streams.decoding import BadRecord, Decoder, as_arrived
 from hotvent.streams.feeds.addresses import host_of
-from hotvent.streams.feeds.fetching import Bookmark, Download, FeedError, fetch, new_session
+from hotvent.streams.feeds.fetching import Bookmark, Download, FeedError, fetch
 from hotvent.streams.feeds.parsing import items_of
+from hotvent.streams.http import new_session
 
 
 class Harvest(NamedTuple):
@@ -57,5 +58,5 @@ async def harvest_all(addresses: Sequence[str], settings: Settings) -> list[Harv
             return error
         return Harvest([], [])
 
-    async with new_session(settings.feeds) as session:
+    async with new_session(settings.feeds.timeout) as session:
         return await asyncio.gather(*map(read, addresses))

@@ -1,16 +1,14 @@
 """One conditional download of a feed, within limits of time and size."""
 
-import time
-from contextlib import suppress
-from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 from typing import NamedTuple
 
 import aiohttp
 
+from hotvent.analysis.text.links import is_web_address
 from hotvent.config.errors import HotventError
 from hotvent.config.feeds import FeedSettings
-from hotvent.streams.feeds.addresses import is_web_address
+from hotvent.streams.http import read_body, seconds_to_wait
 
 _HEADERS = {
     "User-Agent": "Hotvent (feed reader)",
@@ -49,14 +47,6 @@ class Download(NamedTuple):
     bookmark: Bookmark
 
 
-def new_session(settings: FeedSettings) -> aiohttp.ClientSession:
-    return aiohttp.ClientSession(
-        headers=_HEADERS,
-        timeout=aiohttp.ClientTimeout(total=settings.timeout),
-        trust_env=True,  # honour HTTPS_PROXY
-    )
-
-
 async def fetch(
     session: aiohttp.ClientSession, bookmark: Bookmark, settings: FeedSettings
 ) -> Download | None:
@@ -64,13 +54,15 @@ async def fetch(
     if not is_web_address(bookmark.address):
         raise FeedError("its address does not start with http:// or https://")
     conditions = {"If-None-Match": bookmark.etag, "If-Modified-Since": bookmark.last_modified}
-    headers = {name: value for name, value in conditions.items() if value}
+    headers = _HEADERS | {name: value for name, value in conditions.items() if value}
     try:
         async with session.get(bookmark.address, headers=headers) as response:
             if response.status == HTTPStatus.NOT_MODIFIED:
                 return None
             _check_status(response)
-            body = await _body(response, settings.max_bytes)
+            body = await read_body(response, settings.max_bytes + 1)
+            if len(body) > settings.max_bytes:
+                raise FeedError(f"it is over {settings.max_bytes:,} bytes (feeds.max_bytes)")
             charset, base = response.charset or "", str(response.url.with_user(None))
             return Download(body, charset, base, _next_bookmark(response, bookmark))
     except TimeoutError:
@@ -85,25 +77,8 @@ def _check_status(response: aiohttp.ClientResponse) -> None:
     if response.status == HTTPStatus.GONE:
         raise FeedGone("HTTP 410: the feed is gone for good; take it off the list")
     if response.status != HTTPStatus.OK:
-        wait = _seconds(response.headers.get("Retry-After", ""))
+        wait = seconds_to_wait(response.headers.get("Retry-After", ""))
         raise FeedError(f"the server answered HTTP {response.status}", wait)
-
-
-def _seconds(retry_after: str) -> float:
-    with suppress(ValueError, OverflowError):
-        if retry_after.isdecimal():
-            return float(retry_after)
-        return parsedate_to_datetime(retry_after).timestamp() - time.time()
-    return 0
-
-
-async def _body(response: aiohttp.ClientResponse, limit: int) -> bytes:
-    body = bytearray()
-    async for chunk in response.content.iter_chunked(2**16):
-        body += chunk
-        if len(body) > limit:
-            raise FeedError(f"it is over {limit:,} bytes (feeds.max_bytes)")
-    return bytes(body)
 
 
 def _next_bookmark(response: aiohttp.ClientResponse, old: Bookmark) -> Bookmark:

@@ -8,14 +8,15 @@ from hotvent.analysis.records import Article
 from hotvent.config.errors import HotventError
 from hotvent.streams.decoding.ids import hashed
 from hotvent.streams.feeds.fetching import Bookmark
+from hotvent.streams.sqlite import open_database
 
-_VERSION = 1
-_TABLES = f"""
-    CREATE TABLE IF NOT EXISTS bookmarks (feed PRIMARY KEY, address, etag, last_modified);
-    CREATE TABLE IF NOT EXISTS delivered (mark, feed, last_seen, PRIMARY KEY (mark, feed));
-    CREATE INDEX IF NOT EXISTS by_age ON delivered (feed, last_seen);
-    PRAGMA user_version = {_VERSION};
+FORMAT_VERSION = 1
+_TABLES = """
+    CREATE TABLE bookmarks (feed PRIMARY KEY, address, etag, last_modified);
+    CREATE TABLE delivered (mark, feed, last_seen, PRIMARY KEY (mark, feed));
+    CREATE INDEX by_age ON delivered (feed, last_seen);
 """
+_ALONE = "PRAGMA busy_timeout = 0; PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT;"
 
 
 class Ledger:
@@ -23,13 +24,9 @@ class Ledger:
 
     def __init__(self, path: Path, memory: int) -> None:
         self._path, self._memory = path, memory
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch(0o600)  # addresses may hold credentials
-        self._database = sqlite3.connect(path, timeout=0)
         try:
-            self._claim()
+            self._database = open_database(path, FORMAT_VERSION, _TABLES, _ALONE)
         except sqlite3.Error as error:
-            self.close()
             raise HotventError(
                 f"cannot use {path}: {error}; give each process a state_dir of its own"
             ) from None
@@ -62,13 +59,6 @@ class Ledger:
                 database.execute(expired, (hashed(feed), now - self._memory))
         except sqlite3.Error as error:
             raise HotventError(f"cannot write to {self._path}: {error}") from None
-
-    def _claim(self) -> None:
-        self._database.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT;")
-        (version,) = self._database.execute("PRAGMA user_version").fetchone()
-        if version not in (0, _VERSION):
-            raise sqlite3.DatabaseError(f"it has format {version}, not {_VERSION}")
-        self._database.executescript(_TABLES)
 
 
 def _mark(article: Article) -> str:

@@ -9,8 +9,9 @@ from urllib.parse import urljoin
 import feedparser
 import msgspec
 
+from hotvent.analysis.text.links import is_web_address
 from hotvent.streams.decoding.objects import Fields
-from hotvent.streams.feeds.addresses import host_of, is_web_address
+from hotvent.streams.feeds.addresses import host_of
 from hotvent.streams.feeds.fetching import Download, FeedError
 
 _NO_FEED = "it is not RSS, Atom or JSON Feed; a web page names its feed in <link rel=alternate>"

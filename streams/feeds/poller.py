@@ -17,8 +17,9 @@ from hotvent.config.settings import Settings
 from hotvent.config.values import DAY
 from hotvent.streams.feeds.addresses import masked
 from hotvent.streams.feeds.articles import harvest
-from hotvent.streams.feeds.fetching import Bookmark, FeedError, FeedGone, fetch, new_session
+from hotvent.streams.feeds.fetching import Bookmark, FeedError, FeedGone, fetch
 from hotvent.streams.feeds.ledger import Ledger
+from hotvent.streams.http import new_session
 
 Deliver = Callable[[list[Article]], Awaitable[None]]
 
@@ -54,7 +55,7 @@ class Poller:
         are offered again at the next start.
         """
         with closing(Ledger(self._path, self._settings.windows.total + DAY)) as self._ledger:
-            async with new_session(self._settings.feeds) as session:
+            async with new_session(self._settings.feeds.timeout) as session:
                 tasks = [
                     asyncio.create_task(self._follow(address, session, deliver, once))
                     for address in self._addresses

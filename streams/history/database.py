@@ -12,6 +12,7 @@ from isal import isal_zlib
 
 from hotvent.analysis.text.characters import fold
 from hotvent.config.errors import HotventError
+from hotvent.streams.sqlite import open_database
 
 FORMAT_VERSION = 1
 
@@ -19,8 +20,7 @@ T = TypeVar("T")
 
 # `time` is epoch seconds. `at`, `day` and `hour` keep the zone that the tick was published in.
 # Endings and alerts stand apart from their ticks, so they outlive a tick that is thinned out.
-_TABLES = f"""
-BEGIN;
+_TABLES = """
 CREATE TABLE ticks (time INTEGER PRIMARY KEY, at TEXT, day TEXT, hour INT, articles INT, heat REAL);
 CREATE INDEX ticks_by_hour ON ticks (hour);
 CREATE TABLE snapshots (time INTEGER PRIMARY KEY REFERENCES ticks ON DELETE CASCADE,
@@ -43,9 +43,8 @@ CREATE TABLE alerts (id TEXT PRIMARY KEY, time INT, topic_id TEXT, alert BLOB);
 CREATE INDEX alerts_by_time ON alerts (time);
 CREATE TABLE progress (name TEXT PRIMARY KEY, content BLOB);
 CREATE TABLE receipts (time INT, digest INT, PRIMARY KEY (time, digest)) WITHOUT ROWID;
-PRAGMA user_version = {FORMAT_VERSION};
-COMMIT;
 """
+_PRAGMAS = "PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON"
 
 
 @contextmanager
@@ -53,21 +52,15 @@ def open_for_writing(folder: Path) -> Iterator[sqlite3.Connection]:
     """Open or make the history in a folder, which no other process may be writing to."""
     folder.mkdir(parents=True, exist_ok=True)
     try:
-        with _lock(folder), closing(sqlite3.connect(_file(folder))) as database:
-            database.executescript("PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON")
-            (version,) = database.execute("PRAGMA user_version").fetchone()
-            if not version:
-                database.executescript(_TABLES)
-            elif version != FORMAT_VERSION:
-                raise HotventError(
-                    f"the history in {folder} has format {version}, and this Hotvent reads "
-                    f"{FORMAT_VERSION}; delete that folder to start again, or set another state_dir"
-                )
+        with (
+            _lock(folder),
+            closing(open_database(_file(folder), FORMAT_VERSION, _TABLES, _PRAGMAS)) as database,
+        ):
             yield database
     except sqlite3.Error as error:
         raise HotventError(
-            f"cannot use the history in {folder}: {error}; if the disk has room and the file is "
-            "damaged, restore that folder or delete it to start again"
+            f"cannot use the history in {folder}: {error}; unless the disk is full, restore that "
+            "folder, delete it to start again, or set another state_dir"
         ) from error
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from msgspec.structs import replace
 
 from hotvent.analysis.snapshots import Alert
+from hotvent.analysis.text.shortening import shortened
 
 
 def fit(alerts: Sequence[Alert], fits: Callable[[Sequence[Alert]], bool]) -> Sequence[Alert]:
@@ -28,12 +29,8 @@ def _shorter(alert: Alert) -> Iterator[Alert]:
     for length in (400, 200, 100, 50, 25):
         yield replace(
             alert,
-            label=_cut(alert.label, length),
-            terms=[_cut(term, length) for term in alert.terms[: length // 25]],
+            label=shortened(alert.label, length),
+            terms=[shortened(term, length) for term in alert.terms[: length // 25]],
             watchlists=alert.watchlists[: length // 25],
             links=[],
         )
-
-
-def _cut(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1] + "…"

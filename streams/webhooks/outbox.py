@@ -12,17 +12,17 @@ import msgspec
 from hotvent.analysis.snapshots import Alert
 from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
+from hotvent.streams.sqlite import open_database
 from hotvent.streams.webhooks.dispatcher import Carry, dispatch
 from hotvent.streams.webhooks.routing import Entry
 
 FORMAT_VERSION = 1
 
-_SCHEMA = f"""
-CREATE TABLE IF NOT EXISTS alerts (
+_TABLES = """
+CREATE TABLE alerts (
     position INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT UNIQUE, raised REAL, alert BLOB
 );
-CREATE TABLE IF NOT EXISTS places (destination TEXT PRIMARY KEY, position INTEGER);
-PRAGMA user_version = {FORMAT_VERSION};
+CREATE TABLE places (destination TEXT PRIMARY KEY, position INTEGER);
 """
 _BATCH = 500
 
@@ -45,13 +45,8 @@ class Outbox:
 
     def __init__(self, settings: Settings, path: Path) -> None:
         self._wait, self._lock = settings.alerts.wait, threading.Lock()
-        path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            self._db = sqlite3.connect(path, check_same_thread=False)
-            (version,) = self._db.execute("PRAGMA user_version").fetchone()
-            if version not in (0, FORMAT_VERSION):
-                raise sqlite3.DatabaseError(f"it has format {version}, not {FORMAT_VERSION}")
-            self._db.executescript(_SCHEMA)
+            self._db = open_database(path, FORMAT_VERSION, _TABLES)
         except sqlite3.DatabaseError as error:
             raise HotventError(
                 f"cannot use the outbox {path}: {error}; move it away to start an empty one"

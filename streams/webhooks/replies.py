@@ -1,13 +1,12 @@
 """Reads a service's answer. Nothing of it is quoted, since it may echo the secret address."""
 
 import math
-import time
-from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 
 import msgspec
 
 from hotvent.config.values import HOUR, MINUTE
+from hotvent.streams.http import seconds_to_wait
 
 
 class Failure(NamedTuple):
@@ -77,7 +76,7 @@ def failure_in(kind: str, status: int, retry_after: str, body: bytes) -> Failure
         origin, failure = f"HTTP {status}", Failure(f"not an answer of {kind}; check url and kind")
     else:
         return None
-    pause = max(failure.pause, min(_seconds(retry_after), HOUR))
+    pause = max(failure.pause, min(seconds_to_wait(retry_after), HOUR))
     return Failure(f"{origin}: {failure.cause}", pause, failure.final)
 
 
@@ -87,12 +86,3 @@ def _code_in(body: bytes) -> int | None:
     except (msgspec.DecodeError, UnicodeDecodeError):
         return None
     return answer.errcode if answer.code is None else answer.code
-
-
-def _seconds(retry_after: str) -> float:
-    try:
-        if retry_after.isdigit():
-            return float(retry_after)
-        return parsedate_to_datetime(retry_after).timestamp() - time.time()
-    except ValueError:
-        return 0

@@ -6,6 +6,7 @@ from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
 from hotvent.analysis.snapshots import Alert, Sentence
+from hotvent.analysis.text.links import is_web_address
 
 # The id of a trial alert starts with this; a real one is hexadecimal.
 TRIAL = "test-"
@@ -55,7 +56,6 @@ def _paragraph(alert: Alert, phrases: dict[str, str], zone: ZoneInfo) -> str:
 
 
 def _link(link: Sentence) -> str:
-    on_the_web = link.url.lower().startswith(("http://", "https://"))
     # Percent-encoding keeps a link working where its @ or [ would be swapped as markup.
-    url = quote(link.url, safe="%/:?#&=+,;!$'()*") if on_the_web else ""
+    url = quote(link.url, safe="%/:?#&=+,;!$'()*") if is_web_address(link.url) else ""
     return f"- {link.source} {link.text} {url}"

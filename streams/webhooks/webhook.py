@@ -10,6 +10,7 @@ import aiohttp
 from hotvent.analysis.snapshots import Alert
 from hotvent.config.alerts import Destination
 from hotvent.config.settings import Settings
+from hotvent.streams.http import new_session, read_body
 from hotvent.streams.webhooks.fitting import fit
 from hotvent.streams.webhooks.replies import Failure, failure_in
 from hotvent.streams.webhooks.services import SERVICES, Request
@@ -56,9 +57,8 @@ class Webhook:
 
     async def _post(self, request: Request) -> Failure | None:
         # A connection each: alerts are rare, and a reused one may fail with the outcome unknown.
-        timeout = aiohttp.ClientTimeout(total=_TIMEOUT)
         async with (
-            aiohttp.ClientSession(timeout=timeout, trust_env=True) as session,
+            new_session(_TIMEOUT) as session,
             session.post(
                 self._destination.url.reveal(),
                 params=request.query,
@@ -67,8 +67,6 @@ class Webhook:
                 allow_redirects=False,
             ) as response,
         ):
-            body = b""
-            while chunk := await response.content.read(_LONGEST_ANSWER - len(body)):
-                body += chunk
+            body = await read_body(response, _LONGEST_ANSWER)
         retry_after = response.headers.get("Retry-After", "")
         return failure_in(self._destination.kind, response.status, retry_after, body)

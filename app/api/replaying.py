@@ -1,25 +1,20 @@
-"""The Python interface: articles in, snapshots out."""
+"""Ticks from Python."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
 from hotvent.analysis.records import Record, Watermark
 from hotvent.analysis.snapshots import Tick
-from hotvent.config.loading import load_settings
+from hotvent.api.arguments import File, Input, Item, Options, refuse, settings_from
 from hotvent.config.settings import Settings
 from hotvent.pipeline import play
-from hotvent.streams.decoding import BadRecord, fields_of
-from hotvent.streams.files.problems import Problem, Report
+from hotvent.streams.decoding import fields_of
+from hotvent.streams.files.problems import Report
 from hotvent.streams.files.reading import read_stream, stream_of
 from hotvent.streams.files.recorded import with_recorded_every
-
-File = str | os.PathLike[str]
-Item = Record | Mapping[str, Any]
-Input = File | Iterable[File] | Iterable[Item]
-Options = Settings | Mapping[str, object] | None
 
 
 def replay(
@@ -55,16 +50,3 @@ def open_input(
     items = cast(Iterable[Item], () if first is None else chain([first], parts))
     located = (("record", number, fields_of(item)) for number, item in enumerate(items, 1))
     return settings, stream_of(located, settings, report)
-
-
-def settings_from(options: Options) -> Settings:
-    """Return settings that depend on nothing but the options: the environment is not read."""
-    if isinstance(options, Settings):
-        return options
-    return load_settings(overrides=options or {}, defaults={"every": "1h"}, environ={})
-
-
-def refuse(problem: Problem) -> None:
-    """Raise `BadRecord` for a problem, so that no record is left out unnoticed."""
-    if not problem.harmless:
-        raise BadRecord(str(problem))

@@ -13,8 +13,9 @@ from rich.table import Column
 from rich.text import Text
 
 from hotvent.analysis.records import Article, Engagement, Record, Tombstone, Watermark
+from hotvent.analysis.text.shortening import shortened
 from hotvent.config.settings import Settings
-from hotvent.console import counted, plain, shortened, table, terminal
+from hotvent.console.output import counted, plain, table, terminal
 from hotvent.streams.decoding import BadRecord, Decoder
 from hotvent.streams.decoding.objects import Fields, parse_object
 from hotvent.streams.files.formats import Located

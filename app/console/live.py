@@ -7,7 +7,8 @@ from rich.live import Live
 from rich.text import Text
 
 from hotvent.client import Client, FeedError
-from hotvent.console import hot_list, plain, terminal
+from hotvent.console.output import plain, terminal
+from hotvent.console.ticks import hot_list
 
 _ALERTS_SHOWN = 5
 

@@ -8,7 +8,7 @@ from typing import Any
 from hotvent.analysis.keywords.extractor import Keyword, KeywordExtractor
 from hotvent.analysis.records import Document
 from hotvent.analysis.summaries.summary import Summarizer, Summary
-from hotvent.api import File, Options, refuse, settings_from
+from hotvent.api.arguments import File, Options, refuse, settings_from
 from hotvent.config.settings import Settings
 from hotvent.streams.decoding import BadRecord, Decoder, fields_of
 from hotvent.streams.files.problems import Problem, Report

@@ -1,0 +1,8 @@
+"""What commands show a person in a terminal."""
+
+from hotvent.console.output import counted, plain, say, terminal
+from hotvent.console.problems import Problems
+from hotvent.console.progress import Progress
+from hotvent.console.ticks import show_hot_list
+
+__all__ = ["Problems", "Progress", "counted", "plain", "say", "show_hot_list", "terminal"]

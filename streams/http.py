@@ -1,0 +1,33 @@
+"""What fetching feeds and posting to webhooks share."""
+
+import time
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+
+import aiohttp
+
+
+def new_session(timeout: int) -> aiohttp.ClientSession:
+    """Return a session that honours `HTTPS_PROXY`, and gives a request so many seconds in all."""
+    return aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=timeout), trust_env=True)
+
+
+async def read_body(response: aiohttp.ClientResponse, limit: int) -> bytes:
+    """Return the first bytes of an answer, after decompression, and leave the rest unread."""
+    body = bytearray()
+    while chunk := await response.content.read(min(limit - len(body), 2**16)):
+        body += chunk
+    return bytes(body)
+
+
+def seconds_to_wait(retry_after: str) -> float:
+    """Read a `Retry-After` header, which is seconds or a date.
+
+    >>> seconds_to_wait("120"), seconds_to_wait("soon")
+    (120.0, 0)
+    """
+    with suppress(ValueError, OverflowError):
+        if retry_after.isdecimal():
+            return float(retry_after)
+        return parsedate_to_datetime(retry_after).timestamp() - time.time()
+    return 0
