@@ -2,10 +2,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 # The editable install is a tree of links, so it is redone whenever a folder gains or loses a file.
 FOLDERS := $(shell find app agents streams analysis config -type d -not -name __pycache__)
-INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraints constraints.txt
-EDITABLE := --reinstall-package hotvent --config-settings-package hotvent:editable_mode=strict --editable
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraints constraints.txt \
+	--reinstall-package hotvent --editable
 
-.PHONY: demo test setup lint pins
+.PHONY: demo test setup lint docs bench pins
+# Every target shares one .venv.
+.NOTPARALLEL:
 
 demo: .venv/installed
 	@$(BIN)/hotvent demo
@@ -22,18 +24,25 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-pins: $(BIN)/uv
+docs: setup
+	$(BIN)/python -m scripts.reference
+
+bench: setup .venv/installed-bench
+	$(BIN)/python -m benchmarks $(ARGS)
+
+pins: | $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --all-extras --no-header --no-annotate \
 		--python-version 3.11 pyproject.toml --output-file constraints.txt
 
 $(BIN)/uv:
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet uv
+	@scripts/new-venv "$(PYTHON)"
 
-.venv/installed: $(BIN)/uv pyproject.toml constraints.txt $(FOLDERS)
-	$(INSTALL) $(EDITABLE) .
+.venv/installed: pyproject.toml constraints.txt $(FOLDERS) | $(BIN)/uv
+	@echo "Installing Hotvent in .venv" >&2
+	@$(INSTALL) .
 	@touch $@
 
-.venv/installed-dev: $(BIN)/uv pyproject.toml constraints.txt $(FOLDERS)
-	$(INSTALL) $(EDITABLE) '.[dev]'
+.venv/installed-%: pyproject.toml constraints.txt $(FOLDERS) | $(BIN)/uv
+	@echo "Installing Hotvent and its $* tools in .venv" >&2
+	@$(INSTALL) '.[$*]'
 	@touch $@ .venv/installed
