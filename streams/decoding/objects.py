@@ -1,6 +1,5 @@
 """Bytes to a JSON object, within the limits on a record."""
 
-import codecs
 import json
 import re
 from typing import Any
@@ -41,7 +40,7 @@ def _parse(value: bytes) -> Any:
         return msgspec.json.decode(value)
     except msgspec.DecodeError:
         # Exporters write what the standard forbids: NaN, raw tabs, half of an emoji.
-        text = value.removeprefix(codecs.BOM_UTF8).decode()
+        text = value.decode("utf-8-sig")
         loose = json.loads(text, strict=False, parse_constant=lambda _: None)
         return json.loads(json.dumps(loose, ensure_ascii=False).encode(errors="replace"))
 

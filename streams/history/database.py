@@ -59,8 +59,8 @@ def open_for_writing(folder: Path) -> Iterator[sqlite3.Connection]:
             yield database
     except sqlite3.Error as error:
         raise HotventError(
-            f"cannot use the history in {folder}: {error}; unless the disk is full, restore that "
-            "folder, delete it to start again, or set another state_dir"
+            f"cannot use the history in {folder}: {error}; if it is damaged or of another format, "
+            "restore that folder, delete it to start again, or set another state_dir"
         ) from error
 
 
