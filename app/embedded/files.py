@@ -8,6 +8,7 @@ from hotvent.analysis.grid import tick_after
 from hotvent.analysis.records import Article, Record, Watermark
 from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
+from hotvent.config.values import DAY
 from hotvent.console import Problems
 from hotvent.embedded.engine import Engine
 from hotvent.streams.decoding import BadRecord, as_arrived
@@ -30,7 +31,8 @@ class Files:
         self._next_look = 0.0
         self._problems, self._reported = Problems(), set[str]()
         self.recent = False
-        """An article is dated within TW of now, so these files are a live stream."""
+        """An article is under a day old, so these files are a live stream. On older files the
+        wall clock would leave an empty list."""
 
     def play(self) -> None:
         if self._paths:
@@ -82,7 +84,7 @@ class Files:
         except BadRecord as error:
             self._report(f"{record.id!r}: {error}")
             return None
-        if isinstance(record, Article) and record.time > now - self._settings.windows.total:
+        if isinstance(record, Article) and record.time > now - DAY:
             self.recent = True
         if not receipts.is_new(record):
             return None

@@ -17,7 +17,10 @@ from hotvent.streams.decoding.written_dates import read_written
 _FIRST_YEAR, _LAST_YEAR = 1971, 2199
 _NUMBER = re.compile(r"\d{1,19}(\.\d+)?")
 _COMPACT = re.compile(r"(19|20)\d{6}(\d{4}|\d{6})?")
-_BARE_CLOCK = re.compile(r"\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[AaPp][Mm])?")
+_BARE_CLOCK = re.compile(
+    r"(凌晨|早上|[上中下]午|晚上)? ?\d\d?[:：时時点點][\d:：.分秒]{0,15}( ?[AP]M)?", re.I
+)
+_ROUNDED = re.compile(r"\d\.\d{1,7}E\+\d\d", re.I)
 _SPREADSHEET_EPOCH = datetime.fromisoformat("1899-12-30")
 _SPREADSHEET_DAYS = range(25_000, 110_000)
 _DATE_FIELDS: dict[type, str] = {
@@ -73,7 +76,9 @@ def as_arrived(record: _R, arrival: int) -> _R:
 def _moment(value: object, zone: ZoneInfo, settings: InputSettings) -> datetime:
     if isinstance(value, date):
         return value if isinstance(value, datetime) else datetime.combine(value, time())
-    text = str(value).strip()
+    text = str(value).strip().removeprefix("'")  # how exporters keep Excel from reformatting it
+    if _ROUNDED.fullmatch(text):
+        raise BadRecord("has lost digits; save the column as text")
     if _NUMBER.fullmatch(text):
         return _numeric(text.removesuffix(".0"))
     try:

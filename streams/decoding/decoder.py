@@ -14,7 +14,7 @@ from hotvent.config.settings import Settings
 from hotvent.streams.decoding.counts import LARGEST, read_count
 from hotvent.streams.decoding.dates import joined, read_date
 from hotvent.streams.decoding.errors import BadRecord, quoted
-from hotvent.streams.decoding.ids import bounded, hashed, id_of, id_referred_to
+from hotvent.streams.decoding.ids import bounded, hashed, id_of, id_referred_to, link_of
 from hotvent.streams.decoding.layout import Layout
 from hotvent.streams.decoding.objects import Fields, parse_object
 from hotvent.streams.decoding.text import as_text, plain_text
@@ -86,10 +86,11 @@ class Decoder:
     def _document(self, kind: type[_D], values: Fields, fields: Fields, default_id: str) -> _D:
         title, text = values["title"], values["text"]
         if not (title or text):
-            raise self._missing("text", "title or text", fields)
+            only_title = self.layout(fields).places.keys() & {"title", "text"} == {"title"}
+            raise self._missing("title" if only_title else "text", "title or text", fields)
         published_at = self._date(values, "published_at") if "published_at" in values else None
         source = as_text(values.get("source", ""))[:_LONGEST_SOURCE].rstrip()
-        url = as_text(values.get("url", ""))
+        url = as_text(values.get("url", "")) if _FORMAT_FIELD in fields else link_of(values)
         author = self._author(values) if "author" in values or "followers" in values else None
         if not (identity := id_of(values, default_id)):
             seconds = str(int(published_at.timestamp())) if published_at else ""

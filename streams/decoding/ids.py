@@ -10,13 +10,16 @@ from hotvent.streams.decoding.text import as_text
 
 _LONGEST = 256
 _ROUNDED = re.compile(r"\d(\.\d+)?[Ee]\+\d\d")
+_LINK = re.compile(r"\w\.\w|[/:]\S\S")
+_HOME_PAGE = re.compile(r"(https?://)?[\w.-]{1,99}\.[a-z]{2,9}/?", re.I)
 _TEXT_FORMULA = re.compile(r'="(.*)"')  # how exporters keep Excel from rounding an id
 
 
 def id_of(values: Fields, default: str) -> str:
     """Return the record's own id, else the default, else a hash of its URL, else nothing.
 
-    An id that a spreadsheet has rounded no longer tells articles apart, so it is passed over.
+    What does not tell articles apart is passed over: an id that a spreadsheet has rounded, and
+    the address of a whole site.
 
     >>> id_of({"id": '="4533033384920123"'}, ""), id_of({"id": "4.53303E+15"}, "")
     ('4533033384920123', '')
@@ -26,8 +29,18 @@ def id_of(values: Fields, default: str) -> str:
         own = formula[1].strip()
     if identity := default if not own or _ROUNDED.fullmatch(own) else own:
         return bounded(identity)
+    url = link_of(values)
+    return hashed(url) if url and not _HOME_PAGE.fullmatch(url) else ""
+
+
+def link_of(values: Fields) -> str:
+    """Return the record's link. Words in its place, as a hyperlink's cell shows, are none.
+
+    >>> [link_of({"url": url}) for url in ("t.cn/A6", "点击查看", "N/A", "-")]
+    ['t.cn/A6', '', '', '']
+    """
     url = as_text(values.get("url", ""))
-    return url and hashed(url)
+    return url if _LINK.search(url) else ""
 
 
 def id_referred_to(values: Fields, default: str) -> str:

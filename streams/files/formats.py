@@ -13,6 +13,7 @@ from hotvent.streams.files.problems import Problem, Report
 from hotvent.streams.files.source import Source
 from hotvent.streams.files.tables import HEADER_ROWS, Header, find_header, under_header
 from hotvent.streams.files.workbooks import sheets
+from hotvent.streams.files.wrappers import unwrapped
 
 Located = tuple[str, int, Fields]  # the file, the line, the record
 
@@ -24,22 +25,27 @@ def located_fields(
     if source.is_workbook:
         return _from_workbook(source, mapping, report, dated)
     if is_json(source):
-        return _from_json(source, report)
+        return _from_json(source, mapping, report)
     return _from_text(source, mapping, report, dated)
 
 
-def _from_json(source: Source, report: Report) -> Iterator[Located]:
+def _from_json(source: Source, mapping: FieldNames, report: Report) -> Iterator[Located]:
     for line, value in json_objects(source, report):
         try:
-            yield source.name, line, parse_object(value)
+            fields = parse_object(value)
         except BadRecord as error:
             report(Problem(source.name, line, str(error)))
+        else:
+            yield from (
+                (source.name, line, each) for each in unwrapped(fields, mapping) or [fields]
+            )
 
 
 def _from_workbook(
     source: Source, mapping: FieldNames, report: Report, dated: bool
 ) -> Iterator[Located]:
-    refusals, found = [], False
+    """Read every sheet of records. Notes are passed over quietly, undated articles are not."""
+    refusals, passed_over, found = [], [], False
     for name, rows in sheets(source):
         start = list(islice(rows, HEADER_ROWS))
         header = find_header(start, mapping)
@@ -50,8 +56,12 @@ def _from_workbook(
             )
         else:
             refusals.append((len(start), _no_header(name, header, start[0][1], dated)))
+            if header and header.fields & {"title", "text"} and len(start) > 1:
+                passed_over.append(refusals[-1][1])
     if refusals and not found:
-        raise max(refusals, key=lambda refusal: refusal[0])[1]
+        raise HotventError(str(max(refusals, key=lambda refusal: refusal[0])[1]))
+    for problem in passed_over:
+        report(problem._replace(cause=f"the whole sheet is left out: {problem.cause}"))
 
 
 def _from_text(
@@ -66,7 +76,7 @@ def _from_text(
         rows = delimited_rows(chain(start, lines), separator)
         yield from ((source.name, *row) for row in under_header(header, rows, source.name, report))
     elif filled := [line.strip() for line in start if line.strip()]:
-        raise _no_header(source.name, header, filled[:1], dated)
+        raise HotventError(str(_no_header(source.name, header, filled[:1], dated)))
 
 
 def _is_prose(source: Source, header: Header | None) -> bool:
@@ -104,11 +114,10 @@ def _lacking(header: Header | None, dated: bool) -> str:
 
 def _no_header(
     file: str, header: Header | None, first_row: Iterable[object], dated: bool
-) -> HotventError:
+) -> Problem:
     field = _lacking(header, dated)
     what = "a title or text" if field == "text" else "a date"
     names = ", ".join(map(str, header.names if header else first_row))
-    return HotventError(
-        f"{file}:{header.row if header else 1}: no column of {quoted(names)} is known to hold "
-        f"{what}; name it with --set input.fields.{field}=NAME"
-    )
+    cause = f"no column of {quoted(names)} is known to hold {what}"
+    way_out = f"name it with --set input.fields.{field}=NAME"
+    return Problem(file, header.row if header else 1, f"{cause}; {way_out}")

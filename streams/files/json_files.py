@@ -7,10 +7,15 @@ from collections.abc import Iterator
 from hotvent.streams.decoding.objects import MAX_BYTES, TOO_DEEP, TOO_LARGE
 from hotvent.streams.files.problems import Problem, Report
 from hotvent.streams.files.source import Source
+from hotvent.streams.files.wrappers import LIST_OPENING
 
-_SPANS_LINES = re.compile(rb"\s*(\[\s*[{\]]|\{[ \t\r]*\n)")
+_SPANS_LINES = re.compile(
+    rf"\s*(\[\s*[{{\]]|\{{[ \t\r]*\n|\{{.{{0,999}}{LIST_OPENING}\{{?[ \t\r]*\n)".encode()
+)
+_WRAPPER = re.compile(rf"\s*\{{.{{0,999}}?{LIST_OPENING}(?=\s*\{{)", re.DOTALL)
 _LINE_OF_JSON = re.compile(rb'^\s*\{ *"[^"]', re.MULTILINE)
 _BETWEEN_OBJECTS = re.compile(r"[\s,\[\]]*")
+_SECOND_LIST = "only the first list of a large object is read; save the records as JSON Lines"
 _SCANNER = json.JSONDecoder(strict=False)
 
 
@@ -23,28 +28,43 @@ def is_json(source: Source) -> bool:
 
 def json_objects(source: Source, report: Report) -> Iterator[tuple[int, bytes]]:
     """Yield each object's first line number and its bytes, holding one at a time in memory."""
-    if _SPANS_LINES.match(source.head):
+    one_long_line = len(source.head) > MAX_BYTES and _WRAPPER.match(
+        source.head[:4096].decode("latin-1")
+    )
+    if one_long_line or _SPANS_LINES.match(source.head):
         return _spanning_lines(source, report)
     return ((number, line) for number, line in source.lines() if not line.isspace())
 
 
 def _spanning_lines(source: Source, report: Report) -> Iterator[tuple[int, bytes]]:
-    pieces, text, start, line = source.text(), "", 0, 1
+    """A wrapper too large to be one record is stepped into, and left where its list ends."""
+    pieces, text, start, line, inside = source.text(), "", 0, 1, False
     while True:
         gap = _BETWEEN_OBJECTS.match(text, start)
         assert gap
         start, line = gap.end(), line + gap[0].count("\n")
+        if inside and "]" in gap[0]:
+            if "[" in text[start:] + _as_much_again(pieces, MAX_BYTES):
+                report(Problem(source.name, line, _SECOND_LIST))
+            return
+        failure = None
         try:
-            _, end = _SCANNER.raw_decode(text, start)
+            end = _SCANNER.raw_decode(text, start)[1]
         except (ValueError, RecursionError) as error:
             text, start = text[start:], 0
             if more := _as_much_again(pieces, len(text)):
                 text += more
                 continue
+            failure, end = error, len(text)
+        value = text[start:end].encode()
+        if len(value) > MAX_BYTES and not inside and (opening := _WRAPPER.match(text, start)):
+            inside, end = True, opening.end()
+        elif failure:
             if text:
-                report(Problem(source.name, line, f"{_cause(error, text)}; the rest is unread"))
+                report(Problem(source.name, line, f"{_cause(failure, text)}; the rest is unread"))
             return
-        yield line, text[start:end].encode()
+        else:
+            yield line, value
         start, line = end, line + text.count("\n", start, end)
 
 

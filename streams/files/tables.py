@@ -1,6 +1,7 @@
 """Rows under a header, wherever the header stands."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from hotvent.config.input import FieldNames
@@ -9,6 +10,7 @@ from hotvent.streams.decoding.objects import Fields
 from hotvent.streams.files.problems import Problem, Report
 
 HEADER_ROWS = 30  # how far down a header is looked for
+_NO_VALUE = {"NULL", "null", "\\N", "NaN", "nan", "None"}  # as databases and data frames export it
 
 Cells = Sequence[object]
 
@@ -42,18 +44,25 @@ def under_header(
     """Yield the fields of each row that is neither empty nor the header again."""
     width = len(header.names)
     for number, row in rows:
-        cells = [cell.strip() if isinstance(cell, str) else cell for cell in row]
-        if number <= header.row or cells == header.names or _blank(cells):
+        if number <= header.row or _blank(row):
+            continue
+        cells = [_typed(cell) if isinstance(cell, str) else cell for cell in row]
+        if cells == header.names or _blank(cells):
             continue
         if not _blank(cells[width:]):
             cause = "the row has more cells than the header; quote texts that hold the separator"
             report(Problem(file, number, cause))
             continue
         fields: Fields = {}
-        for name, cell in zip(header.names, cells, strict=False):
+        for name, cell in zip_longest(header.names, cells[:width], fillvalue=""):
             fields.setdefault(name, cell)
         yield number, fields
 
 
+def _typed(cell: str) -> str:
+    text = cell.strip()
+    return "" if text in _NO_VALUE else text
+
+
 def _blank(cells: Cells) -> bool:
-    return all(cell == "" for cell in cells)
+    return cells.count("") == len(cells)

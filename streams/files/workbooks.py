@@ -30,7 +30,8 @@ def sheets(source: Source) -> Iterator[tuple[str, Iterator[tuple[int, Cells]]]]:
     except (CalamineError, zipfile.BadZipFile) as error:
         raise HotventError(
             f"{source.name} is not a workbook that can be read ({error}); "
-            "save it as xlsx with no password, or unpack it if it is an archive"
+            "save it as xlsx with no password and no stray cell far from the table (Ctrl+End finds "
+            "one), or unpack it if it is an archive"
         ) from None
 
 

@@ -27,11 +27,15 @@ def decode(fields, key=None, **overrides):
     "fields",
     [
         {"id": "7", "title": "题", "text": "文", "published_at": WHEN, "source": "报"}
-        | {"participants": 6, "comments": 1, "author": {"id": "u", "followers": 9}},
+        | {"participants": 6, "comments": 1, "author": {"id": "t.cn/u", "followers": 9}},
         {"编号": 7, "标题": "题", "正文": "文", "发布时间": "2020/8/1 9:05", "来源": "报"}
-        | {"评论数": "1", "点赞数": 2, "转发数": 3.0, "作者": "u", "粉丝数（人）": "9"},
+        | {"评论数": "1", "点赞数": 2, "转发数": 3.0, "作者": "t.cn/u", "粉丝数（人）": "9"},
         {"ID": "7", "Headline": "题", "content": "", "Description": "<p>文</p>", "pubDate": WHEN}
-        | {"source": {"name": "报"}, "Like Count": 6, "User": {"Id": "u", "followers_count": 9}},
+        | {
+            "source": {"name": "报"},
+            "Like Count": 6,
+            "User": {"Id": "t.cn/u", "followers_count": 9},
+        },
         {
             "id": "7",
             "title": "题",
@@ -40,18 +44,18 @@ def decode(fields, key=None, **overrides):
             "时间": "09:05",
             "媒体": "报",
         }
-        | {"reposts": 6, "author.id": "u", "author_followers": 9},
+        | {"reposts": 6, "author.id": "t.cn/u", "author_followers": 9},
     ],
 )
 def test_usual_names(fields):
     assert decode(fields) == Article(
         id="7", title="题", text="文", published_at=AT, source="报",
-        participants=6, author=Author("u", 9),
+        participants=6, author=Author("t.cn/u", 9),
     )  # fmt: skip
 
 
 def test_the_settings_map_nested_fields_and_turn_guesses_off():
-    fields = {"doc": {"Head": "题", "links": [{"to": "u"}]}, "source": WHEN, "likes": "lots"}
+    fields = {"doc": {"Head": "题", "links": [{"to": "t.cn/u"}]}, "source": WHEN, "likes": "lots"}
     article = decode(
         fields,
         fields__title="doc.head",
@@ -59,15 +63,15 @@ def test_the_settings_map_nested_fields_and_turn_guesses_off():
         fields__published_at="source",
         fields__likes="none",
     )
-    assert (article.title, article.url, article.published_at) == ("题", "u", AT)
+    assert (article.title, article.url, article.published_at) == ("题", "t.cn/u", AT)
     assert (article.source, article.participants) == ("", None)
 
 
 def test_an_id_comes_from_the_url_and_else_from_the_content():
     post = {"text": "文", "published_at": WHEN}
-    linked = decode(post | {"url": "u"})
-    assert linked.id == decode({"text": "改", "published_at": WHEN, "url": "u"}).id
-    assert linked.id == decode({"url": "u", "observed_at": WHEN, "likes": 1}).id
+    linked = decode(post | {"url": "t.cn/u"})
+    assert linked.id == decode({"text": "改", "published_at": WHEN, "url": "t.cn/u"}).id
+    assert linked.id == decode({"url": "t.cn/u", "observed_at": WHEN, "likes": 1}).id
     assert decode(post).id == decode(post | {"published_at": AT.timestamp(), "likes": 3}).id
     changes = [{}, {"text": "改"}, {"source": "s"}, {"author": "a"}, {"published_at": "2020-08-02"}]
     assert len({decode(post | change).id for change in changes}) == len(changes)

@@ -213,3 +213,51 @@ def test_any_damage_gives_records_or_a_named_error(read, seed, place, cut, junk)
         records, problems = read(seed[:start] + junk + seed[start + cut :])
         assert all(record.id and record.time > 0 for record in records)
         assert all(problem.cause for problem in problems)
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+@pytest.mark.parametrize(
+    "padding", [0, MAX_BYTES // 5, MAX_BYTES // 2], ids=["small", "large", "larger"]
+)
+def test_articles_wrapped_in_an_answer_are_read(read, indent, padding):
+    rows = [row | {"备注": "注" * (padding // 2)} for row in OBJECTS * 2]
+    answer = {"message": "ok", "timestamp": 1596243900, "data": {"list": rows, "total": 4}}
+    records, problems = read(json.dumps(answer, indent=indent, ensure_ascii=False))
+    assert (records, problems) == ([CLEAN[0], CLEAN[0], CLEAN[1], CLEAN[1]], [])
+
+
+def test_each_saved_page_is_unwrapped_but_no_article(read):
+    pages = [{"articles": OBJECTS[:1]}, OBJECTS[1] | {"items": OBJECTS}]
+    assert read("\n".join(map(json.dumps, pages))) == (CLEAN, [])
+    assert read('{"articles": [\n' + ",\n".join(map(json.dumps, OBJECTS)) + "\n]}") == (CLEAN, [])
+
+
+def test_a_second_list_after_a_large_one_is_not_dropped_in_silence(read):
+    rows = [row | {"note": "x" * (MAX_BYTES // 2)} for row in OBJECTS]
+    records, (problem,) = read(json.dumps({"articles": rows, "posts": OBJECTS}))
+    assert records == CLEAN
+    assert "JSON Lines" in problem.cause
+
+
+@pytest.mark.parametrize("link", ["点击查看", "无", "NULL", "http://www.news.example/"])
+def test_a_link_that_every_row_shares_merges_no_articles(read, link):
+    records, _ = read(f"标题,时间,链接\n甲,2020-08-01,{link}\n乙,2020-08-01,{link}")
+    assert len({record.id for record in records}) == 2
+
+
+def test_the_nulls_of_a_database_export_are_empty_cells(read):
+    (article,), _ = read("标题,正文,时间,评论数,来源\n甲,NULL,'2020-08-01,\\N,nan")
+    assert (article.text, article.participants, article.source) == ("", None, "")
+
+
+@pytest.mark.parametrize("clock", ["下午3:05", "15点05分", "15：05", "3:05 pm"])
+def test_a_time_of_day_in_a_column_of_its_own(read, clock):
+    (article,), _ = read(f"标题,发布日期,发布时间\n甲,2020年8月1日,{clock}")
+    assert str(article.published_at) == "2020-08-01 15:05:00+08:00"
+
+
+def test_a_sheet_of_undated_articles_is_reported(read):
+    undated = [["标题", "见报"], ["甲", "2020-08-01"]]
+    records, (problem,) = read(workbook([HEADER, *ROWS], undated, [["说明"], ["仅供内部使用"]]))
+    assert records == CLEAN
+    assert "input.fields.published_at" in problem.cause

@@ -186,3 +186,12 @@ def test_a_state_folder_serves_one_process_and_one_meaning(hotvent, tmp_path):
 
 def test_a_missing_file_is_one_line(hotvent):
     assert "nothing.csv" in hotvent("run", "nothing.csv").failure()
+
+
+def test_a_file_of_a_few_days_ago_keeps_its_last_list_until_news_comes(hotvent, tmp_path):
+    append(tmp_path / "news.jsonl", *(article(number, ago(days=3)) for number in range(6)))
+    process = hotvent("run", "news.jsonl", *QUICK).ready()
+    assert process.client.status().mode == "archive"
+    assert process.client.terms().articles == 6
+    append(tmp_path / "news.jsonl", article(7, ago(seconds=5)))
+    eventually(lambda: process.client.status().mode == "live")
