@@ -1,13 +1,12 @@
 """How many alerts the defaults give on labelled news, and how many of its big stories they cover.
 
-    .venv/bin/python benchmarks/alerts.py [SHARED] [--every 1m] [--thin 10]
+    python -m benchmarks.alerts [SHARED] [--every 1m] [--thin 10]
 
 A topic tells a labelled story if, at some tick of the story's day, three or more of its articles
 are the story's and they are at least half of those that it has from that day. A story is covered
 if such a topic was alerted that day or, as it may have begun earlier, in the three days before.
 """
 
-import argparse
 import json
 import statistics
 from collections import Counter, defaultdict
@@ -16,6 +15,7 @@ from datetime import date, timedelta
 from pathlib import Path
 from typing import Any
 
+from benchmarks import measuring
 from hotvent.analysis.records import Article
 from hotvent.analysis.snapshots import Tick
 from hotvent.config.loading import load_settings
@@ -82,8 +82,7 @@ def day_ended_by(record: Any) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("shared", nargs="?", type=Path, default=Path("../shared"))
+    parser = measuring.parser(__doc__)
     parser.add_argument("--every", default="1h")
     parser.add_argument("--thin", type=int, default=1, metavar="N", help="keep every Nth article")
     arguments = parser.parse_args()

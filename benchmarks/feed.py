@@ -1,14 +1,12 @@
 """How fast the feed answers, and how soon 1,000 subscribers have a tick.
 
-    .venv/bin/hotvent replay ../shared/data/news/articles.jsonl.gz --out out
-    .venv/bin/python benchmarks/feed.py out [--subscribers 1000] [--stalled 20]
+    python -m benchmarks.feed [SHARED] [--subscribers 1000] [--stalled 20]
 
 The server is this process, held to one core. The subscribers are a second process, on loopback;
 beside them some stalled ones ask for the whole history and read none of it. A tick's delay runs
 from before it is stored until the last subscriber has its last byte.
 """
 
-import argparse
 import asyncio
 import multiprocessing
 import os
@@ -18,9 +16,11 @@ from collections import deque
 from collections.abc import Iterable
 from multiprocessing.connection import Connection
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import quote, urlsplit
 from urllib.request import urlopen
 
+from benchmarks import measuring
 from hotvent.analysis.snapshots import Tick
 from hotvent.client import Client
 from hotvent.config.loading import load_settings
@@ -111,15 +111,17 @@ def time_ticks(server: Server, ticks: Iterable[Tick], pipe: Connection) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("replayed", type=Path, help="the folder that `hotvent replay` wrote")
+    parser = measuring.parser(__doc__)
     parser.add_argument("--subscribers", type=int, default=1000)
     parser.add_argument("--stalled", type=int, default=20)
     options = parser.parse_args()
     first, *others = sorted(os.sched_getaffinity(0))
     os.sched_setaffinity(0, {first})
-    with serving(load_settings(overrides={"web.port": 0}, environ={})) as server:
-        held = load(server, read_ticks(options.replayed))
+    news = options.shared / "data" / "news" / "articles.jsonl.gz"
+    settings = load_settings(overrides={"web.port": 0}, environ={})
+    with TemporaryDirectory() as replayed, serving(settings) as server:
+        measuring.cost(*measuring.HOTVENT, "replay", news, "--out", replayed)
+        held = load(server, read_ticks(Path(replayed)))
         time_endpoints(server.url)
         ours, theirs = multiprocessing.Pipe()
         arguments = server.url, options.subscribers, options.stalled, theirs, set(others or [first])

@@ -1,10 +1,9 @@
 """The CPU time and memory of reading, decoding and sorting the news, by format and by size.
 
-Usage: python benchmarks/files.py [DATA_FOLDER]
+python -m benchmarks.files [SHARED]
 """
 
 import csv
-import gzip
 import json
 import subprocess
 import sys
@@ -12,6 +11,8 @@ import tempfile
 from pathlib import Path
 
 import openpyxl
+
+from benchmarks.measuring import parser, read_rows
 
 COLUMNS = ["id", "title", "text", "published_at", "source", "url"]
 # A process of its own for each input, so that its peak memory is its own (Linux's VmHWM).
@@ -28,8 +29,7 @@ print(f"{count:9,} records {time.process_time() - start:6.2f} s {peak // 1024:5}
 
 
 def inputs(news: Path, folder: Path) -> dict[str, list[Path]]:
-    with gzip.open(news) as lines:
-        articles = [json.loads(line) for line in lines]
+    articles = read_rows(news)
     rows = [COLUMNS, *([article.get(name, "") for name in COLUMNS] for article in articles)]
     array, table, workbook = (folder / name for name in ("a.json", "a.csv", "a.xlsx"))
     array.write_text(json.dumps(articles, ensure_ascii=False), encoding="utf-8")
@@ -51,7 +51,7 @@ def inputs(news: Path, folder: Path) -> dict[str, list[Path]]:
 
 
 def main() -> None:
-    data = Path(sys.argv[1] if len(sys.argv) > 1 else "../shared")
+    data = parser(__doc__).parse_args().shared
     with tempfile.TemporaryDirectory() as folder:
         for name, paths in inputs(data / "data/news/articles.jsonl.gz", Path(folder)).items():
             print(f"{name:22}", end="", flush=True)

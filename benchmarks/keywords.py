@@ -1,16 +1,14 @@
 """Keyword quality and speed, beside jieba's `extract_tags` and the published formula.
 
-python -m benchmarks.keywords [FOLDER]    the folder that holds `data/`; default `../shared`
+python -m benchmarks.keywords [SHARED]
 """
 
-import sys
 import time
-from pathlib import Path
 from statistics import mean
 
 import jieba.analyse
 
-from benchmarks.explaining import read_rows, run_hotvent
+from benchmarks.measuring import parser, read_rows, run_hotvent
 from hotvent.analysis.text.characters import fold
 
 
@@ -55,7 +53,7 @@ def speed(path):
 
 
 if __name__ == "__main__":
-    data = Path(sys.argv[1] if len(sys.argv) > 1 else "../shared") / "data"
+    data = parser(__doc__).parse_args().shared / "data"
     jieba.setLogLevel("ERROR")
     for name in ("sohu-news", "csl-abstracts"):
         quality(data / "keywords" / f"{name}.jsonl.gz")

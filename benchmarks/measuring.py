@@ -1,12 +1,15 @@
 """What the benchmarks share: their arguments, and the cost of a command."""
 
 import argparse
+import gzip
+import json
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 HOTVENT = [sys.executable, "-m", "hotvent"]
 _YARDSTICK = """
@@ -31,7 +34,9 @@ def parser(description: str) -> argparse.ArgumentParser:
     return parser
 
 
-def cost(*command: object, cores: int = 1, repeat: int = 1) -> Cost:
+def cost(
+    *command: object, cores: int = 1, repeat: int = 1, output: Any = subprocess.DEVNULL
+) -> Cost:
     """Run a command on so many cores, start-up included, and return its cheapest run."""
     allowed = sorted(os.sched_getaffinity(0))[:cores]
     runs = []
@@ -39,7 +44,7 @@ def cost(*command: object, cores: int = 1, repeat: int = 1) -> Cost:
         start = time.perf_counter()
         process = subprocess.Popen(
             list(map(str, command)),
-            stdout=subprocess.DEVNULL,
+            stdout=output,
             stderr=subprocess.DEVNULL,
             preexec_fn=lambda: os.sched_setaffinity(0, allowed),
         )
@@ -49,6 +54,19 @@ def cost(*command: object, cores: int = 1, repeat: int = 1) -> Cost:
         wall = time.perf_counter() - start
         runs.append(Cost(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss / 1024))
     return Cost(*map(min, zip(*runs, strict=True)))
+
+
+def run_hotvent(*arguments: object) -> tuple[list[Any], float]:
+    """Return a command's JSON lines, and the CPU seconds that it took."""
+    with tempfile.TemporaryFile() as output:
+        seconds = cost(*HOTVENT, *arguments, output=output).cpu
+        output.seek(0)
+        return [json.loads(line) for line in output], seconds
+
+
+def read_rows(path: Path) -> list[Any]:
+    with gzip.open(path) as lines:
+        return [json.loads(line) for line in lines]
 
 
 def yardstick(articles: Path) -> Cost:

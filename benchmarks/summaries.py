@@ -1,21 +1,19 @@
 """ROUGE-1 of summaries, reach of query expansion, and cost, beside the published formulas.
 
-python -m benchmarks.summaries [FOLDER]    the folder that holds `data/`; default `../shared`
+python -m benchmarks.summaries [SHARED]
 """
 
 import json
 import random
 import re
-import sys
 import tempfile
 from collections import Counter, defaultdict
-from pathlib import Path
 from statistics import mean
 
 import msgspec
 from rouge_score.rouge_scorer import RougeScorer
 
-from benchmarks.explaining import read_rows, run_hotvent
+from benchmarks.measuring import parser, read_rows, run_hotvent
 from hotvent import summarize
 from hotvent.analysis.records import Document
 
@@ -76,7 +74,7 @@ def growth(path):
 
 
 if __name__ == "__main__":
-    data = Path(sys.argv[1] if len(sys.argv) > 1 else "../shared") / "data"
+    data = parser(__doc__).parse_args().shared / "data"
     for name in ("claritin", "us-election"):
         rouge(data / "summaries", name)
     expansion(data / "posts" / "crisis-tweets.jsonl.gz")

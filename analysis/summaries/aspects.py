@@ -1,6 +1,7 @@
 """The sides of an event, by the BinaryKmeans_HAC that also finds the events."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from scipy.sparse import csr_array
 from hotvent.analysis.arrays import Floats, Ints, Keys, bounds_of, locate, owners, sum_by
 from hotvent.analysis.text.characters import HAN
 from hotvent.analysis.text.keys import kind_of, length_of
+from hotvent.analysis.text.lexicon import prior_idf, unknown_idf
 from hotvent.analysis.topics.clustering import bisecting_hac, cosines, nearest_cluster
 from hotvent.config.values import DAY
 
@@ -96,19 +98,22 @@ def terms_of(side: Side, keys: Keys, headline: str, tokens: Keys) -> list[str]:
     places, found = locate(keys[side.columns], tokens)
     if not found.any():
         return []
-    lifts, holders = (side.lifts[places] * found).tolist(), (side.holders[places] * found).tolist()
-    edges, chinese = bounds_of(length_of(tokens)).tolist(), (kind_of(tokens) == HAN).tolist()
-    terms: dict[str, float] = {}
-    start = 0
-    for end in range(1, len(lifts) + 1):
-        # A lone character that comes and goes with its neighbour is part of a name: 纳瓦尔|尼.
-        if end < len(lifts) and chinese[end - 1] and chinese[end]:
-            lone = 1 in (edges[end] - edges[end - 1], edges[end + 1] - edges[end])
-            if lone and min(holders[end - 1 : end + 1]) > 0.8 * max(holders[end - 1 : end + 1]):
-                continue
-        if edges[end] - edges[start] > 1 and (lift := max(lifts[start:end])):
-            terms[headline[edges[start] : edges[end]]] = lift
-        start = end
+    lifts, holders = side.lifts[places] * found, side.holders[places] * found
+    lengths, chinese = length_of(tokens), kind_of(tokens) == HAN
+    lone = chinese & (lengths == 1)
+    guessed = chinese & ~lone & (prior_idf(tokens) == unknown_idf())
+    # Pieces of one name come and go together: 纳瓦尔|尼, 中源|协和.
+    fewer, more = np.minimum(holders[:-1], holders[1:]), np.maximum(holders[:-1], holders[1:])
+    piece = lone | guessed & (lengths == 2) & (holders >= _SMALLEST)
+    bound = chinese[:-1] & chinese[1:] & (piece[:-1] | piece[1:]) & (fewer > 0.8 * more)
+    # jieba guesses the words that it does not know, and errs where it leaves a character over
+    # (称川|普), or where few other articles were cut the same way.
+    beside_lone = np.append(lone[1:] & ~bound, False) | np.append(False, lone[:-1] & ~bound)
+    scraps = (guessed & beside_lone | (guessed | lone) & (holders < _SMALLEST)).tolist()
+    edges, terms = bounds_of(lengths).tolist(), dict[str, float]()
+    for start, end in pairwise([0, *(np.flatnonzero(~bound) + 1).tolist(), len(tokens)]):
+        if edges[end] - edges[start] > 1 and lifts[start] and not any(scraps[start:end]):
+            terms[headline[edges[start] : edges[end]]] = max(lifts[start:end])
     return sorted(terms, key=lambda term: -terms[term])[:_TERMS]
 
 

@@ -1,7 +1,8 @@
 """What the Python functions accept as input and as settings."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 from hotvent.analysis.records import Record
@@ -14,6 +15,13 @@ File = str | os.PathLike[str]
 Item = Record | Mapping[str, Any]
 Input = File | Iterable[File] | Iterable[Item]
 Options = Settings | Mapping[str, object] | None
+
+
+def parts_of(source: File | Iterable[Any]) -> Iterator[Any]:
+    """Yield the parts of a collection. A lone file or record is a collection of one."""
+    if isinstance(source, str | os.PathLike):
+        return iter([Path(source)])
+    return iter([source] if isinstance(source, Mapping | Record) else source)
 
 
 def settings_from(options: Options) -> Settings:

@@ -1,14 +1,13 @@
 """Ticks from Python."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
-from typing import cast
 
 from hotvent.analysis.records import Record, Watermark
 from hotvent.analysis.snapshots import Tick
-from hotvent.api.arguments import File, Input, Item, Options, refuse, settings_from
+from hotvent.api.arguments import Input, Options, parts_of, refuse, settings_from
 from hotvent.config.settings import Settings
 from hotvent.pipeline import play
 from hotvent.streams.decoding import fields_of
@@ -40,13 +39,13 @@ def open_input(
 ) -> tuple[Settings, Iterator[Record | Watermark]]:
     """Return the settings to play an input by, and its records in order, with watermarks."""
     report, settings = on_problem or refuse, settings_from(options)
-    parts = iter([source] if isinstance(source, str | os.PathLike) else source)
+    parts = parts_of(source)
     first = next(parts, None)
     if isinstance(first, str | os.PathLike):
-        paths = [Path(part) for part in cast(Iterable[File], chain([first], parts))]
+        paths = [Path(part) for part in chain([first], parts)]
         if not isinstance(options, Settings) and "every" not in (options or {}):
             settings = with_recorded_every(paths, settings)
         return settings, read_stream(paths, settings, report)
-    items = cast(Iterable[Item], () if first is None else chain([first], parts))
+    items = () if first is None else chain([first], parts)
     located = (("record", number, fields_of(item)) for number, item in enumerate(items, 1))
     return settings, stream_of(located, settings, report)

@@ -8,7 +8,7 @@ from typing import Any
 from hotvent.analysis.keywords.extractor import Keyword, KeywordExtractor
 from hotvent.analysis.records import Document
 from hotvent.analysis.summaries.summary import Summarizer, Summary
-from hotvent.api.arguments import File, Options, refuse, settings_from
+from hotvent.api.arguments import File, Options, parts_of, refuse, settings_from
 from hotvent.config.settings import Settings
 from hotvent.streams.decoding import BadRecord, Decoder, fields_of
 from hotvent.streams.files.problems import Problem, Report
@@ -16,6 +16,8 @@ from hotvent.streams.files.reading import read_documents
 
 Text = str | Document | Mapping[str, Any]
 """Plain text, a `Document` or `Article`, or a dict such as a file would hold."""
+Texts = File | Iterable[Text | os.PathLike[str]]
+"""A file, or a collection of texts and of `Path`s to files."""
 
 
 def extract_keywords(text: Text, top: int = 10, settings: Options = None) -> list[Keyword]:
@@ -29,7 +31,7 @@ def extract_keywords(text: Text, top: int = 10, settings: Options = None) -> lis
 
 
 def keywords_of_each(
-    source: File | Iterable[Text],
+    source: Texts,
     top: int = 10,
     settings: Options = None,
     on_problem: Report | None = None,
@@ -44,7 +46,7 @@ def keywords_of_each(
 
 
 def summarize(
-    source: File | Iterable[Text],
+    source: Texts,
     query: str | None = None,
     posts: int = 10,
     settings: Options = None,
@@ -63,19 +65,15 @@ def summarize(
     return Summarizer(settings).summarize(_documents(source, settings, on_problem), query, posts)
 
 
-def _documents(
-    source: File | Iterable[Text], settings: Settings, on_problem: Report | None
-) -> Iterator[Document]:
+def _documents(source: Texts, settings: Settings, on_problem: Report | None) -> Iterator[Document]:
     report, decoder = on_problem or refuse, Decoder(settings)
-    if isinstance(source, str | os.PathLike):
-        yield from read_documents([Path(source)], settings, report)
-        return
-    for number, text in enumerate(source, 1):
-        if isinstance(text, str | Document):
-            yield Document(id=str(number), text=text) if isinstance(text, str) else text
-            continue
-        try:
-            if document := decoder.document(fields_of(text)):
-                yield document
-        except BadRecord as error:
-            report(Problem("record", number, str(error)))
+    for number, part in enumerate(parts_of(source), 1):
+        if isinstance(part, os.PathLike):
+            yield from read_documents([Path(part)], settings, report)
+        elif isinstance(part, str | Document):
+            yield Document(id=str(number), text=part) if isinstance(part, str) else part
+        else:
+            try:
+                yield from filter(None, [decoder.document(fields_of(part))])
+            except BadRecord as error:
+                report(Problem("record", number, str(error)))

@@ -151,7 +151,11 @@ def fields_of(record: Record | Mapping[str, Any]) -> Fields:
         return {**msgspec.to_builtins(record), _FORMAT_FIELD: _FORMAT_VERSION}
     if not isinstance(record, Mapping):
         raise TypeError(f"expected an Article or a dict of its fields, got {quoted(record)}")
-    return {
-        str(key): None if isinstance(value, float) and math.isnan(value) else value  # data frames
-        for key, value in record.items()
-    }
+    return {str(key): _as_in_a_file(value) for key, value in record.items()}
+
+
+def _as_in_a_file(value: object) -> object:
+    """A data frame's gaps are NaN, and a Python string may hold half of an emoji."""
+    if isinstance(value, float) and math.isnan(value):
+        return None
+    return value.encode(errors="replace").decode() if isinstance(value, str) else value

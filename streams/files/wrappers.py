@@ -7,7 +7,7 @@ from hotvent.config.input import FieldNames
 from hotvent.streams.decoding.layout import Layout
 from hotvent.streams.decoding.objects import Fields
 
-_NAME = "articles|posts|statuses|tweets|news|items|entries|records|results?|rows|docs|data|\\w{0,20}list"
+_NAME = r"articles|posts|statuses|tweets|news|items|entries|records|results?|rows|data|\w{0,9}list"
 _LIST_NAME = re.compile(_NAME, re.I)
 LIST_OPENING = rf'(?i:"({_NAME})")\s*:\s*\['
 """A pattern for where such a list starts in the text."""

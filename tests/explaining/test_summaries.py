@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from hotvent import summarize
 from hotvent.analysis.records import Author, Document
+from hotvent.analysis.summaries.aspects import Side, terms_of
 from hotvent.analysis.summaries.hashtags import incidence, similarity_to_first
 from hotvent.analysis.summaries.picking import Quotes, pick_as_published
 from hotvent.analysis.text.tokenizer import Tokenizer
@@ -159,3 +160,16 @@ def test_a_summary_quotes_its_own_posts(method, rows, count):
     in_aspects = [id for aspect in told.aspects for id in aspect.article_ids]
     assert len(set(in_aspects)) == len(in_aspects)
     assert set(in_aspects) <= set(told.post_ids)
+
+
+def test_an_aspects_terms_are_no_scraps_of_names():
+    headline = "幕僚称川普应获诺贝尔奖"
+    tokens = Tokenizer([]).tokenize([headline]).keys
+    keys = np.unique(tokens)
+    holders = np.full(len(keys), 9)
+    # 普 is a common character, so it does not come and go with the scrap 称川.
+    holders[keys == Tokenizer([]).tokenize(["普"]).keys[0]] = 40
+    side = Side(keys[:0], keys[:0], np.arange(len(keys)), np.ones(len(keys)), holders)
+    terms = terms_of(side, keys, headline, tokens)
+    assert "诺贝尔奖" in terms
+    assert not any("称川" in term and "川普" not in term for term in terms)

@@ -90,3 +90,15 @@ def test_the_manuals_examples_pass_as_a_users_own_tests(tmp_path):
     command = [sys.executable, "-m", "pytest", "-q", "--strict-markers"]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert "2 passed" in result.stdout, result.stdout
+
+
+def test_a_lone_record_is_a_collection_of_one_and_may_hold_half_an_emoji():
+    (tick,) = hotvent.replay({"title": "大桥封闭\ud83d", "published_at": "2020-08-01 09:05"})
+    assert tick.terms.articles == 1
+
+
+def test_several_files_are_summarized_together(tmp_path):
+    paths = [tmp_path / "a.txt", tmp_path / "b.txt"]
+    for path in paths:
+        path.write_text("货轮撞上白鹭大桥。", encoding="utf-8")
+    assert hotvent.summarize(paths).post_ids == [str(path) for path in paths]

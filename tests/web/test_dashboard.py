@@ -181,3 +181,10 @@ def test_every_page_of_the_sample_fits_a_phone(server, visit, sample_ticks):
         page.goto(f"{server.url}#{fragment}")
         expect(page.locator(selector)).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_a_time_with_no_zone_in_the_address_is_the_publishers(server, visit):
+    publish(server, *TICKS)
+    page = visit(server, f"/?at={at(2):%Y-%m-%dT%H:%M}")
+    expect(terms(page)).to_have_text(["大桥", "地铁"])
+    expect(page.locator("#time output")).to_contain_text(f"{at(2):%H:%M}")

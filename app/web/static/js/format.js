@@ -11,6 +11,11 @@ const formats = new Map();
 /** The reading of the publisher's clock at an ISO time, held as a time in UTC. */
 export const wall = (iso) => Date.parse(`${iso.slice(0, 19)}Z`);
 
+/** Whether a published time is at or before one from the address, which may name no zone. */
+export const isBy = (iso, at) =>
+  Date.parse(iso) <= Date.parse(/T.*[Z+-]/.test(at) ? at : withClock(at) + iso.slice(19));
+const withClock = (at) => (at.includes("T") ? at : `${at}T00:00`);
+
 export const isoDay = (time) => new Date(time).toISOString().slice(0, 10);
 export const clock = (time) => new Date(time).toISOString().slice(11, 16);
 export const day = (time) => date(time, { month: "short", day: "numeric" });

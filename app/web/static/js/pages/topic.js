@@ -2,7 +2,7 @@
 
 import { find } from "../api.js";
 import { h } from "../dom.js";
-import { HOUR, hourly, moment, number, spacingOf } from "../format.js";
+import { HOUR, hourly, isBy, moment, number, spacingOf } from "../format.js";
 import { barChart, rankChart, timelineChart } from "../parts/charts.js";
 import {
   alertList,
@@ -27,7 +27,7 @@ export async function topicPage({ subject, at }, { hours }) {
   ]);
   if (!life) return null;
   const { topic, points, alerts } = life;
-  const point = points.findLast((one) => !at || Date.parse(one.at) <= Date.parse(at)) ?? points[0];
+  const point = points.findLast((one) => !at || isBy(one.at, at)) ?? points[0];
   const toWord = wordLink(hot?.terms.map(({ term }) => term) ?? []);
   const spacing = spacingOf(hours);
   const sources = Object.entries(topic.sources);

@@ -107,7 +107,8 @@ function chart(shapes, levels, from, to) {
     [3, 6, 12, 24].map((hours) => hours * HOUR).find((one) => span / one <= 5) ??
     Math.ceil(span / DAY / 5) * DAY;
   const marks = [];
-  for (let time = Math.ceil(from / step) * step; time < to - span / 25; time += step) {
+  const margin = span / 25; // a label at the very edge would stick out of the chart
+  for (let time = Math.ceil((from + margin) / step) * step; time < to - margin; time += step) {
     marks.push(
       h("span", { style: { left: percent((time - from) / span) } }, markOf(time, !marks.length)),
     );

@@ -1,7 +1,7 @@
 // The time slider: every hour of the history, over the ridge of its heat.
 
 import { fill, h, svg } from "../dom.js";
-import { HOUR, day, inGroups, moment, wall } from "../format.js";
+import { HOUR, day, inGroups, isBy, moment, wall } from "../format.js";
 import { adjust, currentRoute } from "../route.js";
 import { t } from "../words.js";
 
@@ -36,7 +36,7 @@ export function moveSlider(all) {
   area.hidden = all.length < 2 || ["cloud", "search"].includes(page);
   if (area.hidden || timer) return;
   if (all !== hours) drawHours((hours = all));
-  part("input").value = at ? indexAt(Date.parse(at)) : hours.length - 1;
+  part("input").value = hours.findLastIndex((hour) => !at || isBy(hour.at, at));
   label();
 }
 
