@@ -18,7 +18,7 @@ COHESION, LINK = 0.5, 0.03
 """Where splitting and merging stop, in cosines about the event's centroid. Splitting
 counts no negative cosines, so below ½ it would take two tight aspects for one."""
 _SMALLEST, _SMALLEST_SHARE = 3, 0.02
-_TERMS = 3
+_TERMS, _MOST_PIECES = 3, 3
 _PHASE = 3 * DAY
 
 
@@ -112,7 +112,8 @@ def terms_of(side: Side, keys: Keys, headline: str, tokens: Keys) -> list[str]:
     scraps = (guessed & beside_lone | (guessed | lone) & (holders < _SMALLEST)).tolist()
     edges, terms = bounds_of(lengths).tolist(), dict[str, float]()
     for start, end in pairwise([0, *(np.flatnonzero(~bound) + 1).tolist(), len(tokens)]):
-        if edges[end] - edges[start] > 1 and lifts[start] and not any(scraps[start:end]):
+        fits = edges[end] - edges[start] > 1 and end - start <= _MOST_PIECES
+        if fits and lifts[start] and not any(scraps[start:end]):
             terms[headline[edges[start] : edges[end]]] = max(lifts[start:end])
     return sorted(terms, key=lambda term: -terms[term])[:_TERMS]
 

@@ -65,5 +65,8 @@ def _listed(path: Path) -> list[str]:
         if name.lower() == "xmlurl" and value.strip()
     ]
     if not addresses:
-        raise HotventError(f"{path} lists no feed: OPML has <outline xmlUrl=…> for each")
+        raise HotventError(
+            f"{path} lists no feed: OPML has <outline xmlUrl=…> for each, "
+            "and a feed itself is given by its address"
+        )
     return addresses

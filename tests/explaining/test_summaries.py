@@ -11,6 +11,7 @@ from hotvent.analysis.records import Author, Document
 from hotvent.analysis.summaries.aspects import Side, terms_of
 from hotvent.analysis.summaries.hashtags import incidence, similarity_to_first
 from hotvent.analysis.summaries.picking import Quotes, pick_as_published
+from hotvent.analysis.text.keys import keys_of
 from hotvent.analysis.text.tokenizer import Tokenizer
 from hotvent.config.errors import HotventError
 
@@ -162,14 +163,15 @@ def test_a_summary_quotes_its_own_posts(method, rows, count):
     assert set(in_aspects) <= set(told.post_ids)
 
 
-def test_an_aspects_terms_are_no_scraps_of_names():
-    headline = "幕僚称川普应获诺贝尔奖"
-    tokens = Tokenizer([]).tokenize([headline]).keys
-    keys = np.unique(tokens)
-    holders = np.full(len(keys), 9)
-    # 普 is a common character, so it does not come and go with the scrap 称川.
-    holders[keys == Tokenizer([]).tokenize(["普"]).keys[0]] = 40
-    side = Side(keys[:0], keys[:0], np.arange(len(keys)), np.ones(len(keys)), holders)
-    terms = terms_of(side, keys, headline, tokens)
-    assert "诺贝尔奖" in terms
-    assert not any("称川" in term and "川普" not in term for term in terms)
+@pytest.mark.parametrize(
+    ("headline", "holders", "terms"),
+    [
+        ("幕僚|称川|普应|获|诺贝尔奖", [9, 1, 1, 30, 9], {"幕僚", "诺贝尔奖"}),
+        ("纳瓦尔|尼|昏迷", [9, 9, 5], {"纳瓦尔尼", "昏迷"}),
+    ],
+)
+def test_an_aspects_terms_are_whole_words(headline, holders, terms):
+    tokens = keys_of(headline.split("|"))
+    order = np.argsort(tokens)
+    side = Side(None, None, np.arange(len(order)), np.ones(len(order)), np.array(holders)[order])
+    assert set(terms_of(side, tokens[order], headline.replace("|", ""), tokens)) == terms

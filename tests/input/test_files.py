@@ -261,3 +261,16 @@ def test_a_sheet_of_undated_articles_is_reported(read):
     records, (problem,) = read(workbook([HEADER, *ROWS], undated, [["说明"], ["仅供内部使用"]]))
     assert records == CLEAN
     assert "input.fields.published_at" in problem.cause
+
+
+def test_a_date_merged_down_several_rows_dates_each(read):
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    rows = [[], ["八月"], ["日期", "标题"], ["2020/8/1", "甲"], [None, "乙"], [None, "丙"]]
+    for row in rows:
+        book.active.append([None, *row])
+    for cells in ("B2:C2", "B4:B5", "A1:A3"):
+        book.active.merge_cells(cells)
+    book.save(content)
+    records, (problem,) = read(content.getvalue())
+    assert [(record.title, record.published_at.day) for record in records] == [("甲", 1), ("乙", 1)]
+    assert problem.line == 6
