@@ -17,7 +17,7 @@ x-hotvent: &hotvent
     HOTVENT_WORKER__HOST: 0.0.0.0
     HOTVENT_WORKER__PORT: "8422"
     HOTVENT_WEB__HOST: 0.0.0.0
-    HOTVENT_WEB__PUBLIC: ${HOTVENT_WEB__PUBLIC:-true}
+    HOTVENT_WEB__FORWARDED: "true"
 
 services:
   kafka:

@@ -38,10 +38,14 @@ class Manifest(Struct, tag="manifest/1"):
 
 
 class Checkpoints:
-    """Use it only while an agent handles an event: Faust finds the partition by that."""
+    """Use it only while an agent handles an event: Faust finds the partition by that.
+
+    It holds for one assignment, since in between another worker may have written.
+    """
 
     def __init__(self, table: Any) -> None:
         self._table, self._store = table, table.data
+        self._keys: set[bytes] = set(self._store)
 
     def manifest(self) -> Manifest:
         return unpack(self._store[_MANIFEST], Manifest) if _MANIFEST in self._store else Manifest()
@@ -62,7 +66,7 @@ class Checkpoints:
         A worker that has lost its partition without knowing must not undo its successor's work,
         so `still_ours` is asked before each step.
         """
-        previous, keys = self.manifest(), set(self._store)
+        previous, keys = self.manifest(), self._keys
         stored = {name for name in previous.parts if previous.chunks(name).keys() <= keys}
         manifest, chunks = Manifest(offset), dict[bytes, bytes | None]()
         for name, part in save(stored).items():
@@ -85,7 +89,9 @@ class Checkpoints:
         """Do what `table[key] = value` does, but keep the receipt."""
         if value is None:
             del self._store[key]
+            self._keys.remove(key)
         else:
             self._store[key] = value
+            self._keys.add(key)
         receipt: Awaitable[object] = self._table.send_changelog(0, key, value)
         return receipt

@@ -31,6 +31,8 @@ _log = structlog.get_logger()
 class WindowAgent:
     """Publishes first and checkpoints later: what a crash makes it publish again is the same."""
 
+    _checkpoints: Checkpoints
+
     def __init__(self, settings: Settings, app: Any, table: Any, vitals: Vitals) -> None:
         self._settings, self._app, self._table, self._vitals = settings, app, table, vitals
         self._topics = Topics(settings)
@@ -72,10 +74,10 @@ class WindowAgent:
 
     def _restore(self) -> None:
         """Take up the last checkpoint, unless the window in memory has got at least as far."""
-        started, checkpoints = time.monotonic(), Checkpoints(self._table)
-        manifest = checkpoints.manifest()
+        started, self._checkpoints = time.monotonic(), Checkpoints(self._table)
+        manifest = self._checkpoints.manifest()
         if not self.window or manifest.offset > self._offset:
-            self.window = Window(self._settings, checkpoints.read(manifest))
+            self.window = Window(self._settings, self._checkpoints.read(manifest))
             self._offset, self._saved_clock = manifest.offset, self.window.detector.clock
             seconds = round(time.monotonic() - started, 3)
             _log.info("state restored", parts=len(manifest.parts), seconds=seconds)
@@ -117,5 +119,5 @@ class WindowAgent:
 
         async with self.checkpointing:
             with CHECKPOINT_SECONDS.time():
-                await Checkpoints(self._table).write(self._offset, window.save, still_ours)
+                await self._checkpoints.write(self._offset, window.save, still_ours)
         self._saved_at, self._saved_clock = time.monotonic(), window.detector.clock

@@ -1,6 +1,7 @@
 """The life of a worker: checks at the start, a watchdog, a quick stop, and what a fault does."""
 
 import asyncio
+import gc
 import os
 import signal
 import sys
@@ -26,7 +27,7 @@ from hotvent.config.settings import Settings
 from hotvent.streams.kafka.clients import KafkaFailure
 from hotvent.streams.kafka.messages import NeedsRebuild
 from hotvent.streams.kafka.progress import latest_progress
-from hotvent.streams.kafka.topics import Topics, align_retention, ensure_topics, layout, topic_id
+from hotvent.streams.kafka.topics import Topics, align_configs, ensure_topics, layout, topic_id
 from hotvent.streams.redis import RedisView
 from hotvent.streams.webhooks.kafka import dispatching_from_kafka
 
@@ -62,7 +63,7 @@ def _prepare(settings: Settings, vitals: Vitals, wait: bool) -> LocalState:
             for name, value in meaning(settings).items():
                 if (stored := vitals.progress.meaning.get(name, value)) != value:
                     raise NeedsRebuild(f"the state was built with {name}={stored}, not {value}")
-            align_retention(settings)
+            align_configs(settings)
             vitals.kafka_reachable = True
             root = Path(settings.state_dir, settings.kafka.topic_prefix)
             return LocalState(root, topic_id(settings, topics.state))
@@ -76,6 +77,7 @@ def _prepare(settings: Settings, vitals: Vitals, wait: bool) -> LocalState:
 async def _work(settings: Settings, vitals: Vitals, view: RedisView, local: LocalState) -> None:
     vitals.beat(LOOP, REBALANCE)
     agents = Agents(settings, local.folder, vitals, _fail)
+    gc.freeze()  # Faust collects at every rebalance; what is loaded by now stays anyway
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, setattr, vitals, "stopping", True)
     jobs = [agents.app.start(), thin_history(settings, agents.windowing)]

@@ -7,7 +7,7 @@ their data. It needs java (17 or later), mvn and redis-server.
 
 import argparse
 import base64
-import contextlib
+import fcntl
 import os
 import shutil
 import signal
@@ -58,14 +58,15 @@ class Server:
 
     @property
     def pid(self) -> int | None:
-        """The id of the process, if it runs. Its command line shows that the id is still ours."""
-        if not (self.folder / "pid").exists():
-            return None
-        pid = int((self.folder / "pid").read_text())
-        with contextlib.suppress(ChildProcessError):
-            os.waitpid(pid, os.WNOHANG)
-        listing = subprocess.run(["ps", "-ww", "-o", "args=", str(pid)], capture_output=True)
-        return pid if self._signature().encode() in listing.stdout else None
+        """The id of the process, if it runs: for so long it holds a lock on its pid file."""
+        try:
+            with (self.folder / "pid").open() as file:
+                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return int((self.folder / "pid").read_text())
+        except FileNotFoundError:
+            pass
+        return None
 
     def start(self) -> None:
         if self.pid:
@@ -74,11 +75,12 @@ class Server:
             self.folder.mkdir(parents=True, exist_ok=True)
             self._prepare(port := self._wanted_port or free_port())
             (self.folder / "port").write_text(str(port))
-        with (self.folder / "log").open("wb") as log:
-            process = subprocess.Popen(
-                self._command(), stdin=subprocess.DEVNULL, stdout=log, stderr=log, process_group=0
-            )
-        (self.folder / "pid").write_text(str(process.pid))
+        command = self._command()
+        with (self.folder / "log").open("wb") as log, (self.folder / "pid").open("w") as pid:
+            fcntl.flock(pid, fcntl.LOCK_EX)
+            streams = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
+            process = subprocess.Popen(command, **streams, pass_fds=[pid.fileno()], process_group=0)
+            pid.write(str(process.pid))
         deadline = time.monotonic() + _PATIENCE
         while self._ready_line() not in (self.folder / "log").read_text():
             if process.poll() is not None or time.monotonic() > deadline:
@@ -89,16 +91,13 @@ class Server:
     def stop(self, how: signal.Signals = signal.SIGTERM) -> None:
         if pid := self.pid:
             os.kill(pid, how)
-            while self.pid:
+            while self.pid or _listens(self.port):
                 time.sleep(0.05)
 
     def _prepare(self, port: int) -> None:
         """Fill the folder before the first start."""
 
     def _command(self) -> list[str]:
-        raise NotImplementedError
-
-    def _signature(self) -> str:
         raise NotImplementedError
 
     def _ready_line(self) -> str:
@@ -143,9 +142,6 @@ class Kafka(Server):
     def _command(self) -> list[str]:
         return [*_java(), "kafka.Kafka", str(self._file)]
 
-    def _signature(self) -> str:
-        return str(self._file)
-
     def _ready_line(self) -> str:
         return "Kafka Server started"
 
@@ -165,9 +161,6 @@ class Redis(Server):
         place = ["--bind", "127.0.0.1", "--port", str(self.port), "--dir", str(self.folder)]
         return ["redis-server", *place, "--save", "", *self._arguments]
 
-    def _signature(self) -> str:
-        return f"redis-server 127.0.0.1:{self.port}"
-
     def _ready_line(self) -> str:
         return "Ready to accept connections"
 
@@ -177,6 +170,11 @@ def free_port() -> int:
         return int(listener.getsockname()[1])
 
 
+def _listens(port: int) -> bool:
+    with socket.socket() as probe:
+        return not probe.connect_ex(("127.0.0.1", port))
+
+
 def _java() -> list[str]:
     light = ["-Xmx512m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"]
     return ["java", *light, "-Dlog4j2.level=INFO", "-cp", f"{_kafka_jars()}/*"]
@@ -184,15 +182,15 @@ def _java() -> list[str]:
 
 def _kafka_jars() -> Path:
     """Return the folder of Kafka's jars, fetching them from Maven Central the first time."""
-    if not (jars := CACHE / f"kafka-{KAFKA_VERSION}").exists():
-        print(f"Fetching Apache Kafka {KAFKA_VERSION} into {jars}", file=sys.stderr)
-        CACHE.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
+    CACHE.mkdir(parents=True, exist_ok=True)
+    with (CACHE / "lock").open("w") as lock, tempfile.TemporaryDirectory(dir=CACHE) as scratch:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # parallel tests must not run Maven at once
+        if not (jars := CACHE / f"kafka-{KAFKA_VERSION}").exists():
+            print(f"Fetching Apache Kafka {KAFKA_VERSION} into {jars}", file=sys.stderr)
             (pom := Path(scratch, "pom.xml")).write_text(_POM)
             goal = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
             _run(["mvn", "-q", "-B", "-f", str(pom), goal, "-DincludeScope=runtime"])
-            if not jars.exists():  # another process may have been quicker
-                Path(scratch, "target/dependency").rename(jars)
+            Path(scratch, "target/dependency").rename(jars)
     return jars
 
 

@@ -87,22 +87,23 @@ def topic_id(settings: Settings, name: str) -> str:
         return str(client.describe_topics([name])[0]["topic_id"])
 
 
-def align_retention(settings: Settings) -> None:
-    """Make the outputs keep `history`, and Hotvent's own inputs at least twice TW."""
+def align_configs(settings: Settings) -> None:
+    """Give Hotvent's topics what they lack of their configuration, whoever created them.
+
+    What an operator has set stays, but the outputs keep `history`, and the inputs over twice TW.
+    """
     topics, configs = Topics(settings), layout(settings)
-    names = [name for name in (*topics.inputs, *topics.outputs) if name in configs]
     with admin(settings) as client:
-        resources = [ConfigResource(ConfigResourceType.TOPIC, name) for name in names]
-        for name, config in client.describe_configs(resources, config_filter="all")[
-            "topic"
-        ].items():
-            have, want = (
-                int(config["retention.ms"]["value"]),
-                int(str(configs[name]["retention.ms"])),
-            )
-            if have != want and (name in topics.outputs or 0 <= have < want):
-                change = {"retention.ms": str(want)}
-                client.alter_configs([ConfigResource(ConfigResourceType.TOPIC, name, change)])
+        resources = [ConfigResource(ConfigResourceType.TOPIC, name) for name in configs]
+        for name, entries in client.describe_configs(resources)["topic"].items():
+            have = {k: e["value"] for k, e in entries.items() if "TOPIC" in e["config_source"]}
+            want = {key: str(value) for key, value in configs[name].items()}
+            kept = int(have.get("retention.ms", -1))
+            too_short = name in topics.inputs and 0 <= kept < int(want["retention.ms"])
+            forced = {"retention.ms"} if too_short or name in topics.outputs else set()
+            keys = (want.keys() - have.keys()) | forced
+            if changes := {key: want[key] for key in keys if want[key] != have.get(key)}:
+                client.alter_configs([ConfigResource(ConfigResourceType.TOPIC, name, changes)])
 
 
 def _create(client: KafkaAdminClient, settings: Settings, names: list[str]) -> None:

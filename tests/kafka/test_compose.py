@@ -21,7 +21,6 @@ def on_this_machine(folder):
     ports = {port: str(free_port()) for port in ("19092", "9092", "9093", "6379", "8421", "8422")}
     text = re.sub(r"\b(kafka|redis):(?=\d{4})", "127.0.0.1:", FILE.read_text())
     text = re.sub(rf"\b({'|'.join(ports)})\b", lambda port: ports[port[0]], text)
-    text = re.sub(r"\$\{\w+:-(.*?)\}", r'"\1"', text)
     text = text.replace("://:", "://127.0.0.1:").replace("0.0.0.0", "127.0.0.1")
     return yaml.safe_load(text.replace("/var/lib", str(folder)))["services"], ports
 

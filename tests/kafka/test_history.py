@@ -5,10 +5,12 @@ import subprocess
 import time
 
 import pytest
+from kafka.admin import ConfigResource
 
 from hotvent import sample
 from hotvent.analysis.records import Watermark
 from hotvent.streams.files.reading import read_stream
+from hotvent.streams.kafka.clients import admin
 from hotvent.streams.kafka.feed import following
 from hotvent.streams.kafka.history import thin
 from hotvent.streams.kafka.sending import send_history
@@ -136,3 +138,19 @@ def test_a_day_after_publication_only_whole_hours_stay(cluster, tmp_path):
         if (tick := json.loads(line))["ended"] or tick["at"] in alerted or ":00:00+" in tick["at"]
     ]
     assert cluster.recorded()["hot-topics"] == lasting
+
+
+def test_topics_made_by_hand_are_completed_or_refused(cluster):
+    topics, day = cluster.topics, 86_400_000
+    short, long = {"retention.ms": str(day)}, {"retention.ms": str(400 * day)}
+    plans = {topics.articles: short, topics.engagement: long, topics.alerts: long, topics.state: {}}
+    with admin(cluster.settings) as client:
+        client.create_topics({name: {"configs": configs} for name, configs in plans.items()})
+        client.create_topics({topics.hot_terms: {"num_partitions": 2}})
+        assert "must have one" in cluster.run("worker", status=1)
+        client.delete_topics([topics.hot_terms])
+        cluster.start("worker").logged("worker started")
+        found = client.describe_configs([ConfigResource("TOPIC", name) for name in plans])["topic"]
+    kept = [int(found[name]["retention.ms"]["value"]) // day for name in list(plans)[:3]]
+    assert kept == [30, 400, 90]
+    assert found[topics.state]["cleanup.policy"]["value"] == "compact"
