@@ -218,8 +218,10 @@ class Consumer(stock.Consumer):
         )
 
     async def leave(self) -> None:
-        """Leave the group, so that the others take over at once."""
-        await self._thread.call_thread(self._thread._ensure_consumer().stop)
+        """Leave the group, so that the others take over at once. If it fails, they time it out."""
+        self.stop_flow()
+        leaving = self._thread.call_thread(self._thread._ensure_consumer().stop)
+        await asyncio.gather(leaving, return_exceptions=True)
 
     async def perform_seek(self) -> None:
         """Leave the positions to the cursors."""

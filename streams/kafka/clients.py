@@ -1,6 +1,7 @@
 """One set of connection settings for every Kafka client, and their faults as one line."""
 
 import logging
+import re
 import ssl
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -15,7 +16,7 @@ from hotvent.config.settings import Settings
 
 MAX_RECORD_BYTES = 8 * 2**20
 _CONNECT_MS = 5000
-_COMPLAINT = "Connection failed: "
+_COMPLAINT = re.compile(r"Bootstrap connection to \S+ failed: (.*) \(backoff")
 
 
 class _Complaints(logging.Handler):
@@ -24,8 +25,8 @@ class _Complaints(logging.Handler):
     last = ""
 
     def emit(self, record: logging.LogRecord) -> None:
-        if (text := record.getMessage()).startswith(_COMPLAINT):
-            self.last = text.removeprefix(_COMPLAINT)
+        if complaint := _COMPLAINT.match(record.getMessage()):
+            self.last = complaint[1]
 
 
 logging.getLogger("kafka").addHandler(_complaints := _Complaints())
