@@ -6,12 +6,13 @@ from itertools import chain, islice
 from hotvent.config.errors import HotventError
 from hotvent.config.input import FieldNames
 from hotvent.streams.decoding.errors import BadRecord, quoted
-from hotvent.streams.decoding.objects import MAX_BYTES, TOO_LARGE, Fields, parse_object
+from hotvent.streams.decoding.objects import Fields, parse_object
 from hotvent.streams.files.delimited import delimited_rows, find_separator
 from hotvent.streams.files.json_files import is_json, json_objects
 from hotvent.streams.files.problems import Problem, Report
+from hotvent.streams.files.prose import is_prose, prose_fields
 from hotvent.streams.files.source import Source
-from hotvent.streams.files.tables import HEADER_ROWS, Header, find_header, under_header
+from hotvent.streams.files.tables import HEADER_ROWS, Header, find_header, lacking, under_header
 from hotvent.streams.files.workbooks import sheets
 from hotvent.streams.files.wrappers import unwrapped
 
@@ -49,7 +50,7 @@ def _from_workbook(
     for name, rows in sheets(source):
         start = list(islice(rows, HEADER_ROWS))
         header = find_header(start, mapping)
-        if header and not _lacking(header, dated):
+        if header and not lacking(header, dated):
             found = True
             yield from (
                 (name, *row) for row in under_header(header, chain(start, rows), name, report)
@@ -70,52 +71,19 @@ def _from_text(
     lines = source.text_lines()
     start = list(islice(lines, HEADER_ROWS))
     separator, header = find_separator(start, mapping) or ("", None)
-    if not dated and _is_prose(source, header):
-        yield from _prose(source, chain(start, lines))
-    elif header and not _lacking(header, dated):
+    if not dated and is_prose(source, separator, header):
+        yield from ((source.name, 1, each) for each in prose_fields(source, chain(start, lines)))
+    elif header and not lacking(header, dated):
         rows = delimited_rows(chain(start, lines), separator)
         yield from ((source.name, *row) for row in under_header(header, rows, source.name, report))
     elif filled := [line.strip() for line in start if line.strip()]:
         raise HotventError(str(_no_header(source.name, header, filled[:1], dated)))
 
 
-def _is_prose(source: Source, header: Header | None) -> bool:
-    if source.suffix in (".csv", ".tsv"):
-        return False
-    if not header or _lacking(header, dated=False):
-        return True
-    # A line of prose may well be one field's name, such as "Summary".
-    return len(header.fields) < 2 and (header.row > 1 or len(header.names) < 2)
-
-
-def _prose(source: Source, lines: Iterable[str]) -> Iterator[Located]:
-    """Yield a whole text as one record. A first line that stands apart is its title."""
-    kept, size = [], 0
-    for line in lines:
-        kept.append(line.strip())
-        if (size := size + len(line)) > MAX_BYTES:
-            raise source.error(len(kept), TOO_LARGE)
-    text = "\n".join(kept).strip()
-    title, gap, body = text.partition("\n\n")
-    if gap and "\n" not in title and len(title) <= 100:
-        yield source.name, 1, {"id": source.name, "title": title, "text": body}
-    elif text:
-        yield source.name, 1, {"id": source.name, "text": text}
-
-
-def _lacking(header: Header | None, dated: bool) -> str:
-    """Return the field that a table cannot do without and has no column for, if any."""
-    fields = header.fields if header else frozenset()
-    if not fields & {"title", "text"}:
-        about_articles = fields & {"observed_at", "withdrawn_at"} and fields & {"id", "url"}
-        return "" if about_articles else "text"
-    return "published_at" if dated and "published_at" not in fields else ""
-
-
 def _no_header(
     file: str, header: Header | None, first_row: Iterable[object], dated: bool
 ) -> Problem:
-    field = _lacking(header, dated)
+    field = lacking(header, dated)
     what = "a title or text" if field == "text" else "a date"
     names = ", ".join(map(str, header.names if header else first_row))
     cause = f"no column of {quoted(names)} is known to hold {what}"

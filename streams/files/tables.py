@@ -38,6 +38,15 @@ def find_header(rows: Iterable[tuple[int, Cells]], mapping: FieldNames) -> Heade
     return max(headers, key=lambda header: len(header.fields), default=None)
 
 
+def lacking(header: Header | None, dated: bool) -> str:
+    """Return the field that a table cannot do without and has no column for, if any."""
+    fields = header.fields if header else frozenset()
+    if not fields & {"title", "text"}:
+        about_articles = fields & {"observed_at", "withdrawn_at"} and fields & {"id", "url"}
+        return "" if about_articles else "text"
+    return "published_at" if dated and "published_at" not in fields else ""
+
+
 def under_header(
     header: Header, rows: Iterable[tuple[int, Cells]], file: str, report: Report
 ) -> Iterator[tuple[int, Fields]]:

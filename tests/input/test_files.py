@@ -274,3 +274,9 @@ def test_a_date_merged_down_several_rows_dates_each(read):
     records, (problem,) = read(content.getvalue())
     assert [(record.title, record.published_at.day) for record in records] == [("甲", 1), ("乙", 1)]
     assert problem.line == 6
+
+
+def test_a_sentence_that_lists_the_names_of_fields_is_no_header(tmp_path):
+    text = "编辑须知\n发稿前要核对，内容，来源，都不能有错"
+    (path := tmp_path / "note.txt").write_text(text, encoding="utf-8")
+    assert [document.text for document in read_documents([path], Settings(), print)] == [text]
