@@ -25,7 +25,8 @@ class _Complaints(logging.Handler):
     last = ""
 
     def emit(self, record: logging.LogRecord) -> None:
-        if complaint := _COMPLAINT.match(record.getMessage()):
+        complaint = _COMPLAINT.match(record.getMessage())
+        if complaint and "Time" not in complaint[1]:  # the last attempt is often just cut short
             self.last = complaint[1]
 
 
