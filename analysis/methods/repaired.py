@@ -1,35 +1,43 @@
 """The default: find the stories first, then let each name itself."""
 
-from itertools import islice
-
 from hotvent.analysis.snapshots import Topic
 from hotvent.analysis.terms.standing import Placing
 from hotvent.analysis.terms.table import Table
 from hotvent.analysis.topics.board import Board
-from hotvent.analysis.topics.stories import find_stories, vectors_of
+from hotvent.analysis.topics.stories import Story, find_stories, vectors_of
+from hotvent.analysis.topics.tracking import Track
 from hotvent.config.detection import RankingSettings
+
+# Where places are left, a story with this many times the least heat may take a second.
+_SECOND_PLACE = 3
 
 
 def rank(
     table: Table, board: Board, settings: RankingSettings
 ) -> tuple[list[Placing], list[Topic]]:
-    """Return one term for each of the most urgent stories, and the hottest topics.
+    """Return a term for each of the most urgent stories, and the hottest topics.
 
     A story that is urgent but not yet among the hottest follows them, so that its term has a topic.
     """
     vectors = vectors_of(table)
     stories = find_stories(table, vectors, settings)
-    urgent = sorted(range(len(stories)), key=lambda index: -stories[index].urgency)[: settings.top]
-    listed = sorted({*islice(range(len(stories)), settings.top), *urgent})
-    tracks = dict(
-        zip(listed, board.post(table, vectors, [stories[i] for i in listed]), strict=True)
-    )
-    placings: dict[int, Placing] = {}
-    for index in urgent:
-        story, track = stories[index], tracks[index]
-        taken = {placing.name.text for placing in placings.values()}
-        for name in track.names:
-            if name.key not in placings and name.text not in taken:
-                placings[name.key] = Placing(name, story.urgency, story.attention, track.id)
-                break
-    return list(placings.values()), [track.topic for track in tracks.values() if track.topic]
+    by_heat = range(len(stories))
+    urgent = sorted(by_heat, key=lambda index: -stories[index].urgency)[: settings.top]
+    listed = sorted({*by_heat[: settings.top], *urgent})
+    tracks = board.post(table, vectors, [stories[index] for index in listed])
+    firsts = [(stories[index], tracks[listed.index(index)]) for index in urgent]
+    seconds = [pair for pair in firsts if pair[0].heat >= _SECOND_PLACE * settings.least_heat]
+    placings = _place([*firsts, *seconds][: settings.top])
+    return placings, [track.topic for track in tracks if track.topic]
+
+
+def _place(turns: list[tuple[Story, Track]]) -> list[Placing]:
+    """Give each story in turn its best name that is still free."""
+    placings: list[Placing] = []
+    taken: set[object] = set()
+    for story, track in turns:
+        if name := next((name for name in track.names if taken.isdisjoint(name)), None):
+            score = min(story.urgency, placings[-1].score) if placings else story.urgency
+            placings.append(Placing(name, score, story.attention, track.id))
+            taken.update(name)
+    return placings

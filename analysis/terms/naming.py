@@ -4,7 +4,7 @@ import numpy as np
 
 from hotvent.analysis.arrays import Ints
 from hotvent.analysis.terms.passage import Passage
-from hotvent.analysis.terms.phrases import is_proper, whole_name
+from hotvent.analysis.terms.phrases import is_fragment, is_proper, whole_name
 from hotvent.analysis.terms.profile import Profile, fitness_of
 from hotvent.analysis.terms.standing import Name
 from hotvent.analysis.terms.table import Table
@@ -12,7 +12,8 @@ from hotvent.analysis.text.lexicon import part_of_speech
 from hotvent.analysis.windows.intake import tokens_of
 
 # People search for names, then things, then actions; hardly for numerals, idioms or adjectives.
-_PROPER, _NOUN, _VERB, _OTHER = 1.0, 0.85, 0.7, 0.4
+_PROPER, _NOUN, _VERB, _OTHER = 1.0, 0.7, 0.5, 0.3
+_FRAGMENT = 0.3
 _SPARE_CANDIDATES = 2
 _RECOUNTED = 12
 # A name that fits this much worse than the best is left out.
@@ -31,6 +32,7 @@ def names_of(table: Table, rows: Ints, size: int, count: int) -> list[Name]:
         span = whole_name(passage, word, table.memory.lexicon)
         if len(folded := passage.folded_at(span)) > 1:
             score *= max(_appeal(word), _appeal(folded)) if len(word) > 1 else _appeal(folded)
+            score *= _FRAGMENT if is_fragment(passage, span) else 1
             candidates.append((score, folded, Name(passage.usual_spelling(span), key)))
     candidates.sort(key=lambda candidate: -candidate[0])
     names: dict[str, Name] = {}

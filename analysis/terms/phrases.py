@@ -11,6 +11,8 @@ from hotvent.analysis.text.lexicon import Lexicon, is_common_english, part_of_sp
 
 # A neighbour belongs to the name if it stands beside this share of its uses.
 _BOUND_SHARE = 0.75
+# An ordinary word says little alone, so half of its uses are enough: 粮食+缺口.
+_COMPOUND_SHARE = 0.51
 _COMPOUND_USES = 3
 # With this much evidence it belongs whatever kind of word it is.
 _CERTAIN_SHARE, _CERTAIN_USES = 0.9, 5
@@ -26,9 +28,19 @@ def whole_name(passage: Passage, word: str, lexicon: Lexicon) -> Span:
     span = passage.find(word)
     if hashtag := _hashtag(passage, span):
         return hashtag
+    share = _BOUND_SHARE if is_proper(word) else _COMPOUND_SHARE
     for step in (1, -1):
-        span = _grow(passage, span, step, lexicon)
+        span = _grow(passage, span, step, share, lexicon)
     return span
+
+
+def is_fragment(passage: Passage, span: Span) -> bool:
+    """Tell whether one Chinese character nearly always stands beside a name that could not grow."""
+    for step in (1, -1):
+        character, kept = _usual_neighbour(passage.folded, span, step)
+        if _HAN.match(character) and len(kept) >= max(_COMPOUND_USES, 0.85 * len(span.starts)):
+            return True
+    return False
 
 
 def is_proper(word: str) -> bool:
@@ -51,7 +63,7 @@ def _hashtag(passage: Passage, span: Span) -> Span | None:
     return found if 2 * len(found.starts) > len(starts) and passage.in_a_headline(found) else None
 
 
-def _grow(passage: Passage, span: Span, step: int, lexicon: Lexicon) -> Span:
+def _grow(passage: Passage, span: Span, step: int, share: float, lexicon: Lexicon) -> Span:
     """Extend a name to the right (`step` 1) or left (-1), a character at a time.
 
     Characters rather than tokens, because jieba cuts an unknown name differently in each context.
@@ -59,10 +71,8 @@ def _grow(passage: Passage, span: Span, step: int, lexicon: Lexicon) -> Span:
     """
     text, uses, (starts, length) = passage.folded, len(span.starts), span
     while True:
-        neighbours = [text[start + length if step > 0 else start - 1] for start in starts]
-        character = sorted(neighbours)[len(neighbours) // 2]  # a majority holds the median
-        kept = [start for start, seen in zip(starts, neighbours, strict=True) if seen == character]
-        if len(kept) < _BOUND_SHARE * uses:
+        character, kept = _usual_neighbour(text, Span(starts, length), step)
+        if len(kept) < share * uses:
             return span
         starts, length = [start + min(step, 0) for start in kept], length + 1
         name = passage.folded_at(Span(starts, length))
@@ -89,6 +99,13 @@ def _grow(passage: Passage, span: Span, step: int, lexicon: Lexicon) -> Span:
             belongs = _joins_chinese(piece, core, len(starts), step, lexicon)
         if belongs:
             span = Span(starts, length)
+
+
+def _usual_neighbour(text: str, span: Span, step: int) -> tuple[str, list[int]]:
+    """Return the character beside most uses, if there is one, and where those uses start."""
+    offset = span.length if step > 0 else -1
+    character = sorted([text[start + offset] for start in span.starts])[len(span.starts) // 2]
+    return character, [start for start in span.starts if text[start + offset] == character]
 
 
 def _joins_english(piece: str, core: str, uses: int, lexicon: Lexicon) -> bool:

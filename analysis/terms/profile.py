@@ -12,6 +12,8 @@ from hotvent.config.values import HOUR
 _NAME_HALF_LIFE = 12 * HOUR
 # A word this rare in jieba's corpus is as telling as any; a commoner one makes a weaker name.
 _TELLING_IDF = 10
+# With this share of its articles in one group, a term is specific enough to name it.
+_SPECIFIC = 0.65
 
 
 class Profile:
@@ -69,5 +71,6 @@ def fitness_of(
     """
     precision = np.maximum(holders, 1) / (np.maximum(holders, table.counts.day.take(columns)) + 1)
     telling = np.minimum(table.prior_idf.take(columns) / _TELLING_IDF, 1)
-    fitness: Floats = in_texts * precision * np.sqrt(precision * telling * np.sqrt(in_headlines))
+    specific = np.square(np.minimum(precision / _SPECIFIC, 1))
+    fitness: Floats = in_texts * specific * np.sqrt(telling * np.sqrt(in_headlines))
     return fitness

@@ -67,6 +67,13 @@ def nearest_cluster(vectors: csr_array, members: csr_array, labels: Ints) -> tup
     return nearest, links
 
 
+def block_sums(similarity: Floats, labels: Ints) -> Floats:
+    """Return the sum of the cosines between each two clusters."""
+    count = labels.max(initial=-1) + 1
+    blocks = labels[:, None] * count + labels
+    return sum_by(blocks.ravel(), similarity.ravel()).reshape(count, count)
+
+
 class _Pairs(NamedTuple):
     """Pairs of rows, each in both orders, with their cosines."""
 
@@ -86,7 +93,7 @@ def _bisect(similarity: Floats, cohesion: float) -> Ints:
     split sooner or later, so the order makes no difference. Rows that no chain of close pairs
     connects would be parted in the end, so they start apart.
     """
-    labels = _islands(similarity >= cohesion)
+    labels = islands(similarity >= cohesion)
     first, second = np.divmod(np.flatnonzero(labels == labels[:, None]), len(labels))
     pairs = _Pairs(first, second, similarity[first, second]).where(first != second)
     while True:
@@ -100,7 +107,7 @@ def _bisect(similarity: Floats, cohesion: float) -> Ints:
         pairs = pairs.where(labels.take(pairs.first) == labels.take(pairs.second))
 
 
-def _islands(close: Mask) -> Ints:
+def islands(close: Mask) -> Ints:
     """Label the connected components of a symmetric matrix."""
     first, second = np.divmod(np.flatnonzero(close), len(close))
     labels = np.arange(len(close))
@@ -143,9 +150,7 @@ def _best(labels: Ints, scores: Floats) -> Ints:
 
 def _merge(similarity: Floats, leaves: Ints, link: float) -> Ints:
     count, sizes = len(leaves), np.bincount(leaves)
-    order, starts = leaves.argsort(kind="stable"), np.cumsum(sizes) - sizes
-    sums = np.add.reduceat(similarity[order], starts, dtype=np.float64)
-    means = np.add.reduceat(sums.T[order], starts) / sizes / sizes[:, None]
+    means = block_sums(similarity, leaves) / sizes / sizes[:, None]
     np.fill_diagonal(means, 2)
     # scipy's HAC starts from single rows, so each row stands in for its whole leaf.
     distances = 2 - squareform(means.take(leaves, 0).take(leaves, 1), checks=False)

@@ -19,7 +19,9 @@ FULL_FITNESS = 0.3
 # Size says most, so those two factors count only by this power.
 DAMPING = 0.25
 # A centroid that rose less than this share of `FULL_RISE` is routine, and size does not help it.
-ROUTINE = 0.2
+ROUTINE = 0.15
+# A few articles rise further by chance, so for them it is this over the root of their number.
+SMALL_ROUTINE = 0.55
 # Shared terms this unlikely, as a log-likelihood ratio, did not come together by chance.
 BEYOND_CHANCE = 4
 # A cluster with less than one in this many of a term's extra articles did not cause its rise.
@@ -49,7 +51,8 @@ def heat_of(profile: Profile, vectors: csr_array) -> Heat:
     relative = mean(table.attention.relative.take(profile.rows))
     attention = ((1 + relative) / 2) ** ATTENTION_POWER
     novelty = _novelty(profile, vectors)
-    time = novelty**DAMPING * np.minimum(novelty / ROUTINE, 1) ** 2
+    routine = np.maximum(ROUTINE, SMALL_ROUTINE / np.sqrt(np.maximum(profile.sizes, 3)))
+    time = novelty**DAMPING * np.minimum(novelty / routine, 1) ** 2
     # Readers vouch for an article that stands alone; otherwise the articles must for each other.
     certainty = np.where(relative >= UNUSUAL_ATTENTION, 1, _certainty(profile))
     heat = _size(profile) * time * attention * certainty * _clarity(profile) ** DAMPING

@@ -2,11 +2,38 @@
 
 import numpy as np
 
-from hotvent.analysis.arrays import Ints, grouped, run_starts
+from hotvent.analysis.arrays import Floats, Ints, grouped, run_starts, sum_by
+from hotvent.analysis.topics.clustering import block_sums, islands
 from hotvent.analysis.terms.table import Table
 
 # A cluster's subject is a term in this share of its headlines that rose this far.
 SUBJECT_SHARE, SUBJECT_RISE = 0.6, 3
+# Smaller clusters have too noisy a centroid to be merged by it.
+DIALECT_SIZE, DIALECT_COSINE = 5, 0.24
+# The cosine between two clusters' articles per source, above which they have the same sources.
+SAME_SOURCES = 0.6
+
+
+def join_dialects(similarity: Floats, labels: Ints, voices: Ints) -> Ints:
+    """Merge sizeable clusters whose centroids are close and whose sources differ.
+
+    Outlets may word one story differently throughout, down to its names (川普, 特朗普). A centroid
+    averages out what is particular to each article, and so still sees the likeness.
+    """
+    sizes = np.bincount(labels)
+    if np.count_nonzero(sizeable := sizes >= DIALECT_SIZE) < 2:
+        return labels
+    # Centroids of short texts meet by chance too, so they keep their vectors' discount.
+    lengths = np.sqrt(sum_by(labels, similarity.diagonal()) / sizes)
+    close = _cosines(similarity, labels) * lengths * lengths[:, None] >= DIALECT_COSINE
+    apart = _cosines((voices == voices[:, None]).astype(np.float32), labels) < SAME_SOURCES
+    return islands(close & apart & sizeable & sizeable[:, None])[labels]
+
+
+def _cosines(similarity: Floats, labels: Ints) -> Floats:
+    sums = block_sums(similarity, labels)
+    lengths = np.sqrt(np.maximum(sums.diagonal(), 1e-9))
+    return sums / lengths / lengths[:, None]
 
 
 def join_sides(table: Table, labels: Ints) -> Ints:

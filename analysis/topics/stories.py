@@ -11,10 +11,11 @@ from hotvent.analysis.terms.table import Table
 from hotvent.analysis.topics.clustering import bisecting_hac, cosines, nearest_cluster, unit_rows
 from hotvent.analysis.topics.heat import heat_of
 from hotvent.analysis.topics.hot_news import UNUSUAL_ATTENTION, hot_news
-from hotvent.analysis.topics.sides import join_sides
+from hotvent.analysis.topics.sides import join_dialects, join_sides
 from hotvent.config.detection import RankingSettings
 
 BURST_POWER = 1 / 3
+# A text of fewer words than this gets a vector shorter than one, by this power of its share.
 FULL_WORDS, SHORTNESS_POWER = 30, 0.2
 
 
@@ -60,7 +61,9 @@ def _cluster(table: Table, vectors: csr_array, settings: RankingSettings) -> Int
     hot = hot_news(table, vectors.data, settings.nominees)
     if len(hot):
         clustered = vectors[hot]
-        hot_labels = bisecting_hac(cosines(clustered), settings.cohesion, settings.link)
+        similarity = cosines(clustered)
+        hot_labels = bisecting_hac(similarity, settings.cohesion, settings.link)
+        hot_labels = join_dialects(similarity, hot_labels, table.voices[hot])
         nearest, links = nearest_cluster(vectors, clustered, hot_labels)
         labels = np.where(links >= settings.link, nearest, -1)
         labels[hot] = hot_labels
