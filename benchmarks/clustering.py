@@ -26,7 +26,9 @@ def seconds(work) -> str:
 
 def hac(texts):
     vectors = TfidfVectorizer(analyzer=lambda words: words).fit_transform(texts)
-    model = AgglomerativeClustering(None, metric="precomputed", linkage="average", distance_threshold=0.8)
+    model = AgglomerativeClustering(
+        None, metric="precomputed", linkage="average", distance_threshold=0.8
+    )
     model.fit(1 - (vectors @ vectors.T).toarray())
 
 

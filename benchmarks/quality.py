@@ -79,7 +79,9 @@ def scores_of(ticks, days):
     for tick in ticks:
         terms[tick.at] = {"terms": [{"term": term.term} for term in tick.terms.terms]}
         if tick.at in ends:
-            topics[tick.at] = {"topics": [{"article_ids": t.article_ids} for t in tick.topics.topics]}
+            topics[tick.at] = {
+                "topics": [{"article_ids": t.article_ids} for t in tick.topics.topics]
+            }
     return [day.score_terms(terms) | day.score_topics(topics) for day in days]
 
 
@@ -142,7 +144,9 @@ def main():
         weeks = [[d for d in days if timedelta(0) <= d.end - s.start <= timedelta(8)] for s in days]
         week = max(weeks, key=len)
         start, end = week[0].start - timedelta(days=12), week[-1].end + timedelta(hours=2)
-        articles = [a for a, at in zip(stream.articles, stream.times, strict=True) if start <= at < end]
+        articles = [
+            a for a, at in zip(stream.articles, stream.times, strict=True) if start <= at < end
+        ]
         for every in ("1h", "1m"):
             ticks = hotvent.replay(articles, {"every": every})
             row(f"{len(week)} days, every {every}", scores_of(ticks, week))

@@ -42,7 +42,10 @@ def burst_of(counts: Counts, prior_idf: Floats) -> Burst:
     past[-1] -= counts.day
     sizes[-1] -= counts.day_size
     total = sizes.sum() + PRIOR_ARTICLES
-    share = (past.sum(axis=0) + PRIOR_ARTICLES * _prior_share(prior_idf)) / total
+    seen = past.sum(axis=0)
+    # The prior may raise the share, but must not make the words of a short history look new.
+    share = (seen + PRIOR_ARTICLES * _prior_share(prior_idf)) / total
+    share = np.maximum(share, seen / max(sizes.sum(), 1))
     sizes = sizes[:, None]
     variance = (np.square(past - share * sizes) / np.maximum(sizes, 1)).sum(axis=0) / total
     expected = share * counts.day_size

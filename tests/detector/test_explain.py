@@ -18,7 +18,9 @@ def test_it_finds_a_terms_best_tick_and_shows_its_factors():
 
 def test_it_says_why_a_term_was_not_hot():
     assert "no article of the last 24 hours" in explain("白鹭大桥", "--at", "2026-06-05").output
-    assert "its topic goes by" in explain("货轮", "--at", "2026-06-17").output
+    assert (
+        "its topic goes by" in explain("货轮", "--at", "2026-06-17", "--set=ranking.top=3").output
+    )
 
 
 def test_json_holds_the_counts_at_the_asked_time():

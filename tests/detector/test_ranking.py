@@ -20,13 +20,12 @@ from tests.detector.streams import (
 
 
 def test_the_rise_is_the_excess_over_spread_and_sampling_noise():
-    # Three earlier spans of 100 articles with 10, 20 and 30; a prior too rare to matter adds 20
-    # empty ones. So p = 60/320, var = (8.75² + 1.25² + 11.25²) / 100 / 320 = 0.006396, and a day
-    # of 50 expects 9.375 ± sqrt(15.99 + 10.375).
+    # Three earlier spans of 100 articles with 10, 20 and 30, so p = 0.2. With the prior's 20
+    # articles, var = (10² + 0 + 10²) / 100 / 320, and a day of 50 expects 10 ± sqrt(15.625 + 11).
     counts = Counts(np.array([[10], [20], [60]]), np.array([100, 100, 150]), np.array([30]), 50)
     burst = burst_of(counts, np.array([30.0]))
-    assert burst.expected[0] == pytest.approx(9.375)
-    assert burst.rise[0] == pytest.approx(20.625 / 26.365**0.5, rel=0.002)
+    assert burst.expected[0] == pytest.approx(10)
+    assert burst.rise[0] == pytest.approx(20 / 26.625**0.5, rel=0.002)
     assert burst_of(counts._replace(day=np.array([2])), np.array([30.0])).rise[0] == 0
 
 
@@ -77,7 +76,7 @@ def test_one_voice_repeating_a_text_stays_off_the_list(padding, voice):
         for n in range(1000)
     ]
     tick = last_tick(*chatter(6), *story("青石岭", "flood", when(5, 20)), *spam)
-    assert names(tick) == ["青石岭"]
+    assert [topic.terms[0] for topic in tick.topics.topics] == ["青石岭"]
 
 
 def test_copies_add_breadth_but_no_evidence():
