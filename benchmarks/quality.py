@@ -34,12 +34,11 @@ REPAIRS = {
     "no time factor": {
         f"{_TOPICS}.stories.BURST_POWER": 0,
         f"{_TOPICS}.hot_news.RISING": 0,
-        f"{_TOPICS}.heat._novelty": _ones,
-        f"{_TOPICS}.heat._certainty": _ones,
+        f"{_TOPICS}.heat.time_factor": _ones,
         f"{_TOPICS}.sides.SUBJECT_RISE": math.inf,
     },
     "no breadth of sources": {f"{_TOPICS}.heat._size": lambda profile: profile.sizes},
-    "no name in the heat": {f"{_TOPICS}.heat._clarity": _ones},
+    "no name in the heat": {f"{_TOPICS}.heat._name_factor": _ones},
     "no freshness": {f"{_TOPICS}.heat.FRESH_HALF_LIFE": math.inf},
     "no whole names": {
         f"{_TERMS}.naming.whole_name": lambda passage, word, _: passage.find(word),
@@ -97,8 +96,8 @@ def best_ranks(data):
     for files, events in EVENTS.items():
         settings = {"timezone": "UTC"} if "hacker" in files[0] else {}
         places = {day: [] for day in events}
-        for power in (heat.ATTENTION_POWER, 0):
-            with mock.patch.object(heat, "ATTENTION_POWER", power):
+        for power, vouched in ((heat.ATTENTION_POWER, heat.VOUCHED), (0, 0)):
+            with mock.patch.multiple(heat, ATTENTION_POWER=power, VOUCHED=vouched):
                 ticks = list(hotvent.replay([data / file for file in files], settings))
             for day, words in events.items():
                 places[day].append(min(_places(ticks, day, words), default="-"))

@@ -14,7 +14,7 @@ from hotvent.analysis.windows.intake import tokens_of
 # People search for names, then things, then actions; hardly for numerals, idioms or adjectives.
 _PROPER, _NOUN, _VERB, _OTHER = 1.0, 0.7, 0.5, 0.3
 _FRAGMENT = 0.3
-_SPARE_CANDIDATES = 2
+_SPARE_CANDIDATES = 1
 _RECOUNTED = 12
 # A name that fits this much worse than the best is left out.
 _WEAKEST = 0.1

@@ -5,6 +5,7 @@ the pieces are counted, so a name has a history from the moment that it is first
 """
 
 import re
+from collections.abc import Iterator
 
 from hotvent.analysis.terms.passage import Passage, Span
 from hotvent.analysis.text.lexicon import Lexicon, is_common_english, part_of_speech
@@ -20,6 +21,7 @@ _CERTAIN_SHARE, _CERTAIN_USES = 0.9, 5
 _LONGEST = 9
 _JOINERS = " -·・&_"
 _HAN = re.compile("[㐀-鿿]")
+_CHINESE_PAUSE = re.compile("[㐀-鿿] | [㐀-鿿]")  # in Chinese a space is a comma
 _HASHTAG = re.compile(r"#[^#\s]{2,24}#|#[0-9a-z_à-ɏ]{2,30}")
 
 
@@ -64,41 +66,44 @@ def _hashtag(passage: Passage, span: Span) -> Span | None:
 
 
 def _grow(passage: Passage, span: Span, step: int, share: float, lexicon: Lexicon) -> Span:
-    """Extend a name to the right (`step` 1) or left (-1), a character at a time.
-
-    Characters rather than tokens, because jieba cuts an unknown name differently in each context.
-    The name ends only where a fair share of its uses were cut.
-    """
-    text, uses, (starts, length) = passage.folded, len(span.starts), span
-    while True:
-        character, kept = _usual_neighbour(text, Span(starts, length), step)
-        if len(kept) < share * uses:
-            return span
-        starts, length = [start + min(step, 0) for start in kept], length + 1
-        name = passage.folded_at(Span(starts, length))
-        han = len(_HAN.findall(name))
-        fits = han + (length - han) / 3 <= _LONGEST
-        if not (fits and (character.isalnum() or character in _JOINERS)):
-            return span
-        if not passage.in_a_headline(Span(starts, length)):
-            return span
-        cuts = sum(passage.is_cut[start + length if step > 0 else start] for start in starts)
-        if character in _JOINERS or 3 * cuts < len(starts):
-            continue
-        added = name[span.length :] if step > 0 else name[: -span.length]
-        piece, core = added.strip(_JOINERS), passage.folded_at(span)
+    """Extend a name to the right (`step` 1) or left (-1) for as long as the pieces belong to it."""
+    uses = len(span.starts)
+    for longer in _extensions(passage, span, step, share * uses):
+        name, core, count = passage.folded_at(longer), passage.folded_at(span), len(longer.starts)
+        piece = (name[len(core) :] if step > 0 else name[: -len(core)]).strip(_JOINERS)
         if piece.isdigit():
-            belongs = step > 0 and not han  # iPhone 12, but not 确诊12
-        elif not han:
-            belongs = _joins_english(piece, core, len(starts), lexicon)
-        elif step < 0 and 2 * sum(text[start - 1].isdigit() for start in starts) > len(starts):
+            belongs = step > 0 and not _HAN.search(name)  # iPhone 12, but not 确诊12
+        elif not _HAN.search(name):
+            belongs = _joins_english(piece, core, count, lexicon)
+        elif step < 0 and 2 * sum(passage.folded[s - 1].isdigit() for s in longer.starts) > count:
             belongs = False  # a measure word
-        elif len(starts) >= max(_CERTAIN_USES, _CERTAIN_SHARE * uses):
-            belongs = piece not in "的了在是"  # even a stop word: 魏凤+和
+        elif count >= max(_CERTAIN_USES, _CERTAIN_SHARE * uses):
+            belongs = piece not in "的了在是第"  # even a stop word: 魏凤+和
         else:
-            belongs = _joins_chinese(piece, core, len(starts), step, lexicon)
-        if belongs:
-            span = Span(starts, length)
+            belongs = _joins_chinese(piece, core, count, step, lexicon)
+        span = longer if belongs else span
+    return span
+
+
+def _extensions(passage: Passage, span: Span, step: int, least: float) -> Iterator[Span]:
+    """Yield ever longer strings that keep `least` uses, are in a headline and end at a cut.
+
+    They grow by characters, not tokens, as jieba cuts an unknown name differently in each context.
+    """
+    while True:
+        character, kept = _usual_neighbour(passage.folded, span, step)
+        if len(kept) < least or not (character.isalnum() or character in _JOINERS):
+            return
+        span = Span([start + min(step, 0) for start in kept], span.length + 1)
+        name = passage.folded_at(span)
+        han = len(_HAN.findall(name))
+        too_long = han + (len(name) - han) / 3 > _LONGEST
+        if too_long or _CHINESE_PAUSE.search(name) or not passage.in_a_headline(span):
+            return
+        edge = span.length if step > 0 else 0
+        cuts = sum(passage.is_cut[start + edge] for start in span.starts)
+        if character not in _JOINERS and 3 * cuts >= len(kept):
+            yield span
 
 
 def _usual_neighbour(text: str, span: Span, step: int) -> tuple[str, list[int]]:

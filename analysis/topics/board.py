@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from hotvent.analysis.arrays import Ints, grouped
 from hotvent.analysis.snapshots import Period, Timeline, Topic
 from hotvent.analysis.terms.table import Table
-from hotvent.analysis.topics.description import describe
+from hotvent.analysis.topics.description import Description, describe
 from hotvent.analysis.topics.lifecycle import AFTER, BEFORE, recount, stage_of
 from hotvent.analysis.topics.stories import Story
 from hotvent.analysis.topics.tracking import Centroid, Track, Tracker
@@ -80,26 +80,21 @@ class Board:
         }
         track.turnover += len(set(serials).symmetric_difference(track.serials))
         track.serials = serials
-        if (
-            track.topic
-            and track.turnover < _TURNOVER * len(rows)
-            and set(serials) >= set(track.quoted)
-        ):
+        still_true = track.turnover < _TURNOVER * len(rows) and set(serials) >= set(track.quoted)
+        if track.topic and still_true:
             return fields
+        return fields | self._describe(table, vectors, rows, track)
+
+    def _describe(
+        self, table: Table, vectors: csr_array, rows: Ints, track: Track
+    ) -> dict[str, Any]:
         label = track.topic.label if track.topic else ""
         told = describe(table, vectors, rows, label, self._zone, self._paper)
-        track.names, track.centroid, track.turnover = told.names, _centroid(table, vectors, rows), 0
-        quoted = {sentence.id for sentence in told.summary}
-        labels = [each.removesuffix("…") for each in (told.label, *(a.label for a in told.aspects))]
-        track.quoted = [
-            serial
-            for serial, article in zip(table.serials[rows].tolist(), articles, strict=True)
-            if article.id in quoted or any(each in article.headline for each in labels)
-        ]
-        terms = [name.text for name in told.names]
-        return fields | {
+        track.names, track.centroid = told.names, _centroid(table, vectors, rows)
+        track.quoted, track.turnover = _quoted(table, rows, told), 0
+        return {
             "label": told.label,
-            "terms": terms,
+            "terms": [name.text for name in told.names],
             "summary": told.summary,
             "aspects": told.aspects,
         }
@@ -123,6 +118,17 @@ class Board:
 
     def _time(self, seconds: int) -> datetime:
         return datetime.fromtimestamp(seconds, self._zone)
+
+
+def _quoted(table: Table, rows: Ints, told: Description) -> list[int]:
+    """Return the serials of the articles whose words a description shows."""
+    ids = {sentence.id for sentence in told.summary}
+    labels = [each.removesuffix("…") for each in (told.label, *(a.label for a in told.aspects))]
+    entries = [table.entries[row] for row in rows.tolist()]
+    holders = [next((e for e in entries if label in e.row.headline), None) for label in labels]
+    return [entry.serial for entry in entries if entry.row.id in ids] + [
+        holder.serial for holder in holders if holder
+    ]
 
 
 def _centroid(table: Table, vectors: csr_array, rows: Ints) -> Centroid:

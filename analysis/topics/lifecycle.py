@@ -12,6 +12,7 @@ from hotvent.config.values import HOUR
 BEFORE, AFTER = 12 * HOUR, 6 * HOUR
 # The stage compares the articles of the last six hours with the six before, and with their peak.
 _PACE_HOURS, _PEAK_HOURS = 6, 48
+_BIRTH_HOURS = 25  # an older story that comes back is not born again
 
 
 def stage_of(counts: Sequence[int], listed_for: int) -> Stage:
@@ -25,7 +26,7 @@ def stage_of(counts: Sequence[int], listed_for: int) -> Stage:
     pace, earlier = paces[-1], paces[max(0, len(paces) - 1 - _PACE_HOURS)]
     if 3 * pace < max(paces):
         return "recession"
-    if listed_for < HOUR:
+    if listed_for < HOUR and len(counts) <= _BIRTH_HOURS:
         return "birth"
     return "growth" if pace > 1.5 * earlier else "mature"
 

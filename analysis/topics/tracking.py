@@ -87,10 +87,10 @@ class Tracker:
         self.tracks = [track for track in self.tracks if track.seen_at >= before]
 
     def _returning(self, centroid: Centroid, taken: set[str]) -> Track | None:
-        best, closest = None, SAME_STORY
+        best, closest, keys = None, SAME_STORY, set(centroid)
         for track in self.tracks:
-            if track.id not in taken and (keys := sorted(centroid.keys() & track.centroid.keys())):
-                cosine = sum(centroid[key] * track.centroid[key] for key in keys)
+            if not (keys.isdisjoint(track.centroid) or track.id in taken):
+                cosine = sum(value * track.centroid.get(key, 0) for key, value in centroid.items())
                 if cosine >= closest:
                     best, closest = track, cosine
         return best

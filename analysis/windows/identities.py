@@ -8,10 +8,12 @@ from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest, xxh32_digest
 
 from hotvent.analysis.parts import Part, pack, unpack
 from hotvent.analysis.records import TermRow
-from hotvent.analysis.windows.signatures import HASHES
+from hotvent.analysis.windows.signatures import COPY_LIKENESS, HASHES
 
 # An edit keeps at least this share of the signature; unrelated texts share about a tenth.
-_EDIT_LIKENESS = 1 / 3
+_EDIT_LIKENESS = HASHES / 3
+# Under another headline and another link, only nearly the same text is the same article.
+_MOVE_LIKENESS = COPY_LIKENESS * HASHES
 _NO_URL = xxh32_digest(b"")
 
 
@@ -36,7 +38,8 @@ class Identities:
         known = self._marks.get(_hash(article_id))
         if not known or known[:4] == mark[:4] or known[4:8] == mark[4:8] != _NO_URL:
             return article_id
-        if sum(map(eq, known[8:], mark[8:])) >= _EDIT_LIKENESS * HASHES:
+        two_links = _NO_URL not in (known[4:8], mark[4:8])
+        if sum(map(eq, known[8:], mark[8:])) >= (_MOVE_LIKENESS if two_links else _EDIT_LIKENESS):
             return article_id
         return f"{article_id}~{xxh3_64_hexdigest(mark[:8])[:8]}"
 

@@ -109,6 +109,11 @@ def test_growth_makes_one_article_a_topic_and_a_lifetime_total_does_not():
     assert tick.topics.topics[0].participants == 90_000
 
 
+def test_exploding_counts_make_a_topic_even_of_everyday_words():
+    tick = last_tick(*chatter(6, participants=100), count("chatter-5-20", when(5, 22), 50_000))
+    assert "chatter-5-20" in tick.topics.topics[0].article_ids
+
+
 def test_counts_may_come_before_their_article():
     records = [*chatter(6, participants=10), *story("青石岭", "flood", when(5, 20))]
     early, late = (last_tick(*records, count("flood-0", when(5, h), 5000)) for h in (15, 22))

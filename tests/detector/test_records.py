@@ -39,6 +39,11 @@ def test_one_id_on_two_different_articles_loses_neither():
     assert [topic.article_count for topic in tick.topics.topics] == [6, 6]
 
 
+def test_like_articles_under_one_id_and_two_links_are_both_kept():
+    twins = [replace(a, id="1", url=f"https://example.org/{a.id}") for a in FLOOD[:2]]
+    assert detect(*twins)[0].tally.articles == 2
+
+
 def test_a_tombstone_takes_an_article_out_of_counts_and_quotes():
     quoted = last_tick(*BACKGROUND, *FLOOD).topics.topics[0].summary[0].id
     tick = last_tick(*BACKGROUND, *FLOOD, Tombstone(quoted, when(3, 22)))

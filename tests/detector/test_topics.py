@@ -36,6 +36,8 @@ def test_a_story_that_returns_gets_its_id_back():
         next(tick for tick in ticks if tick.at == when(day, 12)).topics.topics[0] for day in (4, 9)
     )
     assert (after.id, after.entered_at) == (before.id, when(9, 10))
+    assert {topic.stage for tick in ticks[-24:] for topic in tick.topics.topics} >= {"growth"}
+    assert "birth" not in [topic.stage for tick in ticks[-24:] for topic in tick.topics.topics]
 
 
 def follow(tracker, now, stories):
