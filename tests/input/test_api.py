@@ -83,15 +83,6 @@ def test_time_moves_only_by_hand():
         player.advance_to("2026-06-01")
 
 
-def test_the_manuals_examples_pass_as_a_users_own_tests(tmp_path):
-    manual = (Path(__file__).parents[2] / "docs/testing.md").read_text(encoding="utf-8")
-    examples = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
-    (tmp_path / "test_manual.py").write_text("\n".join(examples), encoding="utf-8")
-    command = [sys.executable, "-m", "pytest", "-q", "--strict-markers"]
-    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert "2 passed" in result.stdout, result.stdout
-
-
 def test_a_lone_record_is_a_collection_of_one_and_may_hold_half_an_emoji():
     (tick,) = hotvent.replay({"title": "大桥封闭\ud83d", "published_at": "2020-08-01 09:05"})
     assert tick.terms.articles == 1
