@@ -54,21 +54,24 @@ def stop_and_count(worker: Process) -> tuple[float, float]:
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
-def send_through(cluster: Cluster, *files: Path) -> tuple[float, float]:
-    """Return the CPU seconds of one worker for the files, and the seconds that `send` waited."""
+def send_through(cluster: Cluster, *files: Path) -> float:
+    """Return the CPU seconds of one worker for the files."""
     worker, started = cluster.start("worker"), time.monotonic()
     cluster.run("send", *files, "--wait", seconds=3600)
     waited, (seconds, megabytes) = time.monotonic() - started, stop_and_count(worker)
+    print(
+        f"  `send --wait` took {waited:.0f} s; the worker {seconds:.1f} s of CPU, {megabytes:.0f} MB"
+    )
     published = cluster.recorded()
     same = "the same bytes as" if published == cluster.replayed(*files) else "DIFFERENT FROM"
-    print(f"  {len(published['hot-terms']):,} ticks, {same} replay; {megabytes:.0f} MB at most")
-    return seconds, waited
+    print(f"  {len(published['hot-terms']):,} ticks, {same} replay")
+    return seconds
 
 
 def cpu(cluster: Cluster, shared: Path) -> None:
     cluster.configure({"every": "1d"})
-    seconds, theirs = send_through(cluster, shared / NEWS)[0], yardstick(shared / NEWS)
-    print(f"  worker {seconds:.1f} s of CPU, extract_tags {theirs:.1f} s: {theirs / seconds:.1f}x")
+    seconds, theirs = send_through(cluster, shared / NEWS), yardstick(shared / NEWS)
+    print(f"  extract_tags takes {theirs:.1f} s of CPU, {theirs / seconds:.1f} times as much")
     with reading(cluster.settings, cluster.topics.rows) as reader:
         values = [message.value for message in reader.drain()]
     timeline, detector = Timeline(cluster.settings), Detector(cluster.settings)
@@ -76,7 +79,9 @@ def cpu(cluster: Cluster, shared: Path) -> None:
     for value in values:
         for release in timeline.take(unpack(value, Batch | Mark)):
             detector.add(entry.row for lane in release.entries.values() for entry in lane)
-    print(f"  of that, decoding and ordering the rows: {time.process_time() - started:.2f} s")
+    print(
+        f"  the window agent's decoding and ordering of the rows: {time.process_time() - started:.2f} s"
+    )
 
 
 def recovery(cluster: Cluster, shared: Path) -> None:
@@ -99,8 +104,7 @@ def engagement(cluster: Cluster, shared: Path) -> None:
 
 def backfill(cluster: Cluster, shared: Path) -> None:
     cluster.configure({"every": "1m"})
-    seconds, waited = send_through(cluster, shared / NEWS)
-    print(f"  `send --wait` took {waited:.0f} s, and the worker {seconds:.0f} s of CPU")
+    send_through(cluster, shared / NEWS)
 
 
 def delay(cluster: Cluster, shared: Path, ticks: int = 40) -> None:

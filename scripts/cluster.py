@@ -115,5 +115,5 @@ class Cluster:
 
     def _results(self, *arguments: object, status: int = 0) -> dict[str, list[bytes]]:
         out = self.folder / f"out-{next(self._numbers)}"
-        self.run(*arguments, "--out", out, status=status)
+        self.run(*arguments, "--out", out, status=status, seconds=1800)
         return {name: (out / f"{name}.jsonl").read_bytes().splitlines() for name in OUTPUTS}

@@ -99,11 +99,11 @@ def explained(settings: Settings) -> Iterator[None]:
     except KafkaError as error:
         cause = _complaints.last if "bootstrap" in str(error) and _complaints.last else str(error)
         kafka, cause = settings.kafka, " ".join(cause.split())[:300]
-        advice = (
-            "give this user the ACLs in docs/kafka.md"
-            if "Authorization" in type(error).__name__
-            else "check that it runs, and kafka.bootstrap_servers and the security settings"
-        )
+        advice = "check that it runs, and kafka.bootstrap_servers and the security settings"
+        if "Authorization" in type(error).__name__:
+            advice = "give this user the ACLs in docs/kafka.md"
+        elif kafka.sasl_username:  # a broker that refuses a login may just hang up
+            advice += ", above all sasl_username, sasl_password and sasl_mechanism"
         raise KafkaFailure(
             f"Kafka at {kafka.bootstrap_servers} ({kafka.protocol}) failed: {cause}; {advice}"
         ) from None

@@ -153,7 +153,7 @@ def test_an_existing_topic_needs_only_to_be_readable(cluster, secured):
 @pytest.mark.parametrize(
     ("setting", "value", "words"),
     [
-        ("kafka.sasl_password", f"wrong-{PASSWORD}", "Authentication"),
+        ("kafka.sasl_password", f"wrong-{PASSWORD}", "sasl_password"),
         ("kafka.ssl_ca_location", "{folder}/other-ca.pem", "certificate"),
         ("kafka.ssl_ca_location", "{folder}/absent.pem", "TLS files"),
         ("kafka.topic_prefix", "forbidden", "ACLs"),
