@@ -60,7 +60,7 @@ def send_through(cluster: Cluster, *files: Path) -> float:
     cluster.run("send", *files, "--wait", seconds=3600)
     waited, (seconds, megabytes) = time.monotonic() - started, stop_and_count(worker)
     print(
-        f"  `send --wait` took {waited:.0f} s; the worker {seconds:.1f} s of CPU, {megabytes:.0f} MB"
+        f"  `send --wait` took {waited:.0f} s; worker: {seconds:.1f} s of CPU, {megabytes:.0f} MB"
     )
     published = cluster.recorded()
     same = "the same bytes as" if published == cluster.replayed(*files) else "DIFFERENT FROM"
@@ -79,9 +79,7 @@ def cpu(cluster: Cluster, shared: Path) -> None:
     for value in values:
         for release in timeline.take(unpack(value, Batch | Mark)):
             detector.add(entry.row for lane in release.entries.values() for entry in lane)
-    print(
-        f"  the window agent's decoding and ordering of the rows: {time.process_time() - started:.2f} s"
-    )
+    print(f"  decoding and ordering the rows: {time.process_time() - started:.2f} s")
 
 
 def recovery(cluster: Cluster, shared: Path) -> None:
