@@ -43,11 +43,11 @@ class RankingSettings(Section, frozen=True):
 
     top: Count = 10
     """k: the most hot terms, and the topics listed for their heat."""
-    nominees: Count = 4
+    nominees: Count = 3
     """p: how many terms each article nominates."""
     least_heat: Annotated[float, Meta(gt=0)] = 1.5
     """The heat that a story needs to be listed. A new story has about one for each source."""
-    cohesion: Share = 0.3
+    cohesion: Share = 0.25
     """A cluster is bisected until each article's mean cosine to the others is this high."""
     link: Share = 0.13
     """Clusters merge while their mean cosine is this high. Raise it for narrower topics."""

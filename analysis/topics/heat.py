@@ -11,7 +11,7 @@ from hotvent.analysis.text.lexicon import unknown_idf
 from hotvent.analysis.topics.novelty import time_factor
 from hotvent.config.values import HOUR
 
-FULL_FITNESS = 0.3
+FULL_FITNESS = 0.4
 """A name that fits this well shows that the articles tell one story."""
 ATTENTION_POWER = 1 / 3
 """Counts spread over many orders of magnitude: eight times the participants, twice the heat."""

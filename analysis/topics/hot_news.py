@@ -5,7 +5,7 @@ import numpy as np
 from hotvent.analysis.arrays import Floats, Ints, best_of_each, run_lengths, run_starts
 from hotvent.analysis.terms.table import Table
 
-RISING = 0.5
+RISING = 0.75
 """In standard deviations. It is low because a running story rises little."""
 UNUSUAL_ATTENTION = 10
 """Times the participants of the day's typical article."""

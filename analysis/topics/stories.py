@@ -14,7 +14,7 @@ from hotvent.analysis.topics.hot_news import UNUSUAL_ATTENTION, hot_news
 from hotvent.analysis.topics.sides import join_dialects, join_sides
 from hotvent.config.detection import RankingSettings
 
-BURST_POWER = 1 / 3
+BURST_POWER = 0.25
 # A text of fewer words than this gets a vector shorter than one, by this power of its share.
 FULL_WORDS, SHORTNESS_POWER = 30, 0.2
 

@@ -18,7 +18,7 @@ from hotvent.analysis.windows.signatures import signatures_of
 from hotvent.analysis.windows.vocabulary import Vocabulary
 
 # The weightiest words carry an article's subject, and a fixed number bounds the cost of a tick.
-FEATURES = 40
+FEATURES = 48
 # Outlets open one story differently, so position counts for less here than in keywords.
 LEAD_TOKENS = 200
 
