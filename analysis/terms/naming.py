@@ -14,18 +14,18 @@ from hotvent.analysis.windows.intake import tokens_of
 # People search for names, then things, then actions; hardly for numerals, idioms or adjectives.
 _PROPER, _NOUN, _VERB, _OTHER = 1.0, 0.7, 0.5, 0.3
 _FRAGMENT = 0.3
-_SPARE_CANDIDATES = 1
-_RECOUNTED = 12
+_NAMES, _RECOUNTED, _READ = 5, 12, 40
 # A name that fits this much worse than the best is left out.
 _WEAKEST = 0.1
 
 
-def names_of(table: Table, rows: Ints, size: int, count: int) -> list[Name]:
-    """Return up to `count` names for a group of `size` articles, from some of them, `rows`."""
+def names_of(table: Table, rows: Ints) -> list[Name]:
+    """Return a few names for a group of articles. Of a large group, an even sample is read."""
+    size, rows = len(rows), rows[:: (len(rows) - 1) // _READ + 1]
     articles = [table.entries[row].row for row in rows.tolist()]
     passage = Passage(articles)
     candidates: list[tuple[float, str, Name]] = []
-    for key, score in _fittest_words(table, rows, size)[: count + _SPARE_CANDIDATES]:
+    for key, score in _fittest_words(table, rows, size)[: _NAMES + 1]:
         word = passage.word(key)
         if any(word in folded for _, folded, _ in candidates):
             continue
@@ -39,7 +39,7 @@ def names_of(table: Table, rows: Ints, size: int, count: int) -> list[Name]:
     for _, folded, name in candidates:
         if not any(folded in other or other in folded for other in names):
             names[folded] = name
-    return list(names.values())[:count]
+    return list(names.values())[:_NAMES]
 
 
 def _fittest_words(table: Table, rows: Ints, size: int) -> list[tuple[int, float]]:

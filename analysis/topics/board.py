@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 
 from hotvent.analysis.arrays import Ints, grouped
 from hotvent.analysis.snapshots import Period, Timeline, Topic
+from hotvent.analysis.terms.naming import names_of
 from hotvent.analysis.terms.table import Table
 from hotvent.analysis.topics.description import Description, describe
 from hotvent.analysis.topics.lifecycle import AFTER, BEFORE, recount, stage_of
@@ -78,23 +79,24 @@ class Board:
             "article_ids": [article.id for article in articles[-MOST_IDS:]],
             "sources": dict(sources.most_common(MOST_SOURCES)),
         }
-        track.turnover += len(set(serials).symmetric_difference(track.serials))
-        track.serials = serials
-        still_true = track.turnover < _TURNOVER * len(rows) and set(serials) >= set(track.quoted)
-        if track.topic and still_true:
-            return fields
-        return fields | self._describe(table, vectors, rows, track)
+        before, after, track.serials = set(track.serials), set(serials), serials
+        track.turnover += len(before ^ after)
+        stale = track.turnover >= _TURNOVER * len(rows) or not after.issuperset(track.quoted)
+        if stale or not track.topic:
+            fields |= self._describe(table, vectors, rows, track)
+        if stale or after - before:
+            track.names = names_of(table, rows)
+        return fields | {"terms": [name.text for name in track.names]}
 
     def _describe(
         self, table: Table, vectors: csr_array, rows: Ints, track: Track
     ) -> dict[str, Any]:
         label = track.topic.label if track.topic else ""
         told = describe(table, vectors, rows, label, self._zone, self._paper)
-        track.names, track.centroid = told.names, _centroid(table, vectors, rows)
+        track.centroid = _centroid(table, vectors, rows)
         track.quoted, track.turnover = _quoted(table, rows, told), 0
         return {
             "label": told.label,
-            "terms": [name.text for name in told.names],
             "summary": told.summary,
             "aspects": told.aspects,
         }

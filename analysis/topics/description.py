@@ -1,4 +1,4 @@
-"""What a reader is told of a story: its label, names, aspects and summary."""
+"""What a reader is told of a story: its label, aspects and summary."""
 
 from datetime import datetime
 from functools import lru_cache, partial
@@ -16,14 +16,12 @@ from hotvent.analysis.summaries.aspects import Side, numbered, sides_of, spread,
 from hotvent.analysis.summaries.labels import best_label
 from hotvent.analysis.summaries.passages import Passage, article_passages, post_passage
 from hotvent.analysis.summaries.picking import Quotes, pick, pick_as_published
-from hotvent.analysis.terms.naming import names_of
-from hotvent.analysis.terms.standing import Name
 from hotvent.analysis.terms.table import Table
 from hotvent.analysis.text.keys import length_of
 from hotvent.analysis.windows.vocabulary import Vocabulary
 
 _READ, _QUOTED = 40, 4
-"""The articles that are read for names and the label, and the most typical, which are quoted."""
+"""The articles that are read for the label, and the most typical, which are quoted."""
 _SENTENCES = 3
 _MOST_ASPECTS, _ASPECTS_FROM, _CLUSTERED, _ASPECT_IDS = 4, 12, 120, 50
 _STILL_FITS = 0.6
@@ -34,7 +32,6 @@ _QUOTED_CHARACTERS, _PASSAGES = 500, 4
 
 class Description(NamedTuple):
     label: str
-    names: list[Name]
     summary: list[Sentence]
     aspects: list[Aspect]
 
@@ -53,7 +50,6 @@ def describe(
     aspects = numbered(sides, len(rows))[quoted]
     return Description(
         label=label,
-        names=names_of(table, rows[read], len(rows), 5),
         summary=_summary(table, [articles[place] for place in quoted], aspects, zone, paper),
         aspects=[_aspect(table, articles, side) for side in sides],
     )
