@@ -3,7 +3,7 @@ BIN := .venv/bin
 # The editable install is a tree of links, so it is redone whenever a folder gains or loses a file.
 FOLDERS := $(shell find app agents streams analysis config -type d -not -name __pycache__)
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraints constraints.txt \
-	--reinstall-package hotvent --editable
+	--compile-bytecode --reinstall-package hotvent --editable
 
 .PHONY: demo test setup lint docs bench pins
 # Every target shares one .venv.
