@@ -19,8 +19,6 @@ from hotvent import HotTopics, Settings
 from hotvent.analysis.detector import Detector
 from hotvent.analysis.segmenter import Segmenter
 
-_TIMED_HOURS = 2
-
 
 def growth(news: Path, _: list[int]) -> None:
     costs = []
@@ -39,15 +37,15 @@ def growth(news: Path, _: list[int]) -> None:
 
 
 def ticks(news: Path, days: list[int]) -> None:
-    _live(Stream(news, 100_000, [20_000, 1_000, 200, 48]), days or [12, 24])
+    _live(Stream(news, 100_000, [20_000, 1_000, 200, 48]), days or [12, 24], hours=2)
 
 
 def posts(news: Path, days: list[int]) -> None:
-    _live(Stream(news, 1_000_000, [20_000, 2_000, 500], posts=True), days or [3])
+    _live(Stream(news, 1_000_000, [20_000, 2_000, 500], posts=True), days or [2], hours=1)
 
 
-def _live(stream: Stream, days: list[int]) -> None:
-    """Time every tick of the last hours of those days, segmentation included.
+def _live(stream: Stream, days: list[int], hours: int) -> None:
+    """Time every tick of the last `hours` of those days, segmentation included.
 
     The other hours are handed over whole, as late articles, which fills the same windows sooner.
     """
@@ -56,7 +54,7 @@ def _live(stream: Stream, days: list[int]) -> None:
         seconds = []
         for hour in range(24 * day, 24 * day + 24):
             articles, start = list(stream.hour(hour)), int(START.timestamp()) + 3600 * hour
-            if day + 1 in days and hour % 24 >= 24 - _TIMED_HOURS:
+            if day + 1 in days and hour % 24 >= 24 - hours:
                 minutes = {end: [] for end in range(start + 60, start + 3660, 60)}
                 for article in articles:
                     minutes[article.time // 60 * 60 + 60].append(article)
@@ -69,7 +67,7 @@ def _live(stream: Stream, days: list[int]) -> None:
                 *_, tick = detector.advance(end)
                 seconds.append(time.process_time() - began)
         if day + 1 in days:
-            median, slow = np.percentile(seconds[-60 * _TIMED_HOURS :], [50, 99])
+            median, slow = np.percentile(seconds[-60 * hours :], [50, 99])
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
             print(
                 f"{stream.per_day:,} a day, day {day + 1}: a tick takes {median:.2f} s, "

@@ -40,7 +40,9 @@ def vectors_of(table: Table) -> csr_array:
 
 def find_stories(table: Table, vectors: csr_array, settings: RankingSettings) -> list[Story]:
     """Return the stories that are hot enough to list, hottest first."""
-    labels = join_sides(table, _cluster(table, vectors, settings))
+    if not len(hot := hot_news(table, vectors.data, settings.nominees)):
+        return []
+    labels = join_sides(table, _cluster(table, vectors, hot, settings))
     rows = np.flatnonzero(labels >= 0)
     noticed = table.attention.relative[rows] >= UNUSUAL_ATTENTION
     rows = rows[noticed | (np.bincount(labels[rows])[labels[rows]] > 1)]
@@ -55,16 +57,13 @@ def find_stories(table: Table, vectors: csr_array, settings: RankingSettings) ->
     ]
 
 
-def _cluster(table: Table, vectors: csr_array, settings: RankingSettings) -> Ints:
+def _cluster(table: Table, vectors: csr_array, hot: Ints, settings: RankingSettings) -> Ints:
     """Cluster the hot news, and let other articles join. Those that stay out get the label -1."""
-    labels = np.full(len(table.entries), -1)
-    hot = hot_news(table, vectors.data, settings.nominees)
-    if len(hot):
-        clustered = vectors[hot]
-        similarity = cosines(clustered)
-        hot_labels = bisecting_hac(similarity, settings.cohesion, settings.link)
-        hot_labels = join_dialects(similarity, hot_labels, table.voices[hot])
-        nearest, links = nearest_cluster(vectors, clustered, hot_labels)
-        labels = np.where(links >= settings.link, nearest, -1)
-        labels[hot] = hot_labels
+    clustered = vectors[hot]
+    similarity = cosines(clustered)
+    hot_labels = bisecting_hac(similarity, settings.cohesion, settings.link)
+    hot_labels = join_dialects(similarity, hot_labels, table.voices[hot])
+    nearest, links = nearest_cluster(vectors, clustered, hot_labels)
+    labels = np.where(links >= settings.link, nearest, -1)
+    labels[hot] = hot_labels
     return labels
