@@ -48,7 +48,10 @@ def yardstick(news: Path) -> float:
 
 
 def stop_and_count(worker: Process) -> tuple[float, float]:
-    """Return a worker's CPU seconds and peak megabytes, with its last checkpoint."""
+    """Return a worker's CPU seconds and peak megabytes, with its last checkpoint.
+
+    The peak is never below this process's own size at the fork, so it holds for the first run.
+    """
     worker.send_signal(signal.SIGTERM)
     usage = os.wait4(worker.pid, 0)[2]
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024

@@ -4,7 +4,7 @@ import json
 
 from hotvent.streams.kafka.clients import admin
 from hotvent.streams.kafka.reading import reading
-from tests.kafka.helpers import RECENT, await_progress, pieces, replayed
+from tests.kafka.helpers import RECENT, await_progress, messages, pieces, producer, replayed
 
 
 def work_to_the_end(cluster):
@@ -68,3 +68,20 @@ def test_offsets_lost_to_retention_are_an_error_and_published_history_stays(clus
     work_to_the_end(cluster)
     after = cluster.recorded()["hot-topics"]
     assert after[: len(published)] == published and len(after) > len(published)
+
+
+def test_a_damaged_changelog_is_an_error_and_a_rebuild_mends_it(
+    cluster, recent_file, recent_sample
+):
+    cluster.run("send", recent_file)
+    work_to_the_end(cluster)
+    state = cluster.topics.state
+    last = {message.key: message.value for message in messages(cluster, state)}
+    key = next(key for key, value in last.items() if value and key.startswith(b"head/"))
+    with producer(cluster) as client:
+        client.send(state, b"garbled", key)
+    failure = cluster.run("worker", status=1)
+    assert "state is damaged" in failure and "hotvent rebuild" in failure
+    cluster.run("rebuild")
+    work_to_the_end(cluster)
+    assert cluster.recorded() == recent_sample
