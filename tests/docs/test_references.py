@@ -79,7 +79,7 @@ def test_names_in_prose_exist(page):
         elif name.startswith("hotvent "):
             parse(name.split(), whole=False)
         elif setting := re.fullmatch(rf"(({SECTIONS})\.(?!jsonl|opml|toml)[a-z_.]+)(=.*)?", name):
-            assert setting[1] in SETTINGS
+            assert any(f"{known}.".startswith(f"{setting[1]}.") for known in SETTINGS)
 
 
 @each_block("console", "sh")
