@@ -130,7 +130,8 @@ class Detector:
     def _publish(self, now: int, arrived: list[Row]) -> Tick:
         at, frequencies = datetime.fromtimestamp(now, self._zone), self._memory.frequencies
         method = paper if self._settings.method == "paper" else repaired
-        placings, topics = method.rank(Table(self._memory), self._board, self._settings.ranking)
+        table = Table(self._memory, without_boilerplate=method is repaired)
+        placings, topics = method.rank(table, self._board, self._settings.ranking)
         terms = HotTerms(
             at=at,
             terms=hot_terms(placings, frequencies.of_keys(keys_in(placings))),

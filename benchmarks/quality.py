@@ -37,7 +37,7 @@ REPAIRS = {
         f"{_TOPICS}.heat.time_factor": _ones,
         f"{_TOPICS}.sides.SUBJECT_RISE": math.inf,
     },
-    "no breadth of sources": {f"{_TOPICS}.heat._size": lambda profile: profile.sizes},
+    "no breadth of sources": {f"{_TOPICS}.heat.breadth_of": lambda profile: profile.sizes},
     "no name in the heat": {f"{_TOPICS}.heat._name_factor": _ones},
     "no freshness": {f"{_TOPICS}.heat.FRESH_HALF_LIFE": math.inf},
     "no whole names": {

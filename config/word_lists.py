@@ -9,15 +9,22 @@ from hotvent.config.errors import HotventError
 
 
 def user_words(settings: TextSettings) -> list[str]:
-    """Return the names to keep whole, without the frequency and tag that jieba's format allows."""
+    """Return what is never cut: the user's names, and stop words, which must match as a whole.
+
+    The frequency and tag that jieba's format allows after a name are left out.
+    """
     lines = _lines(map(Path, settings.dictionaries))
     columns = re.compile(r"\s+\d+(\s+[a-z]+)?$|(?<=[^\x00-\x7f])\s+[a-z]{1,4}$")
-    return [*settings.words, *(columns.sub("", line) for line in lines)]
+    phrases = [word for word in _own_stop_words(settings) if len(word) > 1]
+    return [*settings.words, *(columns.sub("", line) for line in lines), *phrases]
 
 
 def stop_words(settings: TextSettings) -> list[str]:
-    own = _lines(map(Path, settings.stop_word_files))
-    return [*_bundled("stop_words"), *filter(None, settings.stop_words), *own]
+    return [*_bundled("stop_words"), *_own_stop_words(settings)]
+
+
+def _own_stop_words(settings: TextSettings) -> list[str]:
+    return [*filter(None, settings.stop_words), *_lines(map(Path, settings.stop_word_files))]
 
 
 def common_words() -> list[str]:

@@ -10,7 +10,7 @@ from hotvent.analysis.summaries.corpus import Corpus
 from hotvent.analysis.summaries.hashtags import hashtags_in
 from hotvent.analysis.text.batches import batches
 from hotvent.analysis.text.characters import fold, fold_all
-from hotvent.analysis.text.tokenizer import whole_word
+from hotvent.analysis.text.tokenizer import any_word
 
 _FEW, _MOST_OF_IT = 10, 0.6
 """A phrase that few posts use word for word also finds those with this much of its words."""
@@ -35,7 +35,7 @@ def match(corpus: Corpus, query: str) -> Matches:
     seeds = np.array([query.startswith("#") and bare in tags for tags in hashtags])
     by_hashtag = bool(seeds.any())
     if not by_hashtag and (words := query.replace("#", " ").split()):
-        patterns = [re.compile(whole_word(word)) for word in words]
+        patterns = [re.compile(any_word([word])) for word in words]
         seeds = np.array([words[0] in t and all(p.search(t) for p in patterns) for t in folded])
         if seeds.sum() < _FEW:
             seeds |= corpus.share_held(query) >= _MOST_OF_IT

@@ -8,6 +8,8 @@ from hotvent.analysis.arrays import Floats
 
 # With this share of its articles counted more than once, a stream is one of running totals.
 _OBSERVED_SHARE = 0.1
+# Where only a few articles have counts, some of the others stand in, so that there is a scale.
+_STAND_INS, _MODEST_GAIN = 20, 10
 
 
 class Attention(NamedTuple):
@@ -29,7 +31,7 @@ def attention_of(first: Floats, later: Floats) -> Attention:
     >>> int(attention_of(first, later).relative.argmax())
     1
     """
-    observed, unknown = ~np.isnan(later), np.isnan(first) & np.isnan(later)
+    observed, unknown = ~np.isnan(later), np.isnan(first)
     if unknown.all():
         return Attention(np.zeros(len(first)), np.ones(len(first)))
     first = np.nan_to_num(first)
@@ -37,5 +39,6 @@ def attention_of(first: Floats, later: Floats) -> Attention:
     usual = np.median(first[~unknown]) + 1
     running = observed | (observed.mean() >= _OBSERVED_SHARE)
     gains = totals - first + np.where(running, usual * np.log1p(first / usual), first) + 1
-    typical = np.exp(np.log(gains[~unknown]).mean())
+    stand_ins = np.full(min(np.count_nonzero(unknown), _STAND_INS), _MODEST_GAIN)
+    typical = np.exp(np.log(np.append(gains[~unknown], stand_ins)).mean())
     return Attention(totals, np.where(unknown, 1, gains / typical))

@@ -19,7 +19,7 @@ _COMPOUND_USES = 3
 _CERTAIN_SHARE, _CERTAIN_USES = 0.9, 5
 # Longer than this is a quotation, not a name. Three letters count as one Chinese character.
 _LONGEST = 9
-_JOINERS = " -·・&_"
+_JOINERS = " -·・&_'’"
 _HAN = re.compile("[㐀-鿿]")
 _CHINESE_PAUSE = re.compile("[㐀-鿿] | [㐀-鿿]")  # in Chinese a space is a comma
 _HASHTAG = re.compile(r"#[^#\s]{2,24}#|#[0-9a-z_à-ɏ]{2,30}")
@@ -49,7 +49,15 @@ def is_proper(word: str) -> bool:
     """Tell names, abbreviations and foreign or unknown words from ordinary ones."""
     if word.isascii():
         return not is_common_english(word)
-    return part_of_speech(word)[:2] in ("nr", "ns", "nt", "nz", "en", "j", "x")
+    return word[-1].isdigit() or part_of_speech(word)[:2] in (
+        "nr",
+        "ns",
+        "nt",
+        "nz",
+        "en",
+        "j",
+        "x",
+    )
 
 
 def _hashtag(passage: Passage, span: Span) -> Span | None:
@@ -72,9 +80,9 @@ def _grow(passage: Passage, span: Span, step: int, share: float, lexicon: Lexico
         name, core, count = passage.folded_at(longer), passage.folded_at(span), len(longer.starts)
         piece = (name[len(core) :] if step > 0 else name[: -len(core)]).strip(_JOINERS)
         if piece.isdigit():
-            belongs = step > 0 and not _HAN.search(name)  # iPhone 12, but not 确诊12
+            belongs = step > 0 and not (_HAN.search(name) and _is_quantity(passage, longer))
         elif not _HAN.search(name):
-            belongs = _joins_english(piece, core, count, lexicon)
+            belongs = _joins_english(name, piece, count, step, lexicon)
         elif step < 0 and 2 * sum(passage.folded[s - 1].isdigit() for s in longer.starts) > count:
             belongs = False  # a measure word
         elif count >= max(_CERTAIN_USES, _CERTAIN_SHARE * uses):
@@ -113,10 +121,20 @@ def _usual_neighbour(text: str, span: Span, step: int) -> tuple[str, list[int]]:
     return character, [start for start in span.starts if text[start + offset] == character]
 
 
-def _joins_english(piece: str, core: str, uses: int, lexicon: Lexicon) -> bool:
-    if any(map(lexicon.is_stop_word, (piece.split()[0], piece.split()[-1]))):
+def _is_quantity(passage: Passage, span: Span) -> bool:
+    """Tell 确诊12例 from 小米14: the number is rare, or a measure word follows it."""
+    following, kept = _usual_neighbour(passage.folded, span, 1)
+    measured = 2 * len(kept) > len(span.starts) and following.isalpha()
+    return len(span.starts) < _COMPOUND_USES or measured
+
+
+def _joins_english(name: str, piece: str, uses: int, step: int, lexicon: Lexicon) -> bool:
+    words, piece_words = name.split(), piece.split()
+    if re.search("['’]s$", name) or lexicon.is_stop_word(words[-1 if step > 0 else 0]):
         return False
-    return uses > 1 or (" " not in core + piece and is_proper(piece) and is_proper(core))
+    if len(piece_words) > 1:
+        return uses >= _COMPOUND_USES  # Bank+of America
+    return uses > 1 or (len(words) <= 2 and all(map(is_proper, words)))
 
 
 def _joins_chinese(piece: str, core: str, uses: int, step: int, lexicon: Lexicon) -> bool:

@@ -6,8 +6,11 @@ import numpy as np
 
 from hotvent.analysis.arrays import Ints, bounds_of, owners
 from hotvent.analysis.terms.attention import Attention, attention_of
+from hotvent.analysis.terms.boilerplate import boilerplate_cells, repeated_rows
 from hotvent.analysis.terms.burst import burst_of, idf_of
 from hotvent.analysis.windows.memory import Memory
+
+_SUSPECT_RISE = 1
 
 
 class Table:
@@ -16,11 +19,12 @@ class Table:
     `rows`, `columns`, `weights` and `in_headline` have one value for each cell that is filled.
     """
 
-    def __init__(self, memory: Memory) -> None:
+    def __init__(self, memory: Memory, without_boilerplate: bool = True) -> None:
         self.memory, self.now = memory, memory.ledger.now
         vocabulary, articles = memory.vocabulary, memory.day.articles
         self.entries = articles.entries
         self.times, self.voices = articles.columns["time"], articles.columns["voice"]
+        self.sources = articles.columns["source"]
         self.serials, self.is_copy = articles.columns["serial"], articles.columns["is_copy"]
         self.bounds = bounds_of(articles.columns["features"])
         self.rows = owners(self.bounds)
@@ -38,12 +42,21 @@ class Table:
         self.counts = memory.frequencies.of_slots(slots)
         self.idf = idf_of(self.counts, self.prior_idf)
         self.burst = burst_of(self.counts, self.prior_idf)
+        if without_boilerplate:
+            self._mute_boilerplate()
 
     @cached_property
     def attention(self) -> Attention:
         if participants := self.memory.ledger.participants:
             return attention_of(*participants.totals([entry.row.id for entry in self.entries]))
         return Attention(np.zeros(len(self.entries)), np.ones(len(self.entries)))
+
+    def _mute_boilerplate(self) -> None:
+        rising = self.burst.rise >= _SUSPECT_RISE
+        if len(cells := boilerplate_cells(self.sources, self.rows, self.columns, rising)):
+            self.weights[cells] = 0
+            repeated = repeated_rows(self.rows, self.in_headline, cells, len(self.entries))
+            self.weights[repeated.take(self.rows)] = 0
 
     def cells_of(self, rows: Ints) -> tuple[Ints, Ints]:
         """Return the filled cells of some rows, end to end, and their bounds."""

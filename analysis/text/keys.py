@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from hotvent.analysis.arrays import Ints, Keys, bounds_of
-from hotvent.analysis.text.characters import Codes, fold_all, kinds, to_codes
+from hotvent.analysis.text.characters import LETTER, Codes, fold_all, kinds, to_codes
 
 _LENGTH_BITS, _KIND_BITS = 8, 3
 LONGEST = 2**_LENGTH_BITS - 1
@@ -59,6 +59,12 @@ def keys_of(words: Sequence[str]) -> Keys:
     """
     bounds = bounds_of([len(word) + 1 for word in words])
     return span_keys(to_codes(fold_all(words)), bounds[:-1], bounds[1:] - 1)
+
+
+def as_words(keys: Keys) -> Keys:
+    """Return the keys with the kind of a word, even where they stand for numbers or marks."""
+    lacking = np.maximum(LETTER - kind_of(keys), 0)
+    return keys + (lacking << _LENGTH_BITS).astype(np.uint64)
 
 
 def kind_of(keys: Keys) -> Ints:

@@ -10,7 +10,7 @@ import rjieba
 
 from hotvent.analysis.arrays import Floats, Keys, Mask, locate
 from hotvent.analysis.text.characters import LETTER, fold_all, to_codes
-from hotvent.analysis.text.keys import keys_of, kind_of, span_keys
+from hotvent.analysis.text.keys import as_words, keys_of, kind_of, span_keys
 from hotvent.config.word_lists import common_words
 
 # What jieba gives an everyday Chinese word.
@@ -23,7 +23,7 @@ class Lexicon:
 
     def __init__(self, stop_words: Iterable[str]) -> None:
         self._stop_words = frozenset(fold_all(list(stop_words)).splitlines())
-        self._stop_keys = np.sort(keys_of(list(self._stop_words)))
+        self._stop_keys = np.sort(as_words(keys_of(list(self._stop_words))))
 
     def is_stop_word(self, folded: str) -> bool:
         return folded in self._stop_words

@@ -3,20 +3,21 @@
 import itertools
 import re
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from itertools import chain, groupby
 from typing import NamedTuple
 
 import numpy as np
 import rjieba
 
-from hotvent.analysis.arrays import Ints, Keys, Mask, bounds_of
+from hotvent.analysis.arrays import Ints, Keys, Mask, bounds_of, locate
 from hotvent.analysis.text.characters import LETTER, NUMBER, Codes, fold_all, kinds, to_codes
-from hotvent.analysis.text.keys import LONGEST, span_keys
+from hotvent.analysis.text.keys import LONGEST, as_words, keys_of, span_keys
 
 # Links and handles are not words. Each pattern starts with a literal, which makes it quick.
 _NOT_WORDS = (re.compile(r"https?:/[!-~]*"), re.compile(r"@[\w-]{1,30}"))
 # Whole lines, few enough that their tokens stay in the processor's cache.
 _CHUNK = re.compile(r"(?s:.{0,3000})\n|[^\n]*\n")
+_LATIN, _LONGEST_WORD = "[0-9a-zß-ɏ]", 100
 _BLANK = "\x1f"
 
 
@@ -56,8 +57,9 @@ class Tokenizer:
             jieba.add_word(word, None, None)
         self._cut = jieba.cut
         # jieba cuts at symbols and spaces whatever its dictionary says.
-        others = sorted(words.difference(han), key=lambda word: (-len(word), word))
-        self._kept = re.compile("|".join(map(whole_word, others))) if others else None
+        others = sorted(word for word in words.difference(han) if len(word) <= _LONGEST_WORD)
+        self._kept = re.compile(any_word(others)) if others else None
+        self._user_keys = np.sort(keys_of(others))
 
     def tokenize(self, texts: Sequence[str]) -> Tokens:
         folded = fold_all(texts)
@@ -77,19 +79,30 @@ class Tokenizer:
         for index in np.flatnonzero(np.diff(edges) > LONGEST)[::-1]:  # a key holds the length
             edges = np.insert(edges, index + 1, range(edges[index], edges[index + 1], LONGEST)[1:])
         keys = span_keys(codes, edges[:-1], edges[1:])
+        if self._kept:  # a user's word is a word even if it is all digits: 12306
+            keys = np.where(locate(self._user_keys, keys)[1], as_words(keys), keys)
         return Tokens(keys, edges, edges.searchsorted(text_edges), folded)
 
 
-def whole_word(word: str) -> str:
-    """Return a pattern for a folded word that does not match inside a longer Latin word."""
-    latin = "[0-9a-zß-ɏ]"
-    before = f"(?<!{latin})" if re.match(latin, word) else ""
-    after = f"(?!{latin})" if re.match(latin, word[-1]) else ""
-    return before + re.escape(word) + after
+def any_word(words: list[str], depth: int = 0) -> str:
+    """Return a pattern for the longest of some sorted words that is no part of a Latin word.
+
+    It branches by character, so that thousands of words cost little more than a few.
+    """
+    branches = []
+    for character, group in groupby(words, lambda word: word[depth : depth + 1]):
+        alike = list(group)
+        if not character:
+            branches.append(f"(?!{_LATIN})" if re.match(_LATIN, alike[0][-1]) else "")
+        else:
+            start = f"(?<!{_LATIN}.)" if not depth and re.match(_LATIN, character) else ""
+            branches.append(re.escape(character) + start + any_word(alike, depth + 1))
+    return f"(?:{'|'.join(reversed(branches))})"
 
 
 def _join_alphabets(codes: Codes, cuts: Mask) -> None:
-    """Undo jieba's cuts around letters beyond ASCII, as in Pok|é|mon."""
+    """Undo jieba's cuts around letters beyond ASCII, as in Pok|é|mon, and in AT|&|T."""
     kind = kinds(codes)
     alphanumeric = (kind == LETTER) | (kind == NUMBER)
+    alphanumeric[1:-1] |= (codes[1:-1] == ord("&")) & alphanumeric[:-2] & alphanumeric[2:]
     cuts[1:-1] &= ~(alphanumeric[:-1] & alphanumeric[1:])

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from hotvent.analysis.arrays import Floats, distinct, grouped, sum_by
+from hotvent.analysis.arrays import Floats, sum_by
 from hotvent.analysis.terms.profile import Profile
-from hotvent.analysis.text.lexicon import unknown_idf
+from hotvent.analysis.topics.breadth import breadth_of
 from hotvent.analysis.topics.novelty import time_factor
 from hotvent.config.values import HOUR
 
@@ -41,29 +41,9 @@ def heat_of(profile: Profile, vectors: csr_array) -> Heat:
     attention = ((1 + relative) / 2) ** ATTENTION_POWER
     vouched = VOUCHED * np.clip((relative - 1) / VOUCHING_ATTENTION, 0, 1)
     merit = np.maximum(time_factor(profile, vectors) * _name_factor(profile), vouched)
-    heat = _size(profile) * merit * attention
+    heat = breadth_of(profile) * merit * attention
     freshness = mean(np.exp2((table.times.take(profile.rows) - table.now) / FRESH_HALF_LIFE))
     return Heat(heat, heat * (1 + freshness), attention)
-
-
-def _size(profile: Profile) -> Floats:
-    """Count each source or author by how many articles' worth of different words it wrote.
-
-    So a second source always adds one, even with a copy, and a repeated text adds nothing.
-    """
-    table, rows = profile.table, profile.rows
-    voices, voice_of_row = grouped(profile.group_of_row << 32 | table.voices.take(rows))
-    original = ~table.is_copy.take(rows)
-    # A word that nobody has used before or since may be a spammer's random padding.
-    real = (table.counts.windows.sum(axis=0) > 1) | (table.prior_idf != unknown_idf())
-    columns = table.columns.take(profile.cells)
-    counted = original.take(profile.row_of_cell) & real.take(columns)
-    cell_voices, width = voice_of_row.take(profile.row_of_cell)[counted], len(table.keys)
-    words = np.bincount(cell_voices, minlength=len(voices))
-    pairs = distinct(cell_voices * width + columns[counted])
-    different = np.bincount(pairs // width, minlength=len(voices))
-    worth = np.maximum(sum_by(voice_of_row, original) * different / np.maximum(words, 1), 1)
-    return sum_by(voices >> 32, worth, len(profile.sizes))
 
 
 def _name_factor(profile: Profile) -> Floats:

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
-from xxhash import xxh32_intdigest
 
 from hotvent.analysis.arrays import Floats, Ints, Mask, bounds_of, run_starts
 from hotvent.analysis.parts import Part, pack
@@ -22,6 +21,7 @@ COLUMNS = np.dtype(
     [
         ("serial", "<i8"),  # the order of arrival; an edit takes a new one
         ("time", "<i8"),
+        ("source", "<i8"),  # a hash
         ("voice", "<i8"),  # a hash of the author, or else of the source
         ("is_copy", "?"),
         ("features", "<i4"),  # how many
@@ -73,10 +73,6 @@ def joined(batches: list[Batch]) -> Batch:
     )
 
 
-def voice_of(row: TermRow) -> int:
-    return xxh32_intdigest((row.author.id if row.author and row.author.id else row.source).encode())
-
-
 class Day:
     """Holds the articles in their order of arrival."""
 
@@ -98,9 +94,9 @@ class Day:
         starts = run_starts(columns["serial"] // _ARTICLES_PER_PART).tolist()
         features = bounds_of(columns["features"])
         for start, end in pairwise([*starts, len(columns)]):
-            # Serials only grow and a run only loses articles, so these three tell its content.
+            # Serials only grow, and a run only loses articles and copies, so this is unique.
             first, last = columns["serial"][[start, end - 1]]
-            name = f"day/{first:015}/{last}/{end - start}"
+            name = f"day/{first:015}/{last}/{end - start}/{columns['is_copy'][start:end].sum()}"
             yield name, partial(self._pack, slice(start, end), slice(*features[[start, end]]))
 
     def _pack(self, span: slice, features: slice) -> bytes:

@@ -11,15 +11,18 @@ from hotvent.analysis.records import TermRow
 from hotvent.analysis.windows.signatures import COPY_LIKENESS, HASHES
 
 # An edit keeps at least this share of the signature; unrelated texts share about a tenth.
-_EDIT_LIKENESS = HASHES / 3
-# Under another headline and another link, only nearly the same text is the same article.
-_MOVE_LIKENESS = COPY_LIKENESS * HASHES
-_NO_URL = xxh32_digest(b"")
+_EDIT_LIKENESS = 1 / 3
+# A shorter headline, such as 快讯, may well head two articles.
+_TELLING_HEADLINE = 8
+# The parts of a mark. It is one string of bytes because TW may hold millions.
+_HEADLINE, _LINK, _SIGNATURE = slice(0, 4), slice(4, 8), slice(8, None)
+_NONE = xxh32_digest(b"")
 
 
 def mark_of(row: TermRow, signature: bytes) -> bytes:
     """Return what is remembered of an article: hashes of its headline and link, and a signature."""
-    return xxh32_digest(row.headline.encode()) + xxh32_digest(row.url.encode()) + signature
+    headline = row.headline if len(row.headline) >= _TELLING_HEADLINE else ""
+    return xxh32_digest(headline.encode()) + xxh32_digest(row.url.encode()) + signature
 
 
 class Identities:
@@ -33,15 +36,16 @@ class Identities:
     def __contains__(self, article_id: str) -> bool:
         return _hash(article_id) in self._marks
 
-    def resolve(self, article_id: str, mark: bytes) -> str:
-        """Return the id itself, or one made from it if it already names a different article."""
-        known = self._marks.get(_hash(article_id))
-        if not known or known[:4] == mark[:4] or known[4:8] == mark[4:8] != _NO_URL:
-            return article_id
-        two_links = _NO_URL not in (known[4:8], mark[4:8])
-        if sum(map(eq, known[8:], mark[8:])) >= (_MOVE_LIKENESS if two_links else _EDIT_LIKENESS):
-            return article_id
-        return f"{article_id}~{xxh3_64_hexdigest(mark[:8])[:8]}"
+    def resolve(self, article_id: str, mark: bytes, alias: str | None) -> str:
+        """Return the id itself, or one made from it if it already names a different article.
+
+        `alias` is the id that was last made from it.
+        """
+        for candidate in (alias, article_id) if alias else (article_id,):
+            known = self._marks.get(_hash(candidate))
+            if _same_article(known, mark) if known else candidate == article_id:
+                return candidate
+        return f"{article_id}~{xxh3_64_hexdigest(mark)[:8]}"
 
     def remember(self, article_id: str, mark: bytes, hour: int, now: int) -> None:
         if (key := _hash(article_id)) not in self._marks:
@@ -76,3 +80,13 @@ class Identities:
 
 def _hash(article_id: str) -> int:
     return xxh3_64_intdigest(article_id.encode())
+
+
+def _same_article(known: bytes, new: bytes) -> bool:
+    """Tell an edit from another article, where the id is the same."""
+    if known[_LINK] == new[_LINK] != _NONE:
+        return True
+    likeness: float = sum(map(eq, known[_SIGNATURE], new[_SIGNATURE])) / HASHES
+    if _NONE not in (known[_LINK], new[_LINK]):
+        return likeness >= COPY_LIKENESS  # under another link it must be nearly the same text
+    return likeness >= _EDIT_LIKENESS or known[_HEADLINE] == new[_HEADLINE] != _NONE

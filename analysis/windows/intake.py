@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
+from xxhash import xxh32_intdigest
 
 from hotvent.analysis.arrays import Ints, Keys, best_of_each, bounds_of
 from hotvent.analysis.parts import unpack
@@ -12,7 +13,7 @@ from hotvent.analysis.terms.burst import idf_of
 from hotvent.analysis.terms.weighting import term_weight
 from hotvent.analysis.text.bags import Bags, bags_of
 from hotvent.analysis.text.keys import length_of
-from hotvent.analysis.windows.day import COLUMNS, Batch, Entry, voice_of
+from hotvent.analysis.windows.day import COLUMNS, Batch, Entry
 from hotvent.analysis.windows.frequencies import Frequencies
 from hotvent.analysis.windows.signatures import signatures_of
 from hotvent.analysis.windows.vocabulary import Vocabulary
@@ -41,16 +42,15 @@ class Intake:
         columns = np.zeros(len(rows), COLUMNS)
         columns["serial"] = range(first_serial, first_serial + len(rows))
         columns["time"] = [row.time for row in rows]
-        columns["voice"] = [voice_of(row) for row in rows]
+        columns["source"] = [_hash(row.source) for row in rows]
+        columns["voice"] = [_hash((row.author and row.author.id) or row.source) for row in rows]
         columns["features"] = sizes = np.diff(bags.bounds)
         in_headline = bags.firsts < np.repeat([row.headline_tokens for row in rows], sizes)
         if self._paper:
             features, weights = np.arange(len(bags.words)), bags.counts.astype(np.float32)
         else:
             lengths = length_of(bags.keys).take(bags.words)
-            weights = term_weight(
-                bags.counts, in_headline, bags.firsts * 15 // LEAD_TOKENS, lengths
-            )
+            weights = term_weight(bags.counts, in_headline, bags.firsts, lengths, LEAD_TOKENS)
             idf = idf_of(self._frequencies.of_slots(slots), self._vocabulary.prior_idf[slots])
             idf[self._vocabulary.is_stop[slots]] = 0
             features = best_of_each(weights * idf.take(bags.words), bags.bounds, FEATURES)
@@ -70,7 +70,7 @@ class Intake:
         )
         bags = bags_of(*tokens_of(rows))
         slots = self._vocabulary.enter(bags.keys)
-        columns = np.frombuffer(stored, COLUMNS)
+        columns = np.frombuffer(stored, COLUMNS).copy()
         return Batch(
             _entries(rows, columns["serial"], bags, slots),
             columns,
@@ -87,3 +87,7 @@ def _entries(rows: Sequence[TermRow], serials: Ints, bags: Bags, slots: Ints) ->
         Entry(row, serial, words[start:end])
         for row, serial, (start, end) in zip(rows, serials.tolist(), spans, strict=True)
     ]
+
+
+def _hash(name: str) -> int:
+    return xxh32_intdigest(name.encode())

@@ -44,6 +44,8 @@ class Ledger(Struct):
     now: int = 0
     next_serial: int = 0
     participants: Participants = field(default_factory=Participants)
+    aliases: dict[str, str] = {}
+    """For an id that two articles share, the one that the later was given, while in the day."""
     tally: Tally = field(default_factory=Tally)
 
 
@@ -64,9 +66,9 @@ class Memory:
         before, self.ledger.now = self.ledger.now, now
         self.frequencies.advance(now)
         self._identities.expire(self.frequencies.first_hour)
-        if rows:
-            self._take(rows)
-        self._expire(now - DAY)
+        replaced = self._take(rows) if rows else 0
+        if self._expire(now - DAY) or replaced:
+            self._promote_copies()
         if before // _SWEEP_EVERY != now // _SWEEP_EVERY:
             day = self.day.articles
             copies = compress(day.entries, day.columns["is_copy"].tolist())
@@ -90,7 +92,8 @@ class Memory:
         self.day.by_id = {entry.row.id: entry for entry in self.day.articles.entries}
         self._count_in_day(self.day.articles, 1)
 
-    def _take(self, rows: list[Row]) -> None:
+    def _take(self, rows: list[Row]) -> int:
+        """Apply the rows, and return how many articles were repeated, replaced or withdrawn."""
         articles, serial = (
             [row for row in rows if isinstance(row, TermRow)],
             self.ledger.next_serial,
@@ -111,7 +114,7 @@ class Memory:
             elif isinstance(row, Engagement):
                 self._take_count(row)
             else:
-                dropped.append(self._withdraw(row.id))
+                dropped.append(self._withdraw(self._meant(row.id)))
         new.columns["time"] = [entry.row.time for entry in new.entries]
         if serials := [entry.serial for entry in dropped if entry]:
             new = new.select(~np.isin(new.columns["serial"], serials))
@@ -122,6 +125,7 @@ class Memory:
                 new.columns["is_copy"] = find_copies(self.day.articles.signatures, new.signatures)
             self._count(new, 1)
             self.day.articles = joined([self.day.articles, new])
+        return len(serials)
 
     def _take_article(self, entry: Entry, signature: bytes) -> Entry | None:
         """Register an arrival, and return the entry that is not wanted now, if there is one."""
@@ -130,10 +134,12 @@ class Memory:
             tally.too_old += 1
             return entry
         mark = mark_of(row, signature)
-        if (article_id := self._identities.resolve(row.id, mark)) != row.id:
+        article_id = self._identities.resolve(row.id, mark, self.ledger.aliases.get(row.id))
+        if article_id != row.id:
+            self.ledger.aliases[row.id] = article_id
             row = replace(row, id=article_id)
         if (known := self.day.by_id.get(article_id)) is not None:
-            self.ledger.participants.resend(article_id, row.participants)
+            self.ledger.participants.resend(article_id, row.time, row.participants)
             row = replace(row, time=known.row.time, participants=known.row.participants)
         if (known.row == row) if known else (article_id in self._identities):
             tally.repeats += 1
@@ -142,15 +148,15 @@ class Memory:
             tally.edits += 1
         else:
             tally.articles += 1
-            self.ledger.participants.begin(article_id, row.participants)
+            self.ledger.participants.begin(article_id, row.time, row.participants)
         entry.row, self.day.by_id[article_id] = row, entry
         self._identities.remember(article_id, mark, row.time // HOUR, self.ledger.now)
         return known
 
     def _take_count(self, count: Engagement) -> None:
         self.ledger.tally.counts += 1
-        if count.id in self.day.by_id:
-            self.ledger.participants.observe(count)
+        if (article_id := self._meant(count.id)) in self.day.by_id:
+            self.ledger.participants.observe(article_id, count.time, count.participants)
         elif count.id in self._identities:
             self.ledger.tally.unmatched += 1
         else:
@@ -165,14 +171,31 @@ class Memory:
         self._identities.forget(article_id, entry.row.time // HOUR, self.ledger.now)
         return entry
 
-    def _expire(self, before: int) -> None:
-        self.ledger.tally.unmatched += self.ledger.participants.drop_early(before)
-        if (old := self.day.articles.columns["time"] < before).any():
+    def _meant(self, article_id: str) -> str:
+        """Of two articles with one id, a count or a tombstone is for the later."""
+        return self.ledger.aliases.get(article_id, article_id)
+
+    def _expire(self, before: int) -> bool:
+        """Let the articles from before a time leave the day, and tell whether there were any."""
+        ledger = self.ledger
+        ledger.tally.unmatched += ledger.participants.drop_early(before)
+        if found := bool((old := self.day.articles.columns["time"] < before).any()):
             expired = self.day.remove(old)
             self._count_in_day(expired, -1)
             for entry in expired.entries:
                 del self.day.by_id[entry.row.id]
-                self.ledger.participants.end(entry.row.id)
+                ledger.participants.end(entry.row.id)
+        ledger.aliases = {id_: to for id_, to in ledger.aliases.items() if to in self.day.by_id}
+        return found
+
+    def _promote_copies(self) -> None:
+        """Once an original has left the day, its first copy counts in its place."""
+        day = self.day.articles
+        if (is_copy := day.columns["is_copy"]).any():
+            orphans = is_copy & ~find_copies(day.signatures[:0], day.signatures)
+            if orphans.any():
+                is_copy[orphans] = False
+                self._count(day.select(orphans), 1)
 
     def _count(self, batch: Batch, sign: int) -> None:
         """Count a batch in the windows and the day. A copy is no evidence, in either."""

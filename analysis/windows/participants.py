@@ -8,30 +8,37 @@ from hotvent.analysis.records import Engagement
 
 
 class Participants(Struct):
-    """Totals merge by max, so neither a repeat nor the order of rows changes them."""
+    """Totals merge by max, so a repeat changes nothing."""
 
-    first: dict[str, int] = {}
-    """The total that an article came with."""
+    first: dict[str, tuple[int, int]] = {}
+    """The time and total of the first count: the article's own, or else its first row."""
     later: dict[str, int] = {}
     """The highest total observed since."""
     early: dict[str, tuple[int, int]] = {}
     """The time and total of counts whose article has not come."""
 
     def __bool__(self) -> bool:
-        return bool(self.first or self.later)
+        return bool(self.first)
 
-    def begin(self, article_id: str, total: int | None) -> None:
+    def begin(self, article_id: str, time: int, total: int | None) -> None:
         if total is not None:
-            self.first[article_id] = total
+            self.first[article_id] = time, total
         if early := self.early.pop(article_id, None):
-            self.later[article_id] = early[1]
+            self.observe(article_id, *early)
 
-    def resend(self, article_id: str, total: int | None) -> None:
-        if total is not None and total > self.first.get(article_id, -1):
+    def resend(self, article_id: str, time: int, total: int | None) -> None:
+        """Take the count of an article that came again. Only a higher one is a new observation."""
+        if total is not None:
+            since, known = self.first.setdefault(article_id, (time, total))
+            if total > known:
+                self.observe(article_id, since + 1, total)
+
+    def observe(self, article_id: str, time: int, total: int) -> None:
+        since, known = self.first.setdefault(article_id, (time, total))
+        if time > since:
             self.later[article_id] = max(total, self.later.get(article_id, 0))
-
-    def observe(self, count: Engagement) -> None:
-        self.later[count.id] = max(count.participants, self.later.get(count.id, 0))
+        else:
+            self.first[article_id] = since, max(known, total)
 
     def hold(self, count: Engagement) -> None:
         time, total = self.early.get(count.id, (count.time, 0))
@@ -50,5 +57,5 @@ class Participants(Struct):
 
     def totals(self, ids: list[str]) -> tuple[Floats, Floats]:
         """Return the first and the later totals of these articles, NaN where there is none."""
-        first = np.array(list(map(self.first.get, ids)), np.float64)
-        return first, np.array(list(map(self.later.get, ids)), np.float64)
+        first = [count and count[1] for count in map(self.first.get, ids)]
+        return np.array(first, np.float64), np.array(list(map(self.later.get, ids)), np.float64)

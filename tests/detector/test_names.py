@@ -22,6 +22,12 @@ from tests.detector.streams import chatter, last_tick, names, story, when
         "Black Lives Matter",
         "#武汉加油#",
         "#MeToo",
+        "Bank of America",
+        "S&P 500",
+        "AT&T",
+        "O'Brien",
+        "小米14",
+        "歼-20",
     ],
 )
 def test_a_name_is_shown_whole_and_as_written(name):
@@ -53,6 +59,14 @@ def test_user_words_stay_whole_and_stop_words_name_nothing(tmp_path):
     own = {"text__dictionaries": [str(tmp_path / "names.txt")]}
     assert names(last_tick(*records, **own))[0] == "*ST舜船"
     assert "*ST舜船" not in names(last_tick(*records, **own, text__stop_words=["*ST舜船"]))
+
+
+@pytest.mark.parametrize("name", ["12306", "7-11", "Hacker News", "纳瓦尔尼"])
+def test_any_user_word_can_name_a_story_and_any_stop_word_cannot(name):
+    records = [*chatter(4), *story(name, "poison", when(3, 20))]
+    assert names(last_tick(*records, text__words=[name, name + "x"]))[0] == name
+    stopped = last_tick(*records, text__stop_words=[name]).topics.topics[0]
+    assert not [term for term in stopped.terms if term in name]
 
 
 def test_links_and_handles_are_not_words():

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from hotvent import Article, Author
+from hotvent import Article, Author, Tombstone
 from hotvent.analysis.terms.burst import burst_of
 from hotvent.analysis.windows.frequencies import Counts
 from tests.detector.streams import (
+    EVERYDAY,
     chatter,
     count,
     detect,
@@ -57,7 +58,7 @@ def test_a_daily_report_does_not_trend():
     assert names(last_tick(*chatter(8), *reports)) == []
 
 
-@pytest.mark.parametrize("padding", ["", "number", "letters"])
+@pytest.mark.parametrize("padding", ["", "number", "letters", "words", "characters"])
 @pytest.mark.parametrize("voice", [{"source": "outlet-1"}, {"author": Author("spammer")}])
 def test_one_voice_repeating_a_text_stays_off_the_list(padding, voice):
     rng = random.Random(0)
@@ -65,11 +66,13 @@ def test_one_voice_repeating_a_text_stays_off_the_list(padding, voice):
         "": str,
         "number": lambda: str(rng.random()),
         "letters": lambda: "".join(rng.choices("bcdfghjkl", k=7)),
+        "words": lambda: "，".join(rng.sample(EVERYDAY, 5)),
+        "characters": lambda: "".join(chr(rng.randrange(0x4E00, 0x6000)) for _ in range(8)),
     }
     spam = [
         Article(
             id=f"spam-{n}",
-            title=f"神奇保健品限时秒杀 {pads[padding]()}",
+            title=f"神奇保健品限时秒杀，点击领取优惠券 {pads[padding]()}",
             published_at=when(5, 5, n),
             **voice,
         )
@@ -77,6 +80,35 @@ def test_one_voice_repeating_a_text_stays_off_the_list(padding, voice):
     ]
     tick = last_tick(*chatter(6), *story("青石岭", "flood", when(5, 20)), *spam)
     assert [topic.terms[0] for topic in tick.topics.topics] == ["青石岭"]
+
+
+def test_one_source_gains_nothing_by_many_author_names():
+    (text,) = story("天枢号", "launch", when(5, 5), count=1)
+    spam = [replace(text, id=str(n), author=Author(str(n))) for n in range(300)]
+    assert names(last_tick(*chatter(6), *spam)) == []
+
+
+def test_the_footer_of_a_new_source_is_no_story():
+    footer = "。本文版权属于澎湃新闻，未经授权不得转载。责任编辑：值班主编"
+    joined = [
+        replace(a, id=f"new-{a.id}", text=a.text + footer, source="new", published_at=when(5, n))
+        for n, a in enumerate(chatter(1, first=50))
+    ]
+    assert names(last_tick(*chatter(6), *joined)) == []
+
+
+@pytest.mark.parametrize("fate", ["edited", "withdrawn", "expired"])
+def test_a_syndicated_story_outlives_its_original(fate):
+    (original,) = story("青石岭", "flood", when(4 if fate == "expired" else 5, 20), count=1)
+    later = {
+        "edited": [replace(original, text=original.text + "！", published_at=when(5, 22))],
+        "withdrawn": [Tombstone(original.id, when(5, 22))],
+    }
+    moment = when(5, 19) if fate == "expired" else when(5, 21)
+    copies = [replace(original, id=str(n), source=str(n), published_at=moment) for n in range(8)]
+    detector, ticks = detect(*chatter(6), original, *copies, *later.get(fate, []))
+    assert detector.evidence("青石岭").term.articles == 1
+    assert fate == "expired" or names(ticks[-1])[0] == "青石岭"  # yesterday's text is no news
 
 
 def test_copies_add_breadth_but_no_evidence():
@@ -88,7 +120,7 @@ def test_copies_add_breadth_but_no_evidence():
     assert wide.topics.topics[0].heat > 2 * plain.topics.topics[0].heat
 
 
-@pytest.mark.parametrize(("flood", "launch"), [(50, 80), (80, 50), (10**6, 10**7)])
+@pytest.mark.parametrize(("flood", "launch"), [(50, 80), (80, 50), (10**6, 10**7), (50, None)])
 def test_more_participants_lift_a_story(flood, launch):
     def heat(participants):
         records = [
@@ -112,6 +144,12 @@ def test_growth_makes_one_article_a_topic_and_a_lifetime_total_does_not():
 def test_exploding_counts_make_a_topic_even_of_everyday_words():
     tick = last_tick(*chatter(6, participants=100), count("chatter-5-20", when(5, 22), 50_000))
     assert "chatter-5-20" in tick.topics.topics[0].article_ids
+
+
+def test_a_first_count_in_a_row_of_its_own_is_no_growth_either():
+    counts = [count("launch-0", when(5, 21), 9_000_000), count("launch-0", when(5, 22), 9_000_050)]
+    reused = story("天枢号", "launch", when(5, 20), count=1)
+    assert names(last_tick(*chatter(6, participants=100), *reused, *counts)) == []
 
 
 def test_counts_may_come_before_their_article():

@@ -44,6 +44,20 @@ def test_like_articles_under_one_id_and_two_links_are_both_kept():
     assert detect(*twins)[0].tally.articles == 2
 
 
+def test_counts_and_edits_find_the_later_of_two_articles_with_one_id():
+    (other,) = story("天枢号", "launch", when(3, 20), count=1)
+    clash = replace(other, id="flood-0", participants=1)
+    retitled = replace(clash, title="天枢号成功入轨", published_at=when(3, 21))
+    tick = last_tick(*BACKGROUND, *FLOOD, clash, retitled, count("flood-0", when(3, 22), 10**6))
+    found = sorted((topic.article_count, topic.participants) for topic in tick.topics.topics)
+    assert found == [(1, 10**6), (6, 0)]
+
+
+def test_a_short_headline_does_not_make_two_articles_one():
+    flashes = [replace(a, id="1", title="快讯") for a in (FLOOD[0], BACKGROUND[-1])]
+    assert detect(*flashes)[0].tally.articles == 2
+
+
 def test_a_tombstone_takes_an_article_out_of_counts_and_quotes():
     quoted = last_tick(*BACKGROUND, *FLOOD).topics.topics[0].summary[0].id
     tick = last_tick(*BACKGROUND, *FLOOD, Tombstone(quoted, when(3, 22)))
