@@ -39,6 +39,6 @@ def attention_of(first: Floats, later: Floats) -> Attention:
     usual = np.median(first[~unknown]) + 1
     running = observed | (observed.mean() >= _OBSERVED_SHARE)
     gains = totals - first + np.where(running, usual * np.log1p(first / usual), first) + 1
-    stand_ins = np.full(min(np.count_nonzero(unknown), _STAND_INS), _MODEST_GAIN)
+    stand_ins = np.full(min(int(unknown.sum()), _STAND_INS), _MODEST_GAIN)
     typical = np.exp(np.log(np.append(gains[~unknown], stand_ins)).mean())
     return Attention(totals, np.where(unknown, 1, gains / typical))
