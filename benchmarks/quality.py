@@ -33,7 +33,6 @@ def _ones(profile, *_):
 REPAIRS = {
     "no time factor": {
         f"{_TOPICS}.stories.BURST_POWER": 0,
-        f"{_TOPICS}.hot_news.RISING": 0,
         f"{_TOPICS}.heat.time_factor": _ones,
         f"{_TOPICS}.sides.SUBJECT_RISE": math.inf,
     },
@@ -48,9 +47,7 @@ REPAIRS = {
         f"{_TOPICS}.sides.SUBJECT_RISE": math.inf,
         f"{_TOPICS}.sides.DIALECT_SIZE": math.inf,
     },
-    "no hot-news filter": {
-        f"{_TOPICS}.stories.hot_news": lambda table, *_: np.arange(len(table.entries))
-    },
+    "hot-news filter on small days too": {f"{_TOPICS}.hot_news.UNFILTERED": 0},
 }
 
 # Events that the READMEs of the streams with counts list: files, day, and words that tell them.

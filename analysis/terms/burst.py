@@ -53,6 +53,14 @@ def burst_of(counts: Counts, prior_idf: Floats) -> Burst:
     return Burst(expected, spread, np.maximum(counts.day - expected, 0) / spread)
 
 
+def lasting_burst_of(counts: Counts, prior_idf: Floats) -> Burst:
+    """Like `burst_of`, but against the older windows alone, which a young story has not touched."""
+    windows, sizes = counts.windows.copy(), counts.window_sizes.copy()
+    if sizes[:-1].sum() >= counts.day_size:
+        windows[-1], sizes[-1] = counts.day, counts.day_size
+    return burst_of(counts._replace(windows=windows, window_sizes=sizes), prior_idf)
+
+
 def _prior_share(prior_idf: Floats) -> Floats:
     share: Floats = -np.expm1(-_PRIOR_LENGTH * np.exp(-prior_idf))
     return share

@@ -7,7 +7,7 @@ import numpy as np
 from hotvent.analysis.arrays import Ints, bounds_of, owners
 from hotvent.analysis.terms.attention import Attention, attention_of
 from hotvent.analysis.terms.boilerplate import boilerplate_cells, repeated_rows
-from hotvent.analysis.terms.burst import burst_of, idf_of
+from hotvent.analysis.terms.burst import Burst, burst_of, idf_of, lasting_burst_of
 from hotvent.analysis.windows.memory import Memory
 
 _SUSPECT_RISE = 1
@@ -50,6 +50,10 @@ class Table:
         if participants := self.memory.ledger.participants:
             return attention_of(*participants.totals([entry.row.id for entry in self.entries]))
         return Attention(np.zeros(len(self.entries)), np.ones(len(self.entries)))
+
+    @cached_property
+    def lasting_burst(self) -> Burst:
+        return lasting_burst_of(self.counts, self.prior_idf)
 
     def _mute_boilerplate(self) -> None:
         rising = self.burst.rise >= _SUSPECT_RISE

@@ -9,7 +9,7 @@ RISING = 0.75
 """In standard deviations. It is low because a running story rises little."""
 UNUSUAL_ATTENTION = 10
 """Times the participants of the day's typical article."""
-MOST_CLUSTERED = 600
+MOST_CLUSTERED = UNFILTERED = 600
 """Clustering costs the square of its input. The rest of the day joins the clusters afterwards."""
 _PER_TERM = 6
 
@@ -17,8 +17,11 @@ _PER_TERM = 6
 def hot_news(table: Table, weights: Floats, nominees: int) -> Ints:
     """Return the rows that share a nominated, rising term with another, or draw unusual attention.
 
-    Each article nominates its top terms by `weights`.
+    Each article nominates its top terms by `weights`. A small day is clustered whole, as the
+    filter costs running stories some of their articles.
     """
+    if len(table.entries) <= UNFILTERED:
+        return np.arange(len(table.entries))
     cells = best_of_each(weights, table.bounds, nominees)
     rows, columns = table.rows.take(cells), table.columns.take(cells)
     votes = np.bincount(columns, minlength=len(table.keys))

@@ -31,7 +31,7 @@ def time_factor(profile: Profile, vectors: csr_array) -> Floats:
 
 def _novelty(profile: Profile, vectors: csr_array) -> Floats:
     """Return the burst of each centroid, from 0 to 1. Daily reports and footers have little."""
-    expected, spread, rise = (part.take(profile.columns) for part in profile.table.burst)
+    expected, spread, rise = (part.take(profile.columns) for part in profile.table.lasting_burst)
     own_rise = np.maximum(profile.holders - expected, 0) / spread
     rise = np.where(BORROWED * profile.holders < rise * spread, own_rise, rise)
     full = np.maximum(FULL_RISE, np.sqrt(profile.sizes)).take(profile.groups)
@@ -42,7 +42,7 @@ def _novelty(profile: Profile, vectors: csr_array) -> Floats:
 
 def _surprise(profile: Profile) -> Floats:
     """Return the Poisson log-likelihood ratio of the terms that each cluster's articles share."""
-    expected = profile.table.burst.expected.take(profile.columns) + _LEAST_EXPECTED
+    expected = profile.table.lasting_burst.expected.take(profile.columns) + _LEAST_EXPECTED
     seen = np.maximum(profile.holders, expected)
     ratios = (seen * np.log(seen / expected) - seen + expected) * (seen > 1)
     return sum_by(profile.groups, ratios, len(profile.sizes))

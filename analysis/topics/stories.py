@@ -46,6 +46,8 @@ def find_stories(table: Table, vectors: csr_array, settings: RankingSettings) ->
     rows = np.flatnonzero(labels >= 0)
     noticed = table.attention.relative[rows] >= UNUSUAL_ATTENTION
     rows = rows[noticed | (np.bincount(labels[rows])[labels[rows]] > 1)]
+    if not len(rows):
+        return []
     rows = rows[labels[rows].argsort(kind="stable")]
     sizes = np.bincount(labels[rows])
     bounds = bounds_of(sizes[sizes > 0])
@@ -59,10 +61,13 @@ def find_stories(table: Table, vectors: csr_array, settings: RankingSettings) ->
 
 def _cluster(table: Table, vectors: csr_array, hot: Ints, settings: RankingSettings) -> Ints:
     """Cluster the hot news, and let other articles join. Those that stay out get the label -1."""
-    clustered = vectors[hot]
+    everyone = len(hot) == len(table.entries)
+    clustered = vectors if everyone else vectors[hot]
     similarity = cosines(clustered)
     hot_labels = bisecting_hac(similarity, settings.cohesion, settings.link)
     hot_labels = join_dialects(similarity, hot_labels, table.voices[hot])
+    if everyone:
+        return hot_labels
     nearest, links = nearest_cluster(vectors, clustered, hot_labels)
     labels = np.where(links >= settings.link, nearest, -1)
     labels[hot] = hot_labels

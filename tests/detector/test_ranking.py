@@ -159,6 +159,18 @@ def test_counts_may_come_before_their_article():
     assert early.terms.terms[0].attention_factor > 2
 
 
+def test_a_small_story_is_found_beside_a_giant_one_in_a_day_too_big_to_cluster_whole():
+    giant = [
+        replace(article, published_at=when(3, minutes=number), source=f"outlet-{number % 90}")
+        for number, article in enumerate(story("天枢号", "launch", when(3), count=900))
+    ]
+    small = story("青石岭", "flood", when(3, 20), count=8)
+    tick = last_tick(*chatter(4, per_day=200), *giant, *small, every="1d")
+    found = [(topic.terms[0], topic.article_count) for topic in tick.topics.topics]
+    assert found == [("天枢号", pytest.approx(900, abs=20)), ("青石岭", pytest.approx(8, abs=2))]
+    assert len(tick.topics.topics[0].article_ids) == 500
+
+
 def test_every_hot_term_has_its_own_listed_topic():
     records = [
         *story("青石岭", "flood", when(5, 1), count=6),
