@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from hotvent.agents.lanes import Lane, Waiting
 from hotvent.analysis.grid import tick_after
-from hotvent.analysis.parts import named_by_content
+from hotvent.analysis.parts import changes, named_by_content
 from hotvent.analysis.records import TermRow
 from hotvent.config.settings import Settings
 from hotvent.config.values import MINUTE
@@ -101,8 +101,7 @@ class Timeline:
 
     def save(self, stored: Container[str]) -> dict[str, bytes | None]:
         head = named_by_content("timeline", msgspec.msgpack.encode(self._state))
-        parts = [head, *self._waiting.parts()]
-        return {name: None if name in stored else content() for name, content in parts}
+        return changes([head, *self._waiting.parts()], stored)
 
     def _receive(self, batch: Batch) -> None:
         state = self._state

@@ -11,7 +11,7 @@ from hotvent.analysis.arrays import Keys
 from hotvent.analysis.backlog import Backlog
 from hotvent.analysis.grid import tick_after
 from hotvent.analysis.methods import paper, repaired
-from hotvent.analysis.parts import FORMAT_VERSION, named_by_content, pack, unpack
+from hotvent.analysis.parts import FORMAT_VERSION, changes, named_by_content, pack, unpack
 from hotvent.analysis.records import Row
 from hotvent.analysis.snapshots import Evidence, HotTerms, HotTopics, Tick
 from hotvent.analysis.terms.evidence import Witness
@@ -117,7 +117,7 @@ class Detector:
             *self._memory.parts(),
             *self._backlog.parts(),
         ]
-        return {name: None if name in stored else content() for name, content in parts}
+        return changes(parts, stored)
 
     def _next_tick(self) -> int | None:
         every, ends = self._settings.every, []

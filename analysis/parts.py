@@ -3,7 +3,7 @@
 A part's name changes whenever its content does, so a store writes only the names that it lacks.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterable
 from typing import Any, TypeVar
 
 import msgspec
@@ -26,6 +26,11 @@ def unpack(part: bytes, kind: type[T]) -> T:
 
 def named_by_content(kind: str, content: bytes) -> Part:
     return f"{kind}/{xxh3_64_hexdigest(content)}", lambda: content
+
+
+def changes(parts: Iterable[Part], stored: Container[str]) -> dict[str, bytes | None]:
+    """Return each part's content by name, or None where that name is already stored."""
+    return {name: None if name in stored else content() for name, content in parts}
 
 
 def _array_bytes(array: Any) -> bytes:

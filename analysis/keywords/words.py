@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hotvent.analysis.arrays import Floats, Ints, Keys, Mask
+from hotvent.analysis.arrays import Floats, Ints, Keys, Mask, grouped
 from hotvent.analysis.records import Document
 from hotvent.analysis.text.characters import HAN, LETTER, NUMBER, Codes, kinds, to_codes
 from hotvent.analysis.text.keys import kind_of, span_keys
@@ -65,13 +65,13 @@ def words_of(documents: Sequence[Document], tokenizer: Tokenizer, lexicon: Lexic
 
 
 def idf_of(words: Words) -> Floats:
-    keys, inverse = np.unique(words.keys, return_inverse=True)  # in order, they are found sooner
+    keys, inverse = grouped(words.keys)  # in order, they are found sooner
     return prior_idf(keys)[inverse]
 
 
 def classes_of(words: Words, places: Ints) -> Ints:
     """Return the part of speech of some of the words."""
-    keys, inverse = np.unique(words.keys[places], return_inverse=True)
+    keys, inverse = grouped(words.keys[places])
     examples = np.zeros(len(keys), np.int64)
     examples[inverse] = places
     return np.fromiter(map(word_class, words.spellings(examples)), np.int64, len(keys))[inverse]

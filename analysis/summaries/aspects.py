@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from hotvent.analysis.arrays import Floats, Ints, Keys, bounds_of, locate, owners, sum_by
+from hotvent.analysis.arrays import Floats, Ints, Keys, bounds_of, grouped, locate, owners, sum_by
 from hotvent.analysis.text.characters import HAN
 from hotvent.analysis.text.keys import kind_of, length_of
 from hotvent.analysis.text.lexicon import prior_idf, unknown_idf
@@ -65,7 +65,7 @@ def sides_of(vectors: csr_array, times: Floats | Ints, most: int, read: int) -> 
         labels = nearest_cluster(vectors, clustered, clusters)[0]
         labels[sample] = clusters
     sides = []
-    columns, places = np.unique(clustered.indices, return_inverse=True)
+    columns, places = grouped(clustered.indices)
     everywhere, rows = sum_by(places, clustered.data), owners(clustered.indptr)
     for cluster in largest.tolist():
         inside = clusters == cluster

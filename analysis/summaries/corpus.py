@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from hotvent.analysis.arrays import Floats, Ints, Keys, Mask, bounds_of, locate, owners
+from hotvent.analysis.arrays import Floats, Ints, Keys, Mask, bounds_of, grouped, locate, owners
 from hotvent.analysis.records import Document
 from hotvent.analysis.terms.weighting import term_weight
 from hotvent.analysis.text.bags import bags_of
@@ -31,7 +31,7 @@ class Corpus:
             for batch in batches(documents, lambda document: len(opening_of(document)))
         ]
         keys, counts, weights, sizes = map(np.concatenate, zip(*parts, strict=True))
-        self.keys, columns = np.unique(keys, return_inverse=True)
+        self.keys, columns = grouped(keys)
         bounds, shape = bounds_of(sizes), (len(documents), len(self.keys))
         self.counts = csr_array((counts, columns, bounds), shape=shape)
         # A file of one event makes its names look common; jieba's IDF knows better.

@@ -13,7 +13,7 @@ from hotvent.analysis.terms.burst import idf_of
 from hotvent.analysis.terms.weighting import term_weight
 from hotvent.analysis.text.bags import Bags, bags_of
 from hotvent.analysis.text.keys import length_of
-from hotvent.analysis.windows.day import COLUMNS, Batch, Entry
+from hotvent.analysis.windows.day import COLUMNS, Batch, Entry, joined
 from hotvent.analysis.windows.frequencies import Frequencies
 from hotvent.analysis.windows.signatures import signatures_of
 from hotvent.analysis.windows.vocabulary import Vocabulary
@@ -22,6 +22,7 @@ from hotvent.analysis.windows.vocabulary import Vocabulary
 FEATURES = 48
 # Outlets open one story differently, so position counts for less here than in keywords.
 LEAD_TOKENS = 200
+_BATCH_ROWS = 200  # keeps the working arrays small, however long a tick is
 
 
 def tokens_of(rows: Sequence[TermRow]) -> tuple[Keys, Ints]:
@@ -37,6 +38,10 @@ class Intake:
         self._vocabulary, self._frequencies, self._paper = vocabulary, frequencies, paper
 
     def prepare(self, rows: Sequence[TermRow], first_serial: int) -> Batch:
+        starts = range(0, len(rows), _BATCH_ROWS)
+        return joined([self._prepare(rows[n : n + _BATCH_ROWS], first_serial + n) for n in starts])
+
+    def _prepare(self, rows: Sequence[TermRow], first_serial: int) -> Batch:
         bags = bags_of(*tokens_of(rows))
         slots = self._vocabulary.enter(bags.keys)
         columns = np.zeros(len(rows), COLUMNS)

@@ -22,7 +22,6 @@ from hotvent.config.settings import Settings
 from hotvent.config.values import DAY, HOUR
 
 _SWEEP_EVERY = 12 * HOUR
-_BATCH_ROWS = 200  # keeps the working arrays small, however long a tick is
 
 
 class Tally(Struct):
@@ -94,17 +93,9 @@ class Memory:
 
     def _take(self, rows: list[Row]) -> int:
         """Apply the rows, and return how many articles were repeated, replaced or withdrawn."""
-        articles, serial = (
-            [row for row in rows if isinstance(row, TermRow)],
-            self.ledger.next_serial,
-        )
+        articles = [row for row in rows if isinstance(row, TermRow)]
+        new = self._intake.prepare(articles, self.ledger.next_serial)
         self.ledger.next_serial += len(articles)
-        new = joined(
-            [
-                self._intake.prepare(articles[start : start + _BATCH_ROWS], serial + start)
-                for start in range(0, len(articles), _BATCH_ROWS)
-            ]
-        )
         arrivals = zip(new.entries, new.signatures.astype(np.uint8), strict=True)
         dropped: list[Entry | None] = []
         for row in rows:
