@@ -14,6 +14,7 @@ BENCHMARKS = {
     "files": [],
     "feed": [],
     "broker": [],
+    "delay": [],
     "quality": ["--repairs", "--minutes"],
     "keywords": [],
     "summaries": [],

@@ -1,50 +1,29 @@
-"""Hotvent on a real broker: the workers' CPU, recovery, a backfill, and the delay of a live tick.
+"""Hotvent on a real broker: the workers' CPU, recovery, and backfills.
 
-    python -m benchmarks.broker [--only cpu,delay,recovery,engagement,backfill] [../shared]
+    python -m benchmarks.broker [--only cpu,recovery,engagement,backfill] [../shared]
 
-It starts its own Kafka and Redis on loopback. Every run of history is also compared with `replay`.
+It starts its own Kafka and Redis on loopback. Every run is also compared with `replay`.
 """
 
-import argparse
-import gzip
-import json
-import logging
 import os
 import shutil
 import signal
-import statistics
 import tempfile
 import time
-from collections.abc import Callable
-from contextlib import ExitStack
-from datetime import UTC, datetime
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from datetime import datetime
 from pathlib import Path
 
-from msgspec.structs import replace
-
+from benchmarks import measuring
 from hotvent.agents.timeline import Timeline
 from hotvent.analysis.detector import Detector
-from hotvent.streams.files.reading import read_sorted
-from hotvent.streams.kafka.feed import following
 from hotvent.streams.kafka.messages import Batch, Mark, unpack
-from hotvent.streams.kafka.publishing import publishing
 from hotvent.streams.kafka.reading import reading
-from scripts.cluster import Cluster, Process, eventually
+from scripts.cluster import Cluster, Process
 from scripts.services import Kafka, Redis
 
 NEWS = "data/news/articles.jsonl.gz"
-
-
-def yardstick(news: Path) -> float:
-    """Return the CPU seconds that jieba's keyword extractor takes, start-up included."""
-    rows = list(map(json.loads, gzip.decompress(news.read_bytes()).splitlines()))
-    started = time.process_time()
-    import jieba.analyse
-
-    jieba.setLogLevel(logging.ERROR)
-    for row in rows:
-        jieba.analyse.extract_tags(f"{row.get('title', '')}\n{row.get('text', '')}")
-    return time.process_time() - started
 
 
 def stop_and_count(worker: Process) -> tuple[float, float]:
@@ -73,7 +52,7 @@ def send_through(cluster: Cluster, *files: Path) -> float:
 
 def cpu(cluster: Cluster, shared: Path) -> None:
     cluster.configure({"every": "1d"})
-    seconds, theirs = send_through(cluster, shared / NEWS), yardstick(shared / NEWS)
+    seconds, theirs = send_through(cluster, shared / NEWS), measuring.yardstick(shared / NEWS).cpu
     print(f"  extract_tags takes {theirs:.1f} s of CPU, {theirs / seconds:.1f} times as much")
     with reading(cluster.settings, cluster.topics.rows) as reader:
         values = [message.value for message in reader.drain()]
@@ -108,54 +87,30 @@ def backfill(cluster: Cluster, shared: Path) -> None:
     send_through(cluster, shared / NEWS)
 
 
-def delay(cluster: Cluster, shared: Path, ticks: int = 40) -> None:
-    """Keep the last TW of the news as history, and add one article for each live tick."""
-    cluster.configure({"every": "2s", "lateness": "1s"})
-    settings, articles = (
-        cluster.settings,
-        list(read_sorted([shared / NEWS], cluster.settings, print)),
-    )
-    shift = datetime.now(UTC) - articles[-ticks - 1].published_at
-    recent = [a for a in articles[:-ticks] if a.time > articles[-1].time - 11 * 86400]
-    delays = []
-    with publishing(settings) as publisher, following(settings) as feed:
-        publisher.publish([replace(articles[0], published_at=datetime.now(UTC))])
-        cluster.start("worker")
-        eventually(feed.poll)
-        publisher.publish(replace(a, published_at=a.published_at + shift) for a in recent)
-        eventually(lambda: any(sum(t.terms.window_sizes) > 0.9 * len(recent) for t in feed.poll()))
-        for article in articles[-ticks:]:
-            publisher.publish([replace(article, published_at=datetime.now(UTC))])
-            while not (published := feed.poll(5)):
-                pass
-            delays.append(time.time() - published[-1].at.timestamp() - settings.lateness)
-    print(f"  from the end of lateness to a consumer, over {ticks} ticks: ", end="")
-    print(f"median {statistics.median(delays):.2f} s, at most {max(delays):.2f} s")
-
-
-RUNS: list[Callable[[Cluster, Path], None]] = [cpu, delay, recovery, engagement, backfill]
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", nargs="?", type=Path, default=Path("../shared"))
-    parser.add_argument("--only", default=",".join(run.__name__ for run in RUNS))
-    arguments = parser.parse_args()
+@contextmanager
+def fresh_cluster() -> Iterator[Cluster]:
+    """Start an empty Kafka and Redis on loopback, and give the commands that use them."""
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         kafka, redis = Kafka(folder / "kafka"), Redis(folder / "redis")
         for server in (kafka, redis):
             stack.callback(server.stop, signal.SIGKILL)
             server.start()
-        for run in (run for run in RUNS if run.__name__ in arguments.only.split(",")):
-            print(name := run.__name__, flush=True)
-            cluster = Cluster({}, folder)
-            cluster.configure({"kafka.bootstrap_servers": kafka.address, "redis.url": redis.url})
-            cluster.configure({"kafka.topic_prefix": name, "state_dir": folder / name})
-            try:
-                run(cluster, arguments.shared)
-            finally:
-                cluster.close()
+        cluster = stack.enter_context(closing(Cluster({}, folder)))
+        cluster.configure({"kafka.bootstrap_servers": kafka.address, "redis.url": redis.url})
+        cluster.configure({"state_dir": folder / "state"})
+        yield cluster
+
+
+def main() -> None:
+    runs = {run.__name__: run for run in (cpu, recovery, engagement, backfill)}
+    parser = measuring.parser(__doc__)
+    parser.add_argument("--only", default=",".join(runs))
+    arguments = parser.parse_args()
+    for name in arguments.only.split(","):
+        print(name, flush=True)
+        with fresh_cluster() as cluster:
+            runs[name](cluster, arguments.shared)
 
 
 if __name__ == "__main__":
