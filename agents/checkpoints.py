@@ -12,6 +12,7 @@ import msgspec
 from msgspec import Struct
 from xxhash import xxh3_64_intdigest
 
+from hotvent.agents.metrics import CHECKPOINT_BYTES
 from hotvent.streams.kafka.messages import NeedsRebuild, unpack
 
 _MANIFEST = b"manifest"
@@ -93,5 +94,6 @@ class Checkpoints:
         else:
             self._store[key] = value
             self._keys.add(key)
+            CHECKPOINT_BYTES.inc(len(value))
         receipt: Awaitable[object] = self._table.send_changelog(0, key, value)
         return receipt

@@ -14,6 +14,7 @@ RECORDS = Counter("hotvent_records_total", "Input records that this worker has r
 DEAD_LETTERS = Counter("hotvent_dead_letters_total", "Dead letters that this worker has written.")
 TICK_SECONDS = Histogram("hotvent_tick_duration_seconds", "The time that a tick took to compute.")
 CHECKPOINT_SECONDS = Histogram("hotvent_checkpoint_duration_seconds", "The time of a checkpoint.")
+CHECKPOINT_BYTES = Counter("hotvent_checkpoint_bytes_total", "What went to the state topic.")
 
 
 class Standing(Collector):

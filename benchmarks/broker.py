@@ -6,6 +6,7 @@ It starts its own Kafka and Redis on loopback. Every run is also compared with `
 """
 
 import os
+import re
 import shutil
 import signal
 import tempfile
@@ -18,6 +19,7 @@ from pathlib import Path
 from benchmarks import measuring
 from hotvent.agents.timeline import Timeline
 from hotvent.analysis.detector import Detector
+from hotvent.client import Client
 from hotvent.streams.kafka.messages import Batch, Mark, unpack
 from hotvent.streams.kafka.reading import reading
 from scripts.cluster import Cluster, Process
@@ -26,27 +28,57 @@ from scripts.services import Kafka, Redis
 NEWS = "data/news/articles.jsonl.gz"
 
 
-def stop_and_count(worker: Process) -> tuple[float, float]:
-    """Return a worker's CPU seconds and peak megabytes, with its last checkpoint.
+def usage_of(process: Process) -> tuple[float, float]:
+    """Wait for a command to end, and return its CPU seconds and peak megabytes.
 
-    The peak is never below this process's own size at the fork, so it holds for the first run.
+    The peak is never below this process's own size at the fork.
     """
-    worker.send_signal(signal.SIGTERM)
-    usage = os.wait4(worker.pid, 0)[2]
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"failed: {process.args}\n{process.log.read_text()}")
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+
+
+def until_ready(cluster: Cluster, *arguments: object) -> tuple[float, float]:
+    """Return the CPU seconds and peak megabytes that a server takes to load its history."""
+    server = cluster.start(*arguments, "--port", 0)
+    while Client(server.url()).status().mode == "loading":
+        time.sleep(0.2)
+    server.terminate()
+    return usage_of(server)
+
+
+def report(worker: Process) -> float:
+    """Stop a worker, print what it has cost, last checkpoint included, and return its CPU."""
+    metrics = dict(re.findall(r"^hotvent_(\w+) (.+)", worker.get("/metrics")[1], re.MULTILINE))
+    worker.terminate()
+    seconds, megabytes = usage_of(worker)
+    print(f"  worker: {seconds:.1f} s of CPU, {megabytes:.0f} MB", end="")
+    for step in ("tick", "checkpoint"):
+        count, total = (float(metrics[f"{step}_duration_seconds_{n}"]) for n in ("count", "sum"))
+        print(f"; {count:,.0f} {step}s of {total / count:.3f} s", end="")
+    print(f" and {float(metrics['checkpoint_bytes_total']) / count / 1e6:.1f} MB each")
+    return seconds
+
+
+def restored(cluster: Cluster) -> Process:
+    """Start a worker, and print how long it takes to restore its state."""
+    worker = cluster.start("worker")
+    # "partitions assigned" is logged once the changelog is read, so time it from the start.
+    times = [worker.logged(event)["timestamp"] for event in ("worker started", "state restored")]
+    start, end = map(datetime.fromisoformat, times)
+    print(f"  with no local state, restored {(end - start).total_seconds():.1f} s after start")
+    return worker
 
 
 def send_through(cluster: Cluster, *files: Path) -> float:
     """Return the CPU seconds of one worker for the files."""
     worker, started = cluster.start("worker"), time.monotonic()
-    cluster.run("send", *files, "--wait", seconds=3600)
-    waited, (seconds, megabytes) = time.monotonic() - started, stop_and_count(worker)
-    print(
-        f"  `send --wait` took {waited:.0f} s; worker: {seconds:.1f} s of CPU, {megabytes:.0f} MB"
-    )
-    published = cluster.recorded()
+    sending, _ = usage_of(cluster.start("send", *files, "--wait"))
+    print(f"  `send --wait` took {time.monotonic() - started:.0f} s, and {sending:.1f} s of CPU")
+    seconds, published = report(worker), cluster.recorded()
     same = "the same bytes as" if published == cluster.replayed(*files) else "DIFFERENT FROM"
-    print(f"  {len(published['hot-terms']):,} ticks, {same} replay")
+    print(f"  {len(published['hot-terms']):,} ticks, {same} replay", flush=True)
     return seconds
 
 
@@ -68,13 +100,7 @@ def recovery(cluster: Cluster, shared: Path) -> None:
     cluster.configure({"every": "1h"})
     send_through(cluster, shared / NEWS)
     shutil.rmtree(cluster.settings.state_dir)
-    worker = cluster.start("worker")
-    # "partitions assigned" is logged once the changelog is read, so time it from the start.
-    times = [worker.logged(event)["timestamp"] for event in ("worker started", "state restored")]
-    started, restored = map(datetime.fromisoformat, times)
-    print(
-        f"  with no local state, restored {(restored - started).total_seconds():.1f} s after start"
-    )
+    restored(cluster)
 
 
 def engagement(cluster: Cluster, shared: Path) -> None:

@@ -7,7 +7,6 @@ the present, and each tick has one more article. Ticks come every few seconds to
 short, and each is followed by a checkpoint, as a one-minute tick is.
 """
 
-import re
 import shutil
 import statistics
 import time
@@ -23,7 +22,7 @@ from benchmarks.measuring import parser
 from hotvent import Article
 from hotvent.streams.files.reading import read_sorted
 from hotvent.streams.kafka.publishing import publishing
-from scripts.cluster import Cluster, eventually
+from scripts.cluster import Cluster
 
 TICKS = 40
 _QUIET = ["gpu", "quic", "background-networking", "component-update", "sync"]
@@ -42,8 +41,7 @@ _NEXT_BOARD = """async (after) => {
 
 @contextmanager
 def dashboard(cluster: Cluster) -> Iterator[Page]:
-    server = cluster.start("serve", "--port", 0)
-    url = eventually(lambda: re.search(r"http://\S+", server.log.read_text()))[0]
+    url = cluster.start("serve", "--port", 0).url()
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     with sync_playwright() as playwright:
         flags = [f"--disable-{name}" for name in _QUIET]

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -55,6 +56,10 @@ class Process(subprocess.Popen[bytes]):
         eventually(lambda: self.events(name) or self.poll() is not None)
         assert self.events(name), self.log.read_text()
         return self.events(name)[-1]
+
+    def url(self) -> str:
+        """Wait for `serve` or `run` to name its dashboard."""
+        return str(eventually(lambda: re.findall(r"http://\S+", self.log.read_text()))[0])
 
     def get(self, path: str) -> tuple[int, str]:
         address = self.logged("worker started")["health"] + path
