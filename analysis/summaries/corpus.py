@@ -1,11 +1,12 @@
 """A file's documents, segmented once for expansion and for aspects."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
-from hotvent.analysis.arrays import Floats, Ints, Keys, Mask, bounds_of, grouped, locate, owners
+from hotvent.analysis.arrays import Floats, Ints, Keys, Mask, bounds_of, distinct, locate, owners
 from hotvent.analysis.records import Document
 from hotvent.analysis.terms.weighting import term_weight
 from hotvent.analysis.text.bags import bags_of
@@ -30,13 +31,15 @@ class Corpus:
             _cells(batch, tokenizer, lexicon)
             for batch in batches(documents, lambda document: len(opening_of(document)))
         ]
-        keys, counts, weights, sizes = map(np.concatenate, zip(*parts, strict=True))
-        self.keys, columns = grouped(keys)
-        bounds, shape = bounds_of(sizes), (len(documents), len(self.keys))
-        self.counts = csr_array((counts, columns, bounds), shape=shape)
+        # Batch by batch: over a whole file, the working arrays would be most of the memory.
+        self.keys = distinct(np.concatenate([part.keys for part in parts]))
+        for part in parts:
+            part.columns[:] = self.keys.searchsorted(part.keys)[part.columns]
+        self.counts = vstack([part.counted(len(self.keys)) for part in parts], "csr")
+        holders = np.bincount(self.counts.indices)
         # A file of one event makes its names look common; jieba's IDF knows better.
-        self.idf = np.sqrt(np.log1p(len(documents) / np.bincount(columns)) * prior_idf(self.keys))
-        self.vectors = unit_rows(weights * self.idf[columns], columns, bounds, len(self.keys))
+        self.idf = np.sqrt(np.log1p(len(documents) / holders) * prior_idf(self.keys))
+        self.vectors = vstack([part.weighed(self.idf) for part in parts], "csr")
 
     def share_held(self, phrase: str) -> Floats:
         """Return how much of a phrase's words each document holds, by their IDF."""
@@ -63,16 +66,37 @@ def opening_of(document: Document) -> str:
     return f"{document.title}\n{document.text[:_READ_CHARACTERS]}"[:_READ_CHARACTERS]
 
 
-def _cells(
-    documents: list[Document], tokenizer: Tokenizer, lexicon: Lexicon
-) -> tuple[Keys, Ints, Floats, Ints]:
+class _Cells(NamedTuple):
+    """A batch's documents by its words. At first its `columns` are places in its own `keys`."""
+
+    keys: Keys
+    bounds: Ints
+    columns: Ints
+    counts: Ints
+    weights: Floats
+
+    def counted(self, width: int) -> csr_array:
+        shape = len(self.bounds) - 1, width
+        return csr_array((self.counts, self.columns, self.bounds), shape=shape)
+
+    def weighed(self, idf: Floats) -> csr_array:
+        return unit_rows(self.weights * idf[self.columns], self.columns, self.bounds, len(idf))
+
+
+def _cells(documents: list[Document], tokenizer: Tokenizer, lexicon: Lexicon) -> _Cells:
     tokens = tokenizer.tokenize([opening_of(document) for document in documents])
     bags = bags_of(tokens.keys, tokens.bounds)
-    kept = ~lexicon.is_stop(bags.keys)[bags.words]
-    keys, owner = bags.keys[bags.words[kept]], owners(bags.bounds)[kept]
+    is_word = ~lexicon.is_stop(bags.keys)
+    kept = is_word[bags.words]
+    words, owner = bags.words[kept], owners(bags.bounds)[kept]
     counts, firsts = bags.counts[kept], bags.firsts[kept]
     starts = tokens.bounds[owner]
     title_lengths = np.array([len(document.title) for document in documents])
     in_title = tokens.edges[starts + firsts] - tokens.edges[starts] < title_lengths[owner]
-    weights = term_weight(counts, in_title, firsts, length_of(keys))
-    return keys, counts.astype(np.int32), weights, np.bincount(owner, minlength=len(documents))
+    return _Cells(
+        keys=bags.keys[is_word],
+        bounds=bounds_of(np.bincount(owner, minlength=len(documents))).astype(np.int32),
+        columns=(is_word.cumsum(dtype=np.int32) - 1)[words],
+        counts=counts.astype(np.int32),
+        weights=term_weight(counts, in_title, firsts, length_of(bags.keys)[words]),
+    )
