@@ -14,6 +14,7 @@ from xxhash import xxh3_64_intdigest
 
 from hotvent.agents.metrics import CHECKPOINT_BYTES
 from hotvent.streams.kafka.messages import NeedsRebuild, unpack
+from hotvent.streams.stored_parts import StoredParts
 
 _MANIFEST = b"manifest"
 _CHUNK_BYTES = 2**19
@@ -51,13 +52,14 @@ class Checkpoints:
     def manifest(self) -> Manifest:
         return unpack(self._store[_MANIFEST], Manifest) if _MANIFEST in self._store else Manifest()
 
-    def read(self, manifest: Manifest) -> dict[str, bytes]:
-        parts = {}
-        for name, (_, checksum) in manifest.parts.items():
-            parts[name] = b"".join(self._store.get(key, b"") for key in manifest.chunks(name))
-            if xxh3_64_intdigest(parts[name]) != checksum:
+    def read(self, manifest: Manifest) -> StoredParts:
+        def part(name: str) -> bytes:
+            content = b"".join(self._store.get(key, b"") for key in manifest.chunks(name))
+            if xxh3_64_intdigest(content) != manifest.parts[name][1]:
                 raise NeedsRebuild(f"the stored state is damaged at {name}")
-        return parts
+            return content
+
+        return StoredParts(manifest.parts, part)
 
     async def write(
         self, offset: int, save: Save, still_ours: Callable[[], Awaitable[bool]]

@@ -53,7 +53,7 @@ class Timeline:
 
     def __init__(self, settings: Settings, parts: Mapping[str, bytes] = {}) -> None:
         self._settings = settings
-        stored = [part for name, part in parts.items() if name.startswith("timeline/")]
+        stored = [parts[name] for name in parts if name.startswith("timeline/")]
         self._state = unpack(stored[0], _State) if stored else _State()
         self._waiting = Waiting()
         self._waiting.load(parts)

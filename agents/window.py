@@ -39,7 +39,7 @@ class Window:
         except IncompatibleState as error:
             raise NeedsRebuild(error) from None
         self._timeline = Timeline(settings, parts)
-        latest = [part for name, part in parts.items() if name.startswith("latest/")]
+        latest = [parts[name] for name in parts if name.startswith("latest/")]
         self.latest = from_json(latest[0], Tick) if latest else None
 
     def take(self, message: Batch | Mark) -> Iterator[Closed | TooOld]:

@@ -7,6 +7,7 @@ from datetime import timedelta
 from hotvent.analysis.snapshots import Tick, Topic
 from hotvent.config.values import DAY, HOUR
 from hotvent.streams.history.database import folded, pack
+from hotvent.streams.stored_parts import StoredParts
 
 
 class HistoryWriter:
@@ -20,6 +21,9 @@ class HistoryWriter:
         self.database, self._keep = database, keep
         self._last: int = database.execute("SELECT ifnull(max(time), 0) FROM ticks").fetchone()[0]
         self._thinned = 0
+        # A topic says much the same tick after tick, so these are written once for each commit.
+        self._topics: dict[str, tuple[int, Topic]] = {}
+        self._phrases: set[tuple[str, bool, str]] = set()
 
     def add(self, tick: Tick) -> None:
         """Add the next tick. An earlier one starts the history anew from there."""
@@ -40,18 +44,21 @@ class HistoryWriter:
             [(alert.id, time, alert.topic_id, pack(alert)) for alert in tick.alerts],
         )
 
-    def progress(self) -> dict[str, bytes]:
-        """Return what was stored with the last commit."""
-        return dict(self.database.execute("SELECT name, content FROM progress"))
+    def progress(self) -> StoredParts:
+        """Return what was stored with the last commit. It holds until the next."""
+        query = "SELECT content FROM progress WHERE name = ?"
+        names = {name for (name,) in self.database.execute("SELECT name FROM progress")}
+        return StoredParts(names, lambda name: self.database.execute(query, [name]).fetchone()[0])
 
     def commit(self, progress: Mapping[str, bytes | None] = {}) -> None:
         """Publish the ticks, together with the state of whatever made them.
 
         `progress` replaces what was stored before; None keeps the content that a name has.
         """
-        stored = self.database.execute("SELECT name FROM progress").fetchall()
+        self._add_descriptions()
         self.database.executemany(
-            "DELETE FROM progress WHERE name = ?", [row for row in stored if row[0] not in progress]
+            "DELETE FROM progress WHERE name = ?",
+            [(name,) for name in self.progress() if name not in progress],
         )
         self.database.executemany(
             "INSERT OR REPLACE INTO progress VALUES (?, ?)",
@@ -63,6 +70,7 @@ class HistoryWriter:
 
     def rewind(self, time: int = 0) -> None:
         """Forget what was published from a time on, because it is being published again."""
+        self._add_descriptions()
         for table in ("ticks", "endings", "alerts"):
             self.database.execute(f"DELETE FROM {table} WHERE time >= ?", (time,))
         self.database.execute(
@@ -103,18 +111,23 @@ class HistoryWriter:
 
     def _describe(self, time: int, topic: Topic) -> None:
         """Keep a topic's latest state, and for searches everything that was ever said of it."""
-        self.database.execute(
-            "INSERT INTO topics VALUES (?, ?, ?) "
-            "ON CONFLICT DO UPDATE SET time = excluded.time, topic = excluded.topic",
-            (topic.id, time, pack(topic)),
-        )
+        self._topics[topic.id] = time, topic
         details = [sentence.text for sentence in topic.summary]
         details += [text for aspect in topic.aspects for text in (aspect.label, *aspect.terms)]
+        self._phrases.update((topic.id, True, name) for name in (topic.label, *topic.terms))
+        self._phrases.update((topic.id, False, detail) for detail in details)
+
+    def _add_descriptions(self) -> None:
+        self.database.executemany(
+            "INSERT INTO topics VALUES (?, ?, ?) "
+            "ON CONFLICT DO UPDATE SET time = excluded.time, topic = excluded.topic",
+            ((topic.id, time, pack(topic)) for time, topic in self._topics.values()),
+        )
         self.database.executemany(
             "INSERT OR IGNORE INTO phrases VALUES (?, ?, ?)",
-            [(topic.id, True, folded(name)) for name in (topic.label, *topic.terms)]
-            + [(topic.id, False, folded(detail)) for detail in details],
+            ((topic_id, naming, folded(text)) for topic_id, naming, text in sorted(self._phrases)),
         )
+        self._topics, self._phrases = {}, set()
 
     def _trim(self, oldest: int) -> None:
         for table in ("ticks", "topics", "endings", "alerts"):
