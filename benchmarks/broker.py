@@ -1,6 +1,6 @@
-"""Hotvent on a real broker: the workers' CPU, recovery, and backfills.
+"""Hotvent on a real broker: the workers' CPU, recovery, the other commands, and backfills.
 
-    python -m benchmarks.broker [--only cpu,recovery,engagement,backfill] [../shared]
+    python -m benchmarks.broker [--only cpu,commands,engagement,backfill] [../shared]
 
 It starts its own Kafka and Redis on loopback. Every run is also compared with `replay`.
 """
@@ -17,6 +17,7 @@ from datetime import datetime
 from pathlib import Path
 
 from benchmarks import measuring
+from hotvent import sample
 from hotvent.agents.timeline import Timeline
 from hotvent.analysis.detector import Detector
 from hotvent.client import Client
@@ -26,6 +27,15 @@ from scripts.cluster import Cluster, Process
 from scripts.services import Kafka, Redis
 
 NEWS = "data/news/articles.jsonl.gz"
+COMMANDS = [
+    "serve",
+    "status",
+    "check --topic {name}.articles",
+    "record --exit --out {out}",
+    "record --inputs --exit --out {out}",
+    "rebuild",
+    "rebuild {sample}",
+]
 
 
 def usage_of(process: Process) -> tuple[float, float]:
@@ -37,6 +47,10 @@ def usage_of(process: Process) -> tuple[float, float]:
     if status:
         raise SystemExit(f"failed: {process.args}\n{process.log.read_text()}")
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+
+
+def until_done(cluster: Cluster, *arguments: object) -> tuple[float, float]:
+    return usage_of(cluster.start(*arguments))
 
 
 def until_ready(cluster: Cluster, *arguments: object) -> tuple[float, float]:
@@ -74,7 +88,7 @@ def restored(cluster: Cluster) -> Process:
 def send_through(cluster: Cluster, *files: Path) -> float:
     """Return the CPU seconds of one worker for the files."""
     worker, started = cluster.start("worker"), time.monotonic()
-    sending, _ = usage_of(cluster.start("send", *files, "--wait"))
+    sending, _ = until_done(cluster, "send", *files, "--wait")
     print(f"  `send --wait` took {time.monotonic() - started:.0f} s, and {sending:.1f} s of CPU")
     seconds, published = report(worker), cluster.recorded()
     same = "the same bytes as" if published == cluster.replayed(*files) else "DIFFERENT FROM"
@@ -96,11 +110,21 @@ def cpu(cluster: Cluster, shared: Path) -> None:
     print(f"  decoding and ordering the rows: {time.process_time() - started:.2f} s")
 
 
-def recovery(cluster: Cluster, shared: Path) -> None:
-    cluster.configure({"every": "1h"})
-    send_through(cluster, shared / NEWS)
-    shutil.rmtree(cluster.settings.state_dir)
-    restored(cluster)
+def commands(cluster: Cluster, shared: Path) -> None:
+    """Time the commands that read the topics, after the sample and after the news."""
+    out = cluster.folder / "out"
+    for name, file in {"sample": sample.PATH, "news": shared / NEWS}.items():
+        cluster.configure({"every": "1h", "kafka.topic_prefix": name})
+        send_through(cluster, file)
+        shutil.rmtree(cluster.settings.state_dir)
+        restored(cluster).end()
+        for command in COMMANDS:
+            words = [
+                word.format(name=name, out=out, sample=sample.PATH) for word in command.split()
+            ]
+            started, run = time.monotonic(), until_ready if command == "serve" else until_done
+            seconds, _ = run(cluster, *words)
+            print(f"{time.monotonic() - started:5.1f} s, {seconds:4.1f} s of CPU: {command}")
 
 
 def engagement(cluster: Cluster, shared: Path) -> None:
@@ -129,7 +153,7 @@ def fresh_cluster() -> Iterator[Cluster]:
 
 
 def main() -> None:
-    runs = {run.__name__: run for run in (cpu, recovery, engagement, backfill)}
+    runs = {run.__name__: run for run in (cpu, commands, engagement, backfill)}
     parser = measuring.parser(__doc__)
     parser.add_argument("--only", default=",".join(runs))
     arguments = parser.parse_args()

@@ -1,6 +1,6 @@
 """How fast the feed answers, and how soon 1,000 subscribers have a tick.
 
-    python -m benchmarks.feed [SHARED] [--subscribers 1000] [--stalled 20]
+    python -m benchmarks.feed [SHARED] [--input FILE] [--subscribers 1000] [--stalled 20]
 
 The server is this process, held to one core. The subscribers are a second process, on loopback;
 beside them some stalled ones ask for the whole history and read none of it. A tick's delay runs
@@ -14,6 +14,7 @@ import statistics
 import time
 from collections import deque
 from collections.abc import Iterable
+from itertools import islice
 from multiprocessing.connection import Connection
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -39,24 +40,32 @@ def load(server: Server, ticks: Iterable[Tick]) -> deque[Tick]:
             server.history.add(held.popleft())
             count += 1
     server.history.commit()
+    server.origin.mode = "archive"
     server.attend()
     print(f"{count:,} ticks loaded in {time.process_time() - started:.1f} s of CPU\n")
     return held
 
 
 def time_endpoints(url: str) -> None:
-    term = Client(url).terms().terms[0]
-    paths = ["status", "terms", "topics", f"terms/{term.term}", f"topics/{term.topic_id}"]
-    paths += ["search?q=美国", "search?q=美国 大选", "alerts", "hours", "cloud?start=2000-01-01"]
-    print(f"{'endpoint':34}{'median ms':>10}{'kB':>8}")
-    for path in [*(f"api/{path}" for path in paths), "alerts.atom"]:
+    client = Client(url)
+    term, hours = client.terms().terms[0], client.hours()
+    paths = ["terms", "topics", f"terms/{term.term}", f"topics/{term.topic_id}", "alerts"]
+    paths += [f"{path}?at={hours[len(hours) // 2].at:%Y-%m-%dT%H:%M}" for path in paths]
+    paths += ["search?q=美国", "search?q=美国 大选", "search?q=的&limit=1000", "alerts?limit=1000"]
+    paths += ["status", "hours", "cloud?start=2000-01-01"]
+    others = ["alerts.atom", "openapi.json", "asyncapi.json", "schemas/alert.json"]
+    print(f"{'median ms':>9}{'kB':>6}")
+    for path in [*(f"api/{path}" for path in paths), *others, "livez", "readyz", ""]:
         times = []
         for _ in range(REPEATS):
             started = time.perf_counter()
-            with urlopen(url + quote(path, safe="/?=")) as response:
+            with urlopen(url + quote(path, safe="/?=&")) as response:
                 size = len(response.read())
             times.append(time.perf_counter() - started)
-        print(f"/{path:33}{1000 * statistics.median(times):10.1f}{size / 1000:8.0f}")
+        print(f"{1000 * statistics.median(times):9.1f}{size / 1000:6.0f}  /{path}")
+    started = time.perf_counter()
+    count = sum(1 for _ in islice(client.ticks(after=hours[0].at), len(hours) - 1))
+    print(f"{1000 * (time.perf_counter() - started):9.0f}{'':8}/api/events, {count:,} past ticks")
 
 
 class Subscriber(asyncio.Protocol):
@@ -112,12 +121,13 @@ def time_ticks(server: Server, ticks: Iterable[Tick], pipe: Connection) -> None:
 
 def main() -> None:
     parser = measuring.parser(__doc__)
+    parser.add_argument("--input", type=Path, help="articles to use in place of the news")
     parser.add_argument("--subscribers", type=int, default=1000)
     parser.add_argument("--stalled", type=int, default=20)
     options = parser.parse_args()
     first, *others = sorted(os.sched_getaffinity(0))
     os.sched_setaffinity(0, {first})
-    news = options.shared / "data" / "news" / "articles.jsonl.gz"
+    news = options.input or options.shared / "data" / "news" / "articles.jsonl.gz"
     settings = load_settings(overrides={"web.port": 0}, environ={})
     with TemporaryDirectory() as replayed, serving(settings) as server:
         measuring.cost(*measuring.HOTVENT, "replay", news, "--out", replayed)
