@@ -25,6 +25,8 @@ from hotvent.streams.kafka.topics import Topics
 
 _TURN_SECONDS = 0.2
 _QUIET_CHECKPOINT_SECONDS = 5 * MINUTE
+# A checkpoint is held in memory whole, and is about as large as the rows since the last.
+_CHECKPOINT_BYTES = 2**27
 _log = structlog.get_logger()
 
 
@@ -41,7 +43,7 @@ class WindowAgent:
         self.checkpointing = asyncio.Lock()
         self.finished = asyncio.Event()
         """Set once it has stored its last checkpoint, after the worker began to stop."""
-        self._offset = 0
+        self._offset = self._unsaved_bytes = 0
         self._unsent: list[Outgoing] = []
         self._saved_at, self._saved_clock = -math.inf, 0
 
@@ -58,6 +60,7 @@ class WindowAgent:
                 break
             await self._take(window, unpack(record.value or b"", Batch | Mark))  # type: ignore[arg-type]
             self._offset = record.offset + 1
+            self._unsaved_bytes += len(record.value or b"")
         await self._publish()
         if cursor.revoked:
             return
@@ -110,7 +113,7 @@ class WindowAgent:
         """Prefer the moment after a tick, when the next is furthest away."""
         age, every = time.monotonic() - self._saved_at, self._settings.worker.checkpoint_every
         if window.detector.clock != self._saved_clock:
-            return age >= every or not self._saved_clock
+            return age >= every or self._unsaved_bytes > _CHECKPOINT_BYTES or not self._saved_clock
         return age >= max(every, _QUIET_CHECKPOINT_SECONDS)
 
     async def _checkpoint(self, window: Window, cursor: Cursor) -> None:
@@ -121,3 +124,4 @@ class WindowAgent:
             with CHECKPOINT_SECONDS.time():
                 await self._checkpoints.write(self._offset, window.save, still_ours)
         self._saved_at, self._saved_clock = time.monotonic(), window.detector.clock
+        self._unsaved_bytes = 0

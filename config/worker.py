@@ -15,7 +15,8 @@ class WorkerSettings(Section, frozen=True):
     port: Annotated[int, Meta(ge=0, le=65535)] = 0
     """Their port. 0 picks a free one, which the first log line names."""
     checkpoint_every: Duration = Duration(30)
-    """The least time between two checkpoints. A crash repeats the work done since the last."""
+    """The least time between two checkpoints, unless 128 MiB of rows come sooner. A crash repeats
+    the work done since the last."""
     session_timeout: Duration = Duration(10)
     """How long the broker waits for a silent worker before it hands its partitions on."""
     stall_timeout: Duration = Duration(2 * MINUTE)
