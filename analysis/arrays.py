@@ -41,7 +41,8 @@ def locate(known: Keys, keys: Keys) -> tuple[Ints, Mask]:
 
 def run_starts(column: NDArray[Any], *others: NDArray[Any]) -> Ints:
     """Return where any of the columns, which are equally long, takes a new value."""
-    changes = np.ones(len(column), np.bool_)
+    changes = np.empty(len(column), np.bool_)
+    changes[:1] = True
     np.not_equal(column[1:], column[:-1], out=changes[1:])
     for other in others:
         changes[1:] |= other[1:] != other[:-1]
@@ -49,8 +50,9 @@ def run_starts(column: NDArray[Any], *others: NDArray[Any]) -> Ints:
 
 
 def run_lengths(starts: Ints, total: int) -> Ints:
-    ends: Ints = np.concatenate([starts[1:], [total]])
-    return ends[: len(starts)] - starts
+    lengths = total - starts
+    lengths[:-1] -= lengths[1:]
+    return lengths
 
 
 def distinct(values: NDArray[Any]) -> NDArray[Any]:
@@ -80,6 +82,16 @@ def best_of_each(values: Floats, bounds: Ints, count: int) -> Ints:
 def sum_by(groups: Ints, values: NDArray[Any], count: int = 0) -> Floats:
     """Return the sum of the values in each group, for at least `count` groups."""
     return np.bincount(groups, values, count).astype(np.float64, copy=False)
+
+
+def renumbered(labels: Ints) -> Ints:
+    """Number small labels from 0 without gaps, in the same order.
+
+    >>> renumbered(np.array([7, 3, 7])).tolist()
+    [1, 0, 1]
+    """
+    numbers: Ints = np.minimum(np.bincount(labels), 1).cumsum()
+    return numbers[labels] - 1
 
 
 def grouped(values: NDArray[Any]) -> tuple[NDArray[Any], Ints]:

@@ -30,12 +30,13 @@ class Table:
         self.rows = owners(self.bounds)
 
         used = np.zeros(vocabulary.capacity, np.bool_)
-        used[articles.slots] = True
-        slots = vocabulary.by_key[used.take(vocabulary.by_key)]
+        used[cell_slots := articles.slots.astype(np.intp)] = True
+        slots = used.nonzero()[0]
+        slots = slots.take(vocabulary.keys.take(slots).argsort())
         column_of = np.empty(vocabulary.capacity, np.int32)
-        column_of[slots] = np.arange(len(slots))
-        self.columns: Ints = column_of.take(articles.slots)
-        self.weights = articles.weights * ~vocabulary.is_stop.take(articles.slots)
+        column_of[slots] = np.arange(len(slots), dtype=np.int32)
+        self.columns: Ints = column_of.take(cell_slots).astype(np.intp)
+        self.weights = articles.weights * ~vocabulary.is_stop.take(cell_slots)
         self.in_headline = articles.in_headline
 
         self.keys, self.prior_idf = vocabulary.keys.take(slots), vocabulary.prior_idf.take(slots)

@@ -3,11 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.cluster.hierarchy import linkage
 from scipy.sparse import csr_array
-from scipy.spatial.distance import squareform
 
-from hotvent.analysis.arrays import Floats, Ints, Mask, grouped, owners, run_starts, sum_by
+from hotvent.analysis.arrays import Floats, Ints, Mask, owners, renumbered, sum_by
 
 _ITERATIONS = 2
 _GRAIN = 1024
@@ -68,10 +66,29 @@ def nearest_cluster(vectors: csr_array, members: csr_array, labels: Ints) -> tup
 
 
 def block_sums(similarity: Floats, labels: Ints) -> Floats:
-    """Return the sum of the cosines between each two clusters."""
-    count = labels.max(initial=-1) + 1
-    blocks = labels[:, None] * count + labels
-    return sum_by(blocks.ravel(), similarity.ravel()).reshape(count, count)
+    """Return the sum of the cosines between each two clusters. It is exact, and so symmetric."""
+    count, (first, second) = labels.max(initial=-1) + 1, _where(similarity != 0)
+    grains = np.rint(similarity[first, second] * _GRAIN**2)
+    blocks = (labels * count).take(first) + labels.take(second)
+    return sum_by(blocks, grains / _GRAIN**2, count * count).reshape(count, count)
+
+
+def islands(close: Mask) -> Ints:
+    """Label the connected components of a symmetric matrix."""
+    (first, second), labels = _where(close), np.arange(len(close))
+    while True:
+        lowest = labels.copy()
+        np.minimum.at(lowest, first, labels.take(second))
+        if (lowest == labels).all():
+            return renumbered(labels)
+        labels = lowest.take(lowest)
+
+
+def _where(marked: Mask) -> tuple[Ints, Ints]:
+    """Return what `nonzero` does for a matrix, several times as fast."""
+    places = marked.ravel().nonzero()[0]
+    rows = places // len(marked)
+    return rows, places - rows * len(marked)
 
 
 class _Pairs(NamedTuple):
@@ -94,72 +111,77 @@ def _bisect(similarity: Floats, cohesion: float) -> Ints:
     connects would be parted in the end, so they start apart.
     """
     labels = islands(similarity >= cohesion)
-    first, second = np.divmod(np.flatnonzero(labels == labels[:, None]), len(labels))
-    pairs = _Pairs(first, second, similarity[first, second]).where(first != second)
+    narrow = labels.astype(np.int32)
+    first, second = _where(narrow == narrow[:, None])
+    pairs = _Pairs(first, second, similarity[first, second].astype(float)).where(first != second)
     while True:
         totals = sum_by(pairs.first, pairs.cosines, len(labels))
         others = np.bincount(pairs.first, minlength=len(labels))
         loose = np.bincount(labels, totals < cohesion * others).take(labels) > 0
-        if not loose.any():
+        if not np.count_nonzero(loose):
             return labels
         pairs = pairs.where(loose.take(pairs.first))
-        labels = grouped(2 * labels + (_two_means(pairs, labels, totals, similarity) & loose))[1]
+        labels = renumbered(2 * labels + _two_means(pairs, labels, loose, totals, similarity))
         pairs = pairs.where(labels.take(pairs.first) == labels.take(pairs.second))
 
 
-def islands(close: Mask) -> Ints:
-    """Label the connected components of a symmetric matrix."""
-    first, second = np.divmod(np.flatnonzero(close), len(close))
-    labels = np.arange(len(close))
-    while True:
-        lowest = labels.copy()
-        np.minimum.at(lowest, first, labels.take(second))
-        if (lowest == labels).all():
-            return grouped(labels)[1]
-        labels = lowest.take(lowest)
-
-
-def _two_means(pairs: _Pairs, labels: Ints, totals: Floats, similarity: Floats) -> Mask:
-    """Give each row a side of its cluster, by K-means seeded at the medoid and far from it."""
+def _two_means(
+    pairs: _Pairs, labels: Ints, loose: Mask, totals: Floats, similarity: Floats
+) -> Mask:
+    """Give each loose row a side of its cluster, by K-means seeded at the medoid and far from it."""
     rows, own = np.arange(len(labels)), similarity.diagonal()
-    medoids = _best(labels, totals)
-    to_medoid = similarity[rows, medoids[labels]]
-    remoteness = -to_medoid
-    remoteness[medoids] = -np.inf
-    opposites = _best(labels, remoteness)
-    far: Mask = similarity[rows, opposites[labels]] >= to_medoid
+    medoids = _lowest(labels, -totals)
+    to_medoid = similarity[rows, medoids]
+    opposites = _lowest(labels, np.where(rows == medoids, np.inf, to_medoid))
+    free = loose & (rows != medoids) & (rows != opposites)
+    far: Mask = np.where(free, similarity[rows, opposites] >= to_medoid, loose & (rows != medoids))
     for _ in range(_ITERATIONS):
-        far[opposites], far[medoids] = True, False
-        to_far = sum_by(pairs.first, pairs.cosines * far.take(pairs.second), len(rows)) + far * own
-        far = _error(far, to_far, labels) < _error(~far, totals + own - to_far, labels)
-    far[opposites], far[medoids] = True, False
+        halves = 2 * labels + far
+        other_halves = halves ^ 1
+        apart = far.take(pairs.first) != far.take(pairs.second)
+        to_other = sum_by(pairs.first, pairs.cosines * apart, len(rows))
+        to_own = totals + own - to_other
+        sizes = np.maximum(np.bincount(halves, minlength=2 * len(rows)), 1.0)
+        norms = sum_by(halves, to_own, len(sizes)) / (2 * sizes * sizes)
+        # Half the squared distance to a half's mean, less a constant.
+        here = norms[halves] - to_own / sizes[halves]
+        moves = free & (norms[other_halves] - to_other / sizes[other_halves] < here)
+        if not np.count_nonzero(moves):
+            break
+        far ^= moves
     return far
 
 
-def _error(members: Mask, dots: Floats, labels: Ints) -> Floats:
-    """Return each row's squared distance to the mean of its cluster's members, less a constant."""
-    sizes = np.maximum(sum_by(labels, members), 1)
-    error: Floats = (sum_by(labels, dots * members) / sizes**2)[labels] - 2 * dots / sizes[labels]
-    return error
-
-
-def _best(labels: Ints, scores: Floats) -> Ints:
-    order = np.lexsort((-scores, labels))
-    return order[run_starts(labels[order])]
+def _lowest(labels: Ints, scores: Floats | Ints) -> Ints:
+    """Return, for each row, the first row of its cluster that has the lowest score."""
+    order = scores.argsort(kind="stable")[::-1]
+    lowest = np.empty(len(labels), np.intp)
+    lowest[labels[order]] = order  # the last one stays
+    return lowest[labels]
 
 
 def _merge(similarity: Floats, leaves: Ints, link: float) -> Ints:
-    count, sizes = len(leaves), np.bincount(leaves)
-    means = block_sums(similarity, leaves) / sizes / sizes[:, None]
-    np.fill_diagonal(means, 2)
-    # scipy's HAC starts from single rows, so each row stands in for its whole leaf.
-    distances = 2 - squareform(means.take(leaves, 0).take(leaves, 1), checks=False)
-    merges = linkage(np.maximum(distances, 0), "average")
-    pairs = merges[merges[:, 2] <= 2 - link, :2].astype(np.int64)
-    parents = np.arange(count + len(pairs))
-    parents[pairs] = np.arange(count, count + len(pairs))[:, None]
-    while not np.array_equal(roots := parents[parents], parents):
+    """Merge every two clusters that are each other's nearest, in rounds, while they are linked.
+
+    A merged cluster is no nearer to a third than the nearer of its parts was. So this gives what
+    merging the closest pair each time would, and a cluster with no link is finished.
+    """
+    sums, sizes = block_sums(similarity, leaves), np.bincount(leaves).astype(float)
+    np.fill_diagonal(sums, -np.inf)
+    parents, unfinished = np.arange(len(sizes)), np.arange(len(sizes))
+    while len(unfinished) > 1:
+        means, places = sums / (sizes * sizes[:, None]), np.arange(len(sizes))
+        nearest = means.argmax(axis=1)
+        linked = means[places, nearest] >= link
+        taken = (linked & (nearest[nearest] == places) & (nearest < places)).nonzero()[0]
+        into = nearest[taken]
+        parents[unfinished[taken]] = unfinished[into]
+        sizes[into] += sizes[taken]
+        sums[into] += sums[taken]
+        sums[:, into] += sums[:, taken]
+        linked[taken] = False
+        kept = linked.nonzero()[0]
+        unfinished, sizes, sums = unfinished[kept], sizes[kept], sums.take(kept, 0).take(kept, 1)
+    while np.count_nonzero((roots := parents[parents]) != parents):
         parents = roots
-    _, firsts, labels = np.unique(parents[:count], return_index=True, return_inverse=True)
-    ranks: Ints = firsts.argsort().argsort()[labels]
-    return ranks
+    return renumbered(_lowest(parents[leaves], np.arange(len(leaves))))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hotvent.analysis.arrays import Floats, Ints, grouped, run_starts, sum_by
+from hotvent.analysis.arrays import Floats, Ints, grouped, renumbered, run_starts, sum_by
 from hotvent.analysis.terms.table import Table
 from hotvent.analysis.topics.clustering import block_sums, islands
 
@@ -20,18 +20,24 @@ def join_dialects(similarity: Floats, labels: Ints, voices: Ints) -> Ints:
     Outlets may word one story differently throughout, down to its names (川普, 特朗普). A centroid
     averages out what is particular to each article, and so still sees the likeness.
     """
-    sizes = np.bincount(labels)
-    if np.count_nonzero(sizeable := sizes >= DIALECT_SIZE) < 2:
+    if len(sizeable := (np.bincount(labels) >= DIALECT_SIZE).nonzero()[0]) < 2:
         return labels
+    rows = (np.bincount(labels)[labels] >= DIALECT_SIZE).nonzero()[0]
+    similarity, clusters = similarity.take(rows, 0).take(rows, 1), renumbered(labels[rows])
     # Centroids of short texts meet by chance too, so they keep their vectors' discount.
-    lengths = np.sqrt(sum_by(labels, similarity.diagonal()) / sizes)
-    close = _cosines(similarity, labels) * lengths * lengths[:, None] >= DIALECT_COSINE
-    apart = _cosines((voices == voices[:, None]).astype(np.float32), labels) < SAME_SOURCES
-    return islands(close & apart & sizeable & sizeable[:, None])[labels]
+    lengths = np.sqrt(sum_by(clusters, similarity.diagonal()) / np.bincount(clusters))
+    close = _cosines(block_sums(similarity, clusters)) * lengths * lengths[:, None]
+    np.fill_diagonal(close, 0)
+    if close.max() < DIALECT_COSINE:
+        return labels
+    apart = _cosines(block_sums((voices[rows] == voices[rows, None]) * 1.0, clusters)) < SAME_SOURCES
+    joined = islands((close >= DIALECT_COSINE) & apart)
+    merged = np.arange(labels.max() + 1)
+    merged[sizeable] = sizeable[(joined == joined[:, None]).argmax(axis=1)]
+    return renumbered(merged[labels])
 
 
-def _cosines(similarity: Floats, labels: Ints) -> Floats:
-    sums = block_sums(similarity, labels)
+def _cosines(sums: Floats) -> Floats:
     lengths = np.sqrt(np.maximum(sums.diagonal(), 1e-9))
     return sums / lengths / lengths[:, None]
 

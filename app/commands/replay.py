@@ -39,7 +39,7 @@ def replay(files: tuple[Path, ...], out: Path | None, csv: bool, settings: Setti
         settings = with_recorded_every(files, settings)
     problems, tick, ticks = Problems(), None, 0
     with _writer(out, csv, files) as write, Progress() as progress:
-        for tick in play(read_stream(files, settings, problems, progress), settings, ahead=True):
+        for tick in play(read_stream(files, settings, problems, progress), settings, ahead=False):
             write(tick)
             ticks += 1
         if not tick:
