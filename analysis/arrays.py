@@ -95,15 +95,24 @@ def renumbered(labels: Ints) -> Ints:
 
 
 def grouped(values: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
-    """Return the distinct values, sorted, and the place of each value among them.
+    """Return the distinct values, sorted, and the place of each among them. None is negative.
 
     >>> [array.tolist() for array in grouped(np.array([7, 3, 7]))]
     [[3, 7], [1, 0, 1]]
     """
-    order = values.argsort()
-    values = values.take(order)
-    places = np.zeros(len(values), np.int64)
-    starts = run_starts(values)
-    places[starts[1:]] = 1
-    places[order] = places.cumsum()
+    values, order = _sorted(values)
+    starts, places = run_starts(values), np.empty(len(values), np.int64)
+    places[order] = np.arange(len(starts)).repeat(run_lengths(starts, len(values)))
     return values.take(starts), places
+
+
+def _sorted(values: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
+    """Return integers that are not negative in order, and where each came from."""
+    bits = len(values).bit_length()
+    if values.dtype != np.int64 or not bits or values.max() >> 63 - bits:
+        return values.take(order := values.argsort()), order
+    # Where the place fits beside the value, one plain sort is three times as fast.
+    packed = values << bits
+    packed |= np.arange(len(values))
+    packed.sort()
+    return packed >> bits, packed & (2**bits - 1)

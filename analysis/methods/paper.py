@@ -3,10 +3,11 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from hotvent.analysis.arrays import Floats, Ints, best_of_each, distinct, sum_by
+from hotvent.analysis.arrays import Floats, Ints, best_of_each, bounds_of, distinct, owners, sum_by
 from hotvent.analysis.snapshots import Topic
 from hotvent.analysis.terms import paper
 from hotvent.analysis.terms.passage import Passage
+from hotvent.analysis.terms.profile import Group, Profile
 from hotvent.analysis.terms.standing import Name, Placing
 from hotvent.analysis.terms.table import Table
 from hotvent.analysis.text.keys import length_of
@@ -34,11 +35,11 @@ def rank(
 
     holders = [table.rows[table.columns == column] for column in hot]
     vectors = unit_rows(weights, table.columns, table.bounds, len(table.keys))
-    stories = [Story(rows, float(len(rows)), 0, 0) for rows in _k_means(vectors, holders)]
-    tracks = board.post(table, vectors, stories)
+    clusters = _k_means(vectors, holders)
+    tracks = board.post(table.now, _stories(table, vectors, clusters) if clusters else [])
     placings = []
     for column, rows in zip(hot, holders, strict=True):
-        home = np.argmax([np.isin(rows, story.rows).sum() for story in stories])
+        home = np.argmax([np.isin(rows, cluster).sum() for cluster in clusters])
         factors = float(adjustment[column]), float(attention[column])
         name = _name(table, int(table.keys[column]), rows)
         placings.append(Placing(name, *factors, tracks[home].id, float(time[column])))
@@ -67,6 +68,12 @@ def _k_means(vectors: csr_array, holders: list[Ints]) -> list[Ints]:
         if len(before) == len(clusters) and all(map(np.array_equal, before, clusters)):
             break
     return sorted(clusters, key=len, reverse=True)
+
+
+def _stories(table: Table, vectors: csr_array, clusters: list[Ints]) -> list[Story]:
+    sizes = list(map(len, clusters))
+    profile = Profile(table, vectors, np.concatenate(clusters), owners(bounds_of(sizes)))
+    return [Story(Group(profile, index), float(size), 0, 0) for index, size in enumerate(sizes)]
 
 
 def _name(table: Table, key: int, rows: Ints) -> Name:

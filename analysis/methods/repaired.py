@@ -4,7 +4,7 @@ from hotvent.analysis.snapshots import Topic
 from hotvent.analysis.terms.standing import Placing
 from hotvent.analysis.terms.table import Table
 from hotvent.analysis.topics.board import Board
-from hotvent.analysis.topics.stories import Story, find_stories, vectors_of
+from hotvent.analysis.topics.stories import Story, find_stories
 from hotvent.analysis.topics.tracking import Track
 from hotvent.config.detection import RankingSettings
 
@@ -19,13 +19,9 @@ def rank(
 
     A story that is urgent but not yet among the hottest follows them, so that its term has a topic.
     """
-    vectors = vectors_of(table)
-    stories = find_stories(table, vectors, settings)
-    by_heat = range(len(stories))
-    urgent = sorted(by_heat, key=lambda index: -stories[index].urgency)[: settings.top]
-    listed = sorted({*by_heat[: settings.top], *urgent})
-    tracks = board.post(table, vectors, [stories[index] for index in listed])
-    firsts = [(stories[index], tracks[listed.index(index)]) for index in urgent]
+    stories = find_stories(table, settings)
+    tracks = board.post(table.now, stories)
+    firsts = sorted(zip(stories, tracks, strict=True), key=lambda pair: -pair[0].urgency)
     seconds = [pair for pair in firsts if pair[0].heat >= _SECOND_PLACE * settings.least_heat]
     placings = _place([*firsts, *seconds][: settings.top])
     return placings, [track.topic for track in tracks if track.topic]

@@ -29,7 +29,7 @@ class Side(NamedTuple):
     central: Ints
     """Some of the members, the most typical first."""
     columns: Ints
-    """The words that it uses twice as much as the rest of the event does, in order."""
+    """The words that it uses twice as much as the rest of the event does."""
     lifts: Floats
     """By how much."""
     holders: Ints
@@ -95,9 +95,11 @@ def numbered(sides: Sequence[Side], count: int) -> Ints:
 
 def terms_of(side: Side, keys: Keys, headline: str, tokens: Keys) -> list[str]:
     """Return the words of a headline that best set its aspect apart. `keys` names the columns."""
-    places, found = locate(keys[side.columns], tokens)
+    by_key = keys[side.columns].argsort()
+    places, found = locate(keys[side.columns[by_key]], tokens)
     if not found.any():
         return []
+    places = by_key[places]
     lifts, holders = side.lifts[places] * found, side.holders[places] * found
     lengths, chinese = length_of(tokens), kind_of(tokens) == HAN
     lone = chinese & (lengths == 1)

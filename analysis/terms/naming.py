@@ -2,12 +2,10 @@
 
 import numpy as np
 
-from hotvent.analysis.arrays import Ints
 from hotvent.analysis.terms.passage import Passage
 from hotvent.analysis.terms.phrases import is_fragment, is_proper, whole_name
-from hotvent.analysis.terms.profile import Profile, fitness_of
+from hotvent.analysis.terms.profile import Group, fitness_of
 from hotvent.analysis.terms.standing import Name
-from hotvent.analysis.terms.table import Table
 from hotvent.analysis.text.lexicon import part_of_speech
 from hotvent.analysis.windows.intake import tokens_of
 
@@ -19,17 +17,16 @@ _NAMES, _RECOUNTED, _READ = 5, 12, 40
 _WEAKEST = 0.1
 
 
-def names_of(table: Table, rows: Ints) -> list[Name]:
+def names_of(group: Group) -> list[Name]:
     """Return a few names for a group of articles. Of a large group, an even sample is read."""
-    size, rows = len(rows), rows[:: (len(rows) - 1) // _READ + 1]
-    articles = [table.entries[row].row for row in rows.tolist()]
-    passage = Passage(articles)
+    read = slice(None, None, (len(group.rows) - 1) // _READ + 1)
+    passage = Passage(group.articles[read])
     candidates: list[tuple[float, str, Name]] = []
-    for key, score in _fittest_words(table, rows, size)[: _NAMES + 1]:
+    for key, score in _fittest_words(group, read)[: _NAMES + 1]:
         word = passage.word(key)
-        if any(word in folded for _, folded, _ in candidates):
+        if not word or any(word in folded for _, folded, _ in candidates):
             continue
-        span = whole_name(passage, word, table.memory.lexicon)
+        span = whole_name(passage, word, group.table.memory.lexicon)
         if len(folded := passage.folded_at(span)) > 1:
             score *= max(_appeal(word), _appeal(folded)) if len(word) > 1 else _appeal(folded)
             score *= _FRAGMENT if is_fragment(passage, span) else 1
@@ -42,20 +39,19 @@ def names_of(table: Table, rows: Ints) -> list[Name]:
     return list(names.values())[:_NAMES]
 
 
-def _fittest_words(table: Table, rows: Ints, size: int) -> list[tuple[int, float]]:
+def _fittest_words(group: Group, read: slice) -> list[tuple[int, float]]:
     """Return the keys and fitness of the best headline words, counted over the whole texts."""
-    profile = Profile(table, rows, np.array([0, len(rows)]))
-    estimate = profile.fitness()
-    best = np.argsort(-estimate, kind="stable")[: min(_RECOUNTED, np.count_nonzero(estimate))]
-    columns = profile.columns[best]
-    tokens, bounds = tokens_of([table.entries[row].row for row in rows.tolist()])
-    holds = np.logical_or.reduceat(tokens == table.keys[columns, None], bounds[:-1], axis=1)
-    in_texts = (holds * profile.shares).sum(axis=1)
-    holders = (holds & ~table.is_copy[rows]).sum(axis=1) * (size / len(rows))
-    fitness = fitness_of(table, columns, profile.in_headlines[best], in_texts, holders)
-    order = np.argsort(-fitness, kind="stable")
-    order = order[fitness[order] > _WEAKEST * fitness.max(initial=0)]
-    return list(zip(table.keys[columns[order]].tolist(), fitness[order].tolist(), strict=True))
+    table, profile, rows = group.table, group.profile, group.rows[read]
+    best = group.best_pairs(profile.fitness, _RECOUNTED)
+    columns, shares = profile.columns[best], profile.shares[group.places][read]
+    keys, (tokens, bounds) = table.keys[columns], tokens_of(group.articles[read])
+    holds = np.logical_or.reduceat(tokens == keys[:, None], bounds[:-1], axis=1)
+    in_texts = (holds * (shares / shares.sum())).sum(axis=1)
+    holders = (holds & ~table.is_copy[rows]).sum(axis=1) * (len(group.rows) / len(rows))
+    fitness = fitness_of(table, columns, profile.in_headlines[best], in_texts, holders).tolist()
+    least = _WEAKEST * max(fitness, default=0)
+    words = zip(keys.tolist(), fitness, strict=True)
+    return sorted((word for word in words if word[1] > least), key=lambda word: -word[1])
 
 
 def _appeal(word: str) -> float:

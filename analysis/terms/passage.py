@@ -44,9 +44,10 @@ class Passage:
         """For each offset, whether a token starts there."""
 
     def word(self, key: int) -> str:
-        """Return the folded text of a token that the passage holds."""
-        start = int(self._offsets[(self._tokens == np.uint64(key)).argmax()])
-        return self.folded[start : start + (key & LONGEST)]
+        """Return the folded text of a token, or nothing if the passage does not hold it."""
+        place = (self._tokens == np.uint64(key)).argmax()
+        start = int(self._offsets[place])
+        return self.folded[start : start + (key & LONGEST)] if self._tokens[place] == key else ""
 
     def find(self, word: str) -> Span:
         """Return a folded word's uses. A Chinese one is found however its context was cut."""

@@ -3,8 +3,10 @@
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from hotvent.analysis.arrays import Floats, Ints, Mask, bounds_of, grouped, owners, sum_by
+from hotvent.analysis.records import TermRow
 from hotvent.analysis.terms.table import Table
 from hotvent.config.values import HOUR
 
@@ -19,25 +21,28 @@ _SPECIFIC = 0.65
 class Profile:
     """Has one pair for each group and each term in it, group by group.
 
-    `rows` are the groups' rows in the table, end to end, and `bounds` says where each starts.
+    `rows` are rows of the table and of `vectors`, and `groups` numbers their groups from 0.
     """
 
-    def __init__(self, table: Table, rows: Ints, bounds: Ints) -> None:
-        self.table, self.rows, self.sizes = table, rows, np.diff(bounds)
-        self.group_of_row = owners(bounds)
-        self.cells, cell_bounds = table.cells_of(rows)
-        self.row_of_cell = owners(cell_bounds)
+    def __init__(self, table: Table, vectors: csr_array, rows: Ints, groups: Ints) -> None:
+        self.table, self.vectors, self.sizes = table, vectors, np.bincount(groups)
+        self.rows = rows.take(np.lexsort((table.times.take(rows), groups)))
+        """Group by group, the oldest first."""
+        self.row_bounds = bounds_of(self.sizes)
+        self.group_of_row = owners(self.row_bounds)
+        self.cells, self.cell_bounds = table.cells_of(self.rows)
+        self.row_of_cell = owners(self.cell_bounds)
         """A place in `rows`."""
-        width = len(table.keys)
-        groups = self.group_of_row.take(self.row_of_cell)
-        pairs, self.pair_of_cell = grouped(groups * width + table.columns.take(self.cells))
-        self.groups, self.columns = np.divmod(pairs, width)
-        self.bounds = bounds_of(np.bincount(self.groups, minlength=len(self.sizes)))
+        self.values: Floats = vectors.data.take(self.cells)
+        shift = len(table.keys).bit_length()
+        offsets = (self.group_of_row << shift).take(self.row_of_cell)
+        pairs, self.pair_of_cell = grouped(offsets | table.columns.take(self.cells))
+        self.groups, self.columns = pairs >> shift, pairs & (2**shift - 1)
+        self.bounds = self.groups.searchsorted(np.arange(len(self.sizes) + 1))
         self.holders = np.bincount(self.pair_of_cell)
         """The articles of its group, copies too, that have each term as a feature."""
-
-    def sums(self, cell_values: Floats | Mask) -> Floats:
-        return sum_by(self.pair_of_cell, cell_values, len(self.groups))
+        self.centroids = self._sums(self.values)
+        """The sum of each group's vectors."""
 
     @cached_property
     def shares(self) -> Floats:
@@ -49,16 +54,42 @@ class Profile:
     @cached_property
     def in_headlines(self) -> Floats:
         """The share of its group whose headline holds each term; zero for a stop word."""
-        counted = self.table.in_headline.take(self.cells) & (
-            self.table.weights.take(self.cells) > 0
-        )
-        return self.sums(self.shares.take(self.row_of_cell) * counted)
+        cells = self.table.in_headline.take(self.cells).nonzero()[0]
+        shares = self.shares.take(self.row_of_cell.take(cells))
+        shares *= self.table.weights.take(self.cells.take(cells)) > 0
+        return sum_by(self.pair_of_cell.take(cells), shares, len(self.groups))
 
+    @cached_property
     def fitness(self) -> Floats:
-        """Return how well each term names its group, as far as the features tell."""
-        in_texts = self.sums(self.shares.take(self.row_of_cell))
-        holders = self.sums(~self.table.is_copy.take(self.rows).take(self.row_of_cell))
+        """How well each term names its group, as far as the features tell."""
+        in_texts = self._sums(self.shares.take(self.row_of_cell))
+        holders = self._sums((~self.table.is_copy.take(self.rows)).take(self.row_of_cell))
         return fitness_of(self.table, self.columns, self.in_headlines, in_texts, holders)
+
+    def _sums(self, cell_values: Floats | Mask) -> Floats:
+        return sum_by(self.pair_of_cell, cell_values, len(self.groups))
+
+
+class Group:
+    """One group of a profile. The slices are its parts of the profile's arrays."""
+
+    def __init__(self, profile: Profile, index: int) -> None:
+        self.profile, self.table = profile, profile.table
+        first, last = profile.row_bounds[index : index + 2].tolist()
+        self.places, self.rows = slice(first, last), profile.rows[first:last]
+        self.cells = slice(profile.cell_bounds[first], profile.cell_bounds[last])
+        self.pairs = slice(profile.bounds[index], profile.bounds[index + 1])
+
+    @cached_property
+    def articles(self) -> list[TermRow]:
+        return [self.table.entries[row].row for row in self.rows.tolist()]
+
+    def best_pairs(self, values: Floats, count: int) -> Ints:
+        """Return up to `count` of its pairs whose values are largest, and above zero."""
+        own = values[self.pairs]
+        above = (own > 0).nonzero()[0]
+        best: Ints = above[(-own[above]).argsort(kind="stable")[:count]] + self.pairs.start
+        return best
 
 
 def fitness_of(

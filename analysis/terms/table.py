@@ -14,7 +14,7 @@ _SUSPECT_RISE = 1
 
 
 class Table:
-    """Rows are the day's articles, columns its features in the order of their keys.
+    """Rows are the day's articles, columns its features in the order of their last use.
 
     `rows`, `columns`, `weights` and `in_headline` have one value for each cell that is filled.
     """
@@ -29,13 +29,12 @@ class Table:
         self.bounds = bounds_of(articles.columns["features"])
         self.rows = owners(self.bounds)
 
-        used = np.zeros(vocabulary.capacity, np.bool_)
-        used[cell_slots := articles.slots.astype(np.intp)] = True
-        slots = used.nonzero()[0]
-        slots = slots.take(vocabulary.keys.take(slots).argsort())
-        column_of = np.empty(vocabulary.capacity, np.int32)
-        column_of[slots] = np.arange(len(slots), dtype=np.int32)
-        self.columns: Ints = column_of.take(cell_slots).astype(np.intp)
+        cell_slots, cells = articles.slots.astype(np.intp), np.arange(len(self.rows), dtype=np.int32)
+        by_slot = np.empty(vocabulary.capacity, np.int32)
+        by_slot[cell_slots] = cells  # the last one stays
+        slots = cell_slots.take((by_slot.take(cell_slots) == cells).nonzero()[0])
+        by_slot[slots] = cells[: len(slots)]
+        self.columns: Ints = by_slot.take(cell_slots).astype(np.intp)
         self.weights = articles.weights * ~vocabulary.is_stop.take(cell_slots)
         self.in_headline = articles.in_headline
 
@@ -67,4 +66,4 @@ class Table:
         """Return the filled cells of some rows, end to end, and their bounds."""
         sizes = self.bounds[rows + 1] - self.bounds[rows]
         bounds = bounds_of(sizes)
-        return np.repeat(self.bounds[rows] - bounds[:-1], sizes) + np.arange(bounds[-1]), bounds
+        return (self.bounds[rows] - bounds[:-1]).repeat(sizes) + np.arange(bounds[-1]), bounds

@@ -2,17 +2,18 @@
 
 from collections import Counter
 from datetime import datetime
+from functools import cache
+from itertools import repeat
+from math import hypot
 from typing import Any
 
-import numpy as np
 from msgspec.structs import replace
-from scipy.sparse import csr_array
 
-from hotvent.analysis.arrays import Ints, grouped
 from hotvent.analysis.snapshots import Period, Timeline, Topic
 from hotvent.analysis.terms.naming import names_of
-from hotvent.analysis.terms.table import Table
-from hotvent.analysis.topics.description import Description, describe
+from hotvent.analysis.terms.profile import Group
+from hotvent.analysis.terms.standing import Name
+from hotvent.analysis.topics.description import Description, describe, holder_of
 from hotvent.analysis.topics.lifecycle import AFTER, BEFORE, recount, stage_of
 from hotvent.analysis.topics.stories import Story
 from hotvent.analysis.topics.tracking import Centroid, Track, Tracker
@@ -20,8 +21,8 @@ from hotvent.config.settings import Settings
 from hotvent.config.values import DAY, HOUR
 
 MOST_IDS, MOST_SOURCES = 500, 20
-_CENTROID_TERMS, _CENTROID_ARTICLES = 20, 200
-# A story is described anew once this share of its articles has come or gone, or one that it quotes.
+_CENTROID_TERMS = 20
+# A story is named and described anew once this share of its articles has come or gone.
 _TURNOVER = 0.25
 
 
@@ -33,18 +34,19 @@ class Board:
         self._paper = settings.method == "paper"
         self.tracker = Tracker(tracks)
 
-    def post(self, table: Table, vectors: csr_array, stories: list[Story]) -> list[Track]:
+    def post(self, now: int, stories: list[Story]) -> list[Track]:
         """Return each story's track, with its topic as of now."""
-        self.tracker.forget(table.now - self._memory)
-        members = [table.serials[story.rows].tolist() for story in stories]
-        tracks = self.tracker.follow(
-            table.now, members, lambda index: _centroid(table, vectors, stories[index].rows)
-        )
-        for story, serials, track in zip(stories, members, tracks, strict=True):
+        self.tracker.forget(now - self._memory)
+        members = [story.group.table.serials[story.group.rows].tolist() for story in stories]
+        centroid_of = cache(lambda index: _centroid(stories[index].group))
+        tracks = self.tracker.follow(now, members, centroid_of)
+        for index, (story, serials, track) in enumerate(zip(stories, members, tracks, strict=True)):
             fields = {}
             if serials != track.serials or not track.topic:
-                fields = self._articles_changed(table, vectors, story.rows, serials, track)
-            fields |= self._present(table, story, track)
+                if renewed := _turn_over(track, serials):
+                    self.tracker.recentre(track, centroid_of(index))
+                fields = self._counted(story.group, track) | self._told(story.group, track, renewed)
+            fields |= self._present(story, track)
             track.topic = replace(track.topic, **fields) if track.topic else Topic(**fields)
         return tracks
 
@@ -61,50 +63,37 @@ class Board:
                 track.topic, track.serials = None, []
         return ended
 
-    def _articles_changed(
-        self, table: Table, vectors: csr_array, rows: Ints, serials: list[int], track: Track
-    ) -> dict[str, Any]:
-        """Return the fields that follow from the articles."""
-        rows = rows[table.times[rows].argsort(kind="stable")]
-        articles = [table.entries[row].row for row in rows.tolist()]
+    def _counted(self, group: Group, track: Track) -> dict[str, Any]:
+        """Return the fields that change with every article."""
+        now, articles = group.table.now, group.articles
         track.hourly = recount(
             track.hourly,
-            table.times[rows].tolist(),
-            first_whole=(table.now - DAY - 1) // HOUR + 1,
-            oldest=(table.now - self._memory) // HOUR,
+            (group.table.times[group.rows] // HOUR).tolist(),
+            first_whole=(now - DAY - 1) // HOUR + 1,
+            oldest=(now - self._memory) // HOUR,
         )
-        sources = Counter(article.source for article in articles if article.source)
-        fields: dict[str, Any] = {
+        sources = Counter([article.source for article in articles if article.source])
+        return {
             "article_count": len(articles),
             "article_ids": [article.id for article in articles[-MOST_IDS:]],
             "sources": dict(sources.most_common(MOST_SOURCES)),
         }
-        before, after, track.serials = set(track.serials), set(serials), serials
-        track.turnover += len(before ^ after)
-        stale = track.turnover >= _TURNOVER * len(rows) or not after.issuperset(track.quoted)
-        if stale or not track.topic:
-            fields |= self._describe(table, vectors, rows, track)
-        if stale or after - before:
-            track.names = names_of(table, rows)
-        return fields | {"terms": [name.text for name in track.names]}
 
-    def _describe(
-        self, table: Table, vectors: csr_array, rows: Ints, track: Track
-    ) -> dict[str, Any]:
-        label = track.topic.label if track.topic else ""
-        told = describe(table, vectors, rows, label, self._zone, self._paper)
-        track.centroid = _centroid(table, vectors, rows)
-        track.quoted, track.turnover = _quoted(table, rows, told), 0
-        return {
-            "label": told.label,
-            "summary": told.summary,
-            "aspects": told.aspects,
-        }
+    def _told(self, group: Group, track: Track, renewed: bool) -> dict[str, Any]:
+        """Return the fields in words. None may outlast the articles that its words come from."""
+        if renewed or not all(_is_held(name, group) for name in track.names):
+            track.names = names_of(group)
+        fields: dict[str, Any] = {"terms": [name.text for name in track.names]}
+        if renewed or not set(track.serials).issuperset(track.quoted):
+            told = describe(group, track.topic.label if track.topic else "", self._zone, self._paper)
+            track.quoted = _quoted(group, track.serials, told)
+            fields |= told._asdict()
+        return fields
 
-    def _present(self, table: Table, story: Story, track: Track) -> dict[str, Any]:
+    def _present(self, story: Story, track: Track) -> dict[str, Any]:
         """Return the fields that move with time alone."""
-        first = min(track.hourly)
-        counts = [track.hourly.get(hour, 0) for hour in range(first, (table.now - 1) // HOUR + 1)]
+        table, first = story.group.table, min(track.hourly)
+        counts = list(map(track.hourly.get, range(first, (table.now - 1) // HOUR + 1), repeat(0)))
         counted = bool(table.memory.ledger.participants)
         return {
             "id": track.id,
@@ -112,7 +101,7 @@ class Board:
             "period": Period(self._time(track.entered_at - BEFORE), None),
             "heat": round(story.heat, 3),
             "stage": stage_of(counts, table.now - track.entered_at),
-            "participants": int(table.attention.totals[story.rows].sum()) if counted else None,
+            "participants": int(table.attention.totals[story.group.rows].sum()) if counted else None,
             "timeline": Timeline(self._time(first * HOUR), counts),
             "merged_from": track.merged_from,
             "split_from": track.split_from,
@@ -122,21 +111,30 @@ class Board:
         return datetime.fromtimestamp(seconds, self._zone)
 
 
-def _quoted(table: Table, rows: Ints, told: Description) -> list[int]:
+def _turn_over(track: Track, serials: list[int]) -> bool:
+    """Give a track its new articles, and tell whether it is now due to be told anew."""
+    track.turnover += len(set(serials).symmetric_difference(track.serials))
+    track.serials = serials
+    if due := not track.topic or track.turnover >= _TURNOVER * len(serials):
+        track.turnover = 0
+    return due
+
+
+def _is_held(name: Name, group: Group) -> bool:
+    return any(name.text in row.headline or name.text in row.lead for row in group.articles)
+
+
+def _quoted(group: Group, serials: list[int], told: Description) -> list[int]:
     """Return the serials of the articles whose words a description shows."""
     ids = {sentence.id for sentence in told.summary}
-    labels = [each.removesuffix("…") for each in (told.label, *(a.label for a in told.aspects))]
-    entries = [table.entries[row] for row in rows.tolist()]
-    holders = [next((e for e in entries if label in e.row.headline), None) for label in labels]
-    return [entry.serial for entry in entries if entry.row.id in ids] + [
-        holder.serial for holder in holders if holder
-    ]
+    places = [place for place, article in enumerate(group.articles) if article.id in ids]
+    holders = (holder_of(each.label, group.articles) for each in (told, *told.aspects))
+    return [serials[place] for place in (*places, *holders) if place is not None]
 
 
-def _centroid(table: Table, vectors: csr_array, rows: Ints) -> Centroid:
-    cells, _ = table.cells_of(rows[:: len(rows) // _CENTROID_ARTICLES + 1])
-    columns, places = grouped(table.columns[cells])
-    sums = np.bincount(places, vectors.data[cells])
-    best = np.argsort(-sums, kind="stable")[:_CENTROID_TERMS]
-    weights = sums[best] / max(np.sqrt(np.square(sums[best]).sum()), 1e-9)
-    return dict(zip(table.keys[columns[best]].tolist(), weights.tolist(), strict=True))
+def _centroid(group: Group) -> Centroid:
+    profile = group.profile
+    best = group.best_pairs(profile.centroids, _CENTROID_TERMS)
+    keys, sums = group.table.keys[profile.columns[best]].tolist(), profile.centroids[best].tolist()
+    length = hypot(*sums)
+    return {key: value / length for key, value in zip(keys, sums, strict=True)}

@@ -7,15 +7,15 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from hotvent.analysis.arrays import Floats, Ints, Keys, Mask, bounds_of, owners, sum_by
+from hotvent.analysis.arrays import Floats, Ints, Keys, Mask, bounds_of, sum_by
 from hotvent.analysis.records import TermRow
 from hotvent.analysis.snapshots import Aspect, Sentence
 from hotvent.analysis.summaries.aspects import Side, numbered, sides_of, spread, terms_of
 from hotvent.analysis.summaries.labels import best_label
 from hotvent.analysis.summaries.passages import Passage, article_passages, post_passage
 from hotvent.analysis.summaries.picking import Quotes, pick, pick_as_published
+from hotvent.analysis.terms.profile import Group
 from hotvent.analysis.terms.table import Table
 from hotvent.analysis.text.keys import length_of
 from hotvent.analysis.windows.vocabulary import Vocabulary
@@ -36,16 +36,13 @@ class Description(NamedTuple):
     aspects: list[Aspect]
 
 
-def describe(
-    table: Table, vectors: csr_array, rows: Ints, label: str, zone: ZoneInfo, paper: bool = False
-) -> Description:
-    """Describe the story of `rows`, oldest first, keeping its present `label` while that fits."""
-    articles = [table.entries[row].row for row in rows.tolist()]
-    read = spread(len(rows), _READ)
-    label, typical = _label(table, vectors, rows, read, articles, label)
+def describe(group: Group, label: str, zone: ZoneInfo, paper: bool) -> Description:
+    """Describe a story, keeping its present `label` while that fits."""
+    table, rows, articles = group.table, group.rows, group.articles
+    label, typical = _label(group, label)
     sides = []
     if len(rows) >= _ASPECTS_FROM:
-        sides = sides_of(vectors[rows], table.times[rows], _MOST_ASPECTS, _CLUSTERED)
+        sides = sides_of(group.profile.vectors[rows], table.times[rows], _MOST_ASPECTS, _CLUSTERED)
     quoted = sorted({*typical[:_QUOTED], *(p for side in sides for p in side.central[:2].tolist())})
     aspects = numbered(sides, len(rows))[quoted]
     return Description(
@@ -60,15 +57,14 @@ def quote(row: TermRow, text: str, zone: ZoneInfo) -> Sentence:
     return Sentence(id=row.id, text=text, source=row.source, published_at=published_at, url=row.url)
 
 
-def _label(
-    table: Table, vectors: csr_array, rows: Ints, read: Ints, articles: list[TermRow], label: str
-) -> tuple[str, list[int]]:
+def _label(group: Group, label: str) -> tuple[str, list[int]]:
     """Return the label, and the places of the articles that were read, the most typical first."""
+    articles, read = group.articles, spread(len(group.rows), _READ)
     # A label goes with its article: a withdrawn or corrected headline must not linger.
-    holder = _holder(articles, label) if label else None
-    if holder is not None and holder not in read:
+    holder = holder_of(label, articles) if label else None
+    if holder is not None and len(read) < len(articles) and holder not in read:
         read = np.append(read, holder)
-    typicality, fit = _typicality(table, vectors, rows[read])
+    typicality, fit = (scores[read] for scores in _typicality(group))
     typical = read[np.argsort(-typicality, kind="stable")].tolist()
     fit /= np.sqrt([articles[place].headline_tokens + _SHORT_HEADLINE for place in read.tolist()])
     if holder is None or fit[read == holder][0] < _STILL_FITS * fit.max():
@@ -77,25 +73,26 @@ def _label(
     return label or articles[typical[0]].headline, typical
 
 
-def _holder(articles: list[TermRow], label: str) -> int | None:
+def holder_of(label: str, articles: list[TermRow]) -> int | None:
+    """Return the place of the first article whose headline holds a label."""
     text = label.removesuffix("…")
     return next((place for place, row in enumerate(articles) if text in row.headline), None)
 
 
-def _typicality(table: Table, vectors: csr_array, rows: Ints) -> tuple[Floats, Floats]:
-    """Return how much of the rows' centroid each of them holds, and how much its headline does."""
-    cells, bounds = table.cells_of(rows)
-    values, columns = vectors.data[cells], table.columns[cells]
-    centroid, owner = sum_by(columns, values)[columns], owners(bounds)
-    held = sum_by(owner, values * centroid, len(rows))
+def _typicality(group: Group) -> tuple[Floats, Floats]:
+    """Return how much of the centroid each article holds, and how much its headline does."""
+    profile, cells, count = group.profile, group.cells, len(group.rows)
+    values, owner = profile.values[cells], profile.row_of_cell[cells] - group.places.start
+    centroid = profile.centroids.take(profile.pair_of_cell[cells])
     # A headline is judged by the other articles, or its own rare words would speak for it.
-    return held, sum_by(owner, (centroid - 0.9 * values) * table.in_headline[cells], len(rows))
+    by_others = (centroid - 0.9 * values) * group.table.in_headline.take(profile.cells[cells])
+    return sum_by(owner, values * centroid, count), sum_by(owner, by_others, count)
 
 
 def _aspect(table: Table, articles: list[TermRow], side: Side) -> Aspect:
     central = [articles[place] for place in side.central.tolist()]
     label = best_label(article.headline for article in central)
-    row = central[_holder(central, label) or 0]
+    row = central[holder_of(label, central) or 0]
     return Aspect(
         label=label,
         terms=terms_of(side, table.keys, row.headline, _tokens(row)[: row.headline_tokens]),

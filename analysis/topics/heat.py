@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from hotvent.analysis.arrays import Floats, sum_by
 from hotvent.analysis.terms.profile import Profile
@@ -31,7 +30,7 @@ class Heat(NamedTuple):
     attention: Floats
 
 
-def heat_of(profile: Profile, vectors: csr_array) -> Heat:
+def heat_of(profile: Profile) -> Heat:
     table = profile.table
 
     def mean(values: Floats) -> Floats:
@@ -40,7 +39,7 @@ def heat_of(profile: Profile, vectors: csr_array) -> Heat:
     relative = mean(table.attention.relative.take(profile.rows))
     attention = ((1 + relative) / 2) ** ATTENTION_POWER
     vouched = VOUCHED * np.clip((relative - 1) / VOUCHING_ATTENTION, 0, 1)
-    merit = np.maximum(time_factor(profile, vectors) * _name_factor(profile), vouched)
+    merit = np.maximum(time_factor(profile) * _name_factor(profile), vouched)
     heat = breadth_of(profile) * merit * attention
     freshness = mean(np.exp2((table.times.take(profile.rows) - table.now) / FRESH_HALF_LIFE))
     return Heat(heat, heat * (1 + freshness), attention)
@@ -48,6 +47,6 @@ def heat_of(profile: Profile, vectors: csr_array) -> Heat:
 
 def _name_factor(profile: Profile) -> Floats:
     best = np.zeros(len(profile.sizes))
-    np.maximum.at(best, profile.groups, profile.fitness())
+    np.maximum.at(best, profile.groups, profile.fitness)
     factor: Floats = np.minimum(best / FULL_FITNESS, 1) ** 0.25
     return factor

@@ -32,8 +32,8 @@ def stage_of(counts: Sequence[int], listed_for: int) -> Stage:
 
 
 def recount(
-    hourly: dict[int, int], times: list[int], first_whole: int, oldest: int
+    hourly: dict[int, int], hours: list[int], first_whole: int, oldest: int
 ) -> dict[int, int]:
     """Return the counts by hour: those of the day's articles, after the ones kept from before."""
     kept = {hour: count for hour, count in hourly.items() if oldest <= hour < first_whole}
-    return dict(sorted((Counter(time // HOUR for time in times) | Counter(kept)).items()))
+    return kept | {hour: max(count, kept.get(hour, 0)) for hour, count in Counter(hours).items()}

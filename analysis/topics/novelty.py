@@ -1,7 +1,6 @@
 """The time factor of a cluster: is it news, routine, or a chance meeting of everyday words?"""
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from hotvent.analysis.arrays import Floats, sum_by
 from hotvent.analysis.terms.profile import Profile
@@ -20,22 +19,22 @@ _LEAST_EXPECTED = 0.15
 """No term is expected in fewer articles a day, however short or quiet the history."""
 
 
-def time_factor(profile: Profile, vectors: csr_array) -> Floats:
+def time_factor(profile: Profile) -> Floats:
     """Return a factor from 0 to 1. It is gentle on a running story, and steep on routine."""
-    novelty = _novelty(profile, vectors)
+    novelty = _novelty(profile)
     routine = np.maximum(ROUTINE, SMALL_ROUTINE / np.sqrt(np.maximum(profile.sizes, 3)))
     doubt = np.minimum(novelty / routine, 1) * np.minimum(_surprise(profile) / BEYOND_CHANCE, 1)
     factor: Floats = novelty**0.25 * doubt**2
     return factor
 
 
-def _novelty(profile: Profile, vectors: csr_array) -> Floats:
+def _novelty(profile: Profile) -> Floats:
     """Return the burst of each centroid, from 0 to 1. Daily reports and footers have little."""
     expected, spread, rise = (part.take(profile.columns) for part in profile.table.lasting_burst)
     own_rise = np.maximum(profile.holders - expected, 0) / spread
     rise = np.where(BORROWED * profile.holders < rise * spread, own_rise, rise)
     full = np.maximum(FULL_RISE, np.sqrt(profile.sizes)).take(profile.groups)
-    squares = np.square(profile.sums(vectors.data.take(profile.cells)))
+    squares = np.square(profile.centroids)
     risen = sum_by(profile.groups, squares * np.minimum(rise / full, 1), len(profile.sizes))
     return risen / np.maximum(sum_by(profile.groups, squares, len(profile.sizes)), 1e-9)
 

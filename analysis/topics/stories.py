@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from hotvent.analysis.arrays import Ints, bounds_of, sum_by
-from hotvent.analysis.terms.profile import Profile
+from hotvent.analysis.arrays import Ints, renumbered, sum_by
+from hotvent.analysis.terms.profile import Group, Profile
 from hotvent.analysis.terms.table import Table
 from hotvent.analysis.topics.clustering import bisecting_hac, cosines, nearest_cluster, unit_rows
 from hotvent.analysis.topics.heat import heat_of
@@ -22,7 +22,7 @@ FULL_WORDS, SHORTNESS_POWER = 30, 0.2
 class Story(NamedTuple):
     """A cluster of the day's articles."""
 
-    rows: Ints
+    group: Group
     heat: float
     urgency: float
     attention: float
@@ -38,8 +38,9 @@ def vectors_of(table: Table) -> csr_array:
     return unit_rows(weights, table.columns, table.bounds, len(table.keys), norms)
 
 
-def find_stories(table: Table, vectors: csr_array, settings: RankingSettings) -> list[Story]:
-    """Return the stories that are hot enough to list, hottest first."""
+def find_stories(table: Table, settings: RankingSettings) -> list[Story]:
+    """Return the hottest stories, and those of the most urgent that are not among them."""
+    vectors = vectors_of(table)
     if not len(hot := hot_news(table, vectors.data, settings.nominees)):
         return []
     labels = join_sides(table, _cluster(table, vectors, hot, settings))
@@ -48,14 +49,14 @@ def find_stories(table: Table, vectors: csr_array, settings: RankingSettings) ->
     rows = rows[noticed | (np.bincount(labels[rows])[labels[rows]] > 1)]
     if not len(rows):
         return []
-    rows = rows[labels[rows].argsort(kind="stable")]
-    sizes = np.bincount(labels[rows])
-    bounds = bounds_of(sizes[sizes > 0])
-    heat = heat_of(Profile(table, rows, bounds), vectors)
-    order = np.argsort(-heat.heat, kind="stable")
+    profile = Profile(table, vectors, rows, renumbered(labels[rows]))
+    heat = heat_of(profile)
+    order = (-heat.heat).argsort(kind="stable")[: np.count_nonzero(heat.heat >= settings.least_heat)]
+    urgent = (-heat.urgency[order]).argsort(kind="stable")[: settings.top]
+    listed = order[sorted({*range(len(urgent)), *urgent.tolist()})]
     return [
-        Story(rows[bounds[index] : bounds[index + 1]], *(float(part[index]) for part in heat))
-        for index in order[heat.heat[order] >= settings.least_heat].tolist()
+        Story(Group(profile, index), *figures)
+        for index, *figures in zip(listed, *(part[listed].tolist() for part in heat), strict=True)
     ]
 
 

@@ -43,6 +43,9 @@ class Tracker:
 
     def __init__(self, tracks: list[Track]) -> None:
         self.tracks = tracks
+        self._by_term: dict[int, dict[str, Track]] = {}
+        for track in tracks:
+            self._index(track)
 
     def follow(
         self, now: int, stories: list[list[int]], centroid_of: Callable[[int], Centroid]
@@ -83,17 +86,33 @@ class Tracker:
             track.seen_at, track.left_at = now, None
         return [matched[index] for index in range(len(stories))]
 
+    def recentre(self, track: Track, centroid: Centroid) -> None:
+        for key in track.centroid:
+            del self._by_term[key][track.id]
+            if not self._by_term[key]:
+                del self._by_term[key]
+        track.centroid = centroid
+        self._index(track)
+
     def forget(self, before: int) -> None:
-        self.tracks = [track for track in self.tracks if track.seen_at >= before]
+        if old := [track for track in self.tracks if track.seen_at < before]:
+            self.tracks = [track for track in self.tracks if track.seen_at >= before]
+            for track in old:
+                self.recentre(track, {})
+
+    def _index(self, track: Track) -> None:
+        for key in track.centroid:
+            self._by_term.setdefault(key, {})[track.id] = track
 
     def _returning(self, centroid: Centroid, taken: set[str]) -> Track | None:
-        best, closest, keys = None, SAME_STORY, set(centroid)
-        for track in self.tracks:
-            if not (keys.isdisjoint(track.centroid) or track.id in taken):
-                cosine = sum(value * track.centroid.get(key, 0) for key, value in centroid.items())
-                if cosine >= closest:
-                    best, closest = track, cosine
-        return best
+        cosines, tracks = dict[str, float](), dict[str, Track]()
+        for key, value in centroid.items():
+            for track in self._by_term.get(key, {}).values():
+                if track.id not in taken:
+                    cosines[track.id] = cosines.get(track.id, 0) + value * track.centroid[key]
+                    tracks[track.id] = track
+        best = max(sorted(cosines), key=cosines.__getitem__, default=None)
+        return tracks[best] if best and cosines[best] >= SAME_STORY else None
 
     def _new(self, now: int, story: list[int]) -> Track:
         track = Track(xxh3_64_hexdigest(f"{now}/{story[0]}".encode())[:12], now, now)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hotvent.analysis.arrays import Ints, Keys, run_starts
+from hotvent.analysis.arrays import Ints, Keys, grouped, run_lengths, run_starts, sum_by
 from hotvent.analysis.parts import Part, pack, unpack
 from hotvent.analysis.windows.vocabulary import Vocabulary
 from hotvent.config.detection import WindowSettings
@@ -29,25 +29,21 @@ class _Hour:
     def __init__(self) -> None:
         self.size = 0
         self.revision = 0
-        self._slots: Ints = np.empty(0, np.int32)
-        self._counts: Ints = np.empty(0, np.int32)
         self._changes: list[tuple[Ints, Ints]] = []
 
     def change(self, slots: Ints, counts: Ints, size: int, revision: int) -> None:
+        """Add the counts of some distinct slots."""
         self._changes.append((slots, counts))
         self.size += size
         self.revision = revision
 
     def totals(self) -> tuple[Ints, Ints]:
-        if self._changes:
-            parts = [(self._slots, self._counts), *self._changes]
-            slots, counts = (np.concatenate(column) for column in zip(*parts, strict=True))
-            order = slots.argsort()
-            starts = run_starts(slots := slots[order])
-            sums = np.add.reduceat(counts[order], starts, dtype=np.int32)
-            self._slots, self._counts = slots[starts][sums != 0], sums[sums != 0]
-            self._changes = []
-        return self._slots, self._counts
+        if len(self._changes) > 1:
+            slots, counts = (np.concatenate(column) for column in zip(*self._changes, strict=True))
+            slots, places = grouped(slots)
+            sums = sum_by(places, counts).astype(np.int32)
+            self._changes = [(slots[sums != 0], sums[sums != 0])]
+        return self._changes[0]
 
 
 class Frequencies:
@@ -83,9 +79,8 @@ class Frequencies:
     def advance(self, now: int) -> None:
         """Let the windows end at `now`."""
         before, self._hour, self._now = self._hour, (now - 1) // HOUR, now
-        for hour in list(self._hours) if self._hour != before else ():
-            if (before - hour) // self._span == (self._hour - hour) // self._span:
-                continue
+        span, passed = self._span, self._hour - before
+        for hour in [hour for hour in self._hours if (before - hour) % span + passed >= span]:
             (slots, counts), size = self._hours[hour].totals(), self._hours[hour].size
             self._count(self._window(hour, before), slots, -counts, -size)
             if hour >= self.first_hour:
@@ -105,7 +100,9 @@ class Frequencies:
 
     def add(self, hour: int, slots: Ints, articles: int, sign: int = 1) -> None:
         """Count, or with a `sign` of -1 take back, the terms of some articles of one hour."""
-        self._add(hour, slots, np.full(len(slots), sign, np.int32), sign * articles, self._now)
+        starts = run_starts(slots := np.sort(slots))
+        counts = sign * run_lengths(starts, len(slots)).astype(np.int32)
+        self._add(hour, slots.take(starts), counts, sign * articles, self._now)
 
     def add_to_day(self, slots: Ints, articles: int, sign: int = 1) -> None:
         self._fit()
