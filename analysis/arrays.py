@@ -10,6 +10,8 @@ Ints = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
 
+_FEW = 6  # so many passes over an array cost less than sorting it
+
 
 def bounds_of(lengths: Ints | list[int]) -> Ints:
     """Return where each run starts, and where the last ends.
@@ -69,14 +71,34 @@ def best_of_each(values: Floats, bounds: Ints, count: int) -> Ints:
     >>> best_of_each(np.array([1.0, 3, 2, 5]), np.array([0, 3, 4]), 2).tolist()
     [1, 2, 3]
     """
-    # One sort of packed integers: 24 bits of run, 22 of value and 17 of place within the run.
-    run = owners(bounds)
-    place = np.arange(len(values)) - bounds[run]
-    falling = (2**31 - 1 - values.astype(np.float32).view(np.int32).astype(np.int64)) >> 9
-    packed = np.sort(run << 39 | falling << 17 | place)
-    kept = place < count
-    best: Ints = bounds[run[kept]] + (packed[kept] & (2**17 - 1))
-    return best
+    # Packed integers: 22 bits of value, falling, and 40 of place.
+    packed = (2**31 - 1 - values.astype(np.float32, copy=False).view(np.int32) >> 9).astype(np.int64)
+    sizes = bounds[1:] - bounds[:-1]
+    taken = np.minimum(sizes, count)
+    if count <= _FEW:
+        packed <<= 40
+        packed |= np.arange(len(values))
+        best, starts = np.empty((np.count_nonzero(sizes), count), np.int64), bounds[:-1][sizes > 0]
+        for rank in range(count):
+            best[:, rank] = np.minimum.reduceat(packed, starts) & (2**40 - 1)
+            packed[best[:, rank]] |= 2**62
+        return best[np.arange(count) < taken[sizes > 0, None]]
+    # One sort: 24 bits of run, the value, and 17 bits of place within the run.
+    packed <<= 17
+    packed += np.arange(len(values)) + ((np.arange(len(sizes)) << 39) - bounds[:-1]).repeat(sizes)
+    packed.sort()
+    kept = packed.take(spans(bounds[:-1], taken))
+    return bounds[:-1].repeat(taken) + (kept & (2**17 - 1))
+
+
+def spans(starts: Ints, lengths: Ints) -> Ints:
+    """Return the places in some ranges, end to end.
+
+    >>> spans(np.array([5, 0]), np.array([2, 3])).tolist()
+    [5, 6, 0, 1, 2]
+    """
+    bounds = bounds_of(lengths)
+    return (starts - bounds[:-1]).repeat(lengths) + np.arange(bounds[-1])
 
 
 def sum_by(groups: Ints, values: NDArray[Any], count: int = 0) -> Floats:

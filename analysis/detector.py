@@ -13,11 +13,12 @@ from hotvent.analysis.grid import tick_after
 from hotvent.analysis.methods import paper, repaired
 from hotvent.analysis.parts import FORMAT_VERSION, changes, named_by_content, pack, unpack
 from hotvent.analysis.records import Row
-from hotvent.analysis.snapshots import Evidence, HotTerms, HotTopics, Tick
+from hotvent.analysis.snapshots import Evidence, HotTerms, HotTopics, Tick, Topic
+from hotvent.analysis.terms.burst import burst_of
 from hotvent.analysis.terms.evidence import Witness
 from hotvent.analysis.terms.standing import hot_terms, keys_in
 from hotvent.analysis.terms.table import Table
-from hotvent.analysis.text.lexicon import Lexicon
+from hotvent.analysis.text.lexicon import Lexicon, prior_idf
 from hotvent.analysis.text.tokenizer import Tokenizer
 from hotvent.analysis.topics.board import Board
 from hotvent.analysis.topics.tracking import Track
@@ -132,17 +133,25 @@ class Detector:
         method = paper if self._settings.method == "paper" else repaired
         table = Table(self._memory, without_boilerplate=method is repaired)
         placings, topics = method.rank(table, self._board, self._settings.ranking)
+        counts = frequencies.of_keys(keys_in(placing.name for placing in placings))
         terms = HotTerms(
             at=at,
-            terms=hot_terms(placings, frequencies.of_keys(keys_in(placings))),
+            terms=hot_terms(placings, counts),
             articles=len(self._memory.day),
             window_sizes=frequencies.window_sizes,
             history_hours=frequencies.history_hours,
         )
         tick = Tick(terms, HotTopics(at=at, topics=topics, ended=self._board.retire(now)), [])
         self._witness = Witness(self._memory, self._tokenizer, tick, self._zone)
-        tick.alerts.extend(self._alerter.observe(terms, tick.topics, self.evidence, arrived))
+        tick.alerts.extend(
+            self._alerter.observe(terms, tick.topics, self.evidence, self._rises, arrived)
+        )
         return tick
+
+    def _rises(self, topic: Topic) -> list[float]:
+        keys = keys_in(self._board.names(topic))
+        rises: list[float] = burst_of(self._memory.frequencies.of_keys(keys), prior_idf(keys)).rise.tolist()
+        return rises
 
     def _read_head(self, parts: Mapping[str, bytes]) -> _Head:
         by_kind = {name.partition("/")[0]: part for name, part in parts.items()}

@@ -1,9 +1,6 @@
 """Drives the `Detector` over records that need no broker."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
 
 from hotvent.analysis.detector import Detector
 from hotvent.analysis.records import Record, Row, Watermark
@@ -11,37 +8,31 @@ from hotvent.analysis.segmenter import Segmenter
 from hotvent.analysis.snapshots import Tick
 from hotvent.config.settings import Settings
 
-T = TypeVar("T")
-U = TypeVar("U")
-
-# Cutting words, about half of the work, runs outside the GIL; more threads would only queue for it.
-_THREADS, _BATCHES_AHEAD = 2, 12
+Batch = tuple[list[Record], Watermark]
+Segmented = tuple[list[Row], Watermark]
+Segmenting = Callable[[Iterable[Batch]], Iterable[Segmented]]
 
 
 def play(
     items: Iterable[Record | Watermark],
     settings: Settings,
     detector: Detector | None = None,
-    *,
-    ahead: bool = False,
+    segmenting: Segmenting | None = None,
 ) -> Iterator[Tick]:
-    """Segment the records, and close ticks as the watermarks among them allow.
-
-    With `ahead`, later items are read and segmented on a second core meanwhile. The ticks are the
-    same, but each waits for those later items, so it suits only input that is all there already.
-    """
-    segmenter, detector = Segmenter(settings), detector or Detector(settings)
-
-    def segment(batch: tuple[list[Record], Watermark]) -> tuple[list[Row], Watermark]:
-        return segmenter.rows(batch[0]), batch[1]
-
-    batches = _batches(items)
-    for rows, watermark in _map_ahead(segment, batches) if ahead else map(segment, batches):
+    """Segment the records, and close ticks as the watermarks among them allow."""
+    detector = detector or Detector(settings)
+    for rows, watermark in (segmenting or in_turn(settings))(_batches(items)):
         detector.add(rows)
         yield from detector.advance(watermark.time)
 
 
-def _batches(items: Iterable[Record | Watermark]) -> Iterator[tuple[list[Record], Watermark]]:
+def in_turn(settings: Settings) -> Segmenting:
+    """Segment each batch in this process, when it is needed."""
+    segmenter = Segmenter(settings)
+    return lambda batches: ((segmenter.rows(records), mark) for records, mark in batches)
+
+
+def _batches(items: Iterable[Record | Watermark]) -> Iterator[Batch]:
     records: list[Record] = []
     for item in items:
         if isinstance(item, Watermark):
@@ -49,14 +40,3 @@ def _batches(items: Iterable[Record | Watermark]) -> Iterator[tuple[list[Record]
             records = []
         else:
             records.append(item)
-
-
-def _map_ahead(function: Callable[[T], U], items: Iterable[T]) -> Iterator[U]:
-    pending: deque[Future[U]] = deque()
-    with ThreadPoolExecutor(_THREADS) as pool:
-        for item in items:
-            pending.append(pool.submit(function, item))
-            if len(pending) > _BATCHES_AHEAD:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()

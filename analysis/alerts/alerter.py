@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from hotvent.analysis.alerts.stories import StoryAlerts, StoryState
+from hotvent.analysis.alerts.stories import Rises, StoryAlerts, StoryState
 from hotvent.analysis.alerts.watch import Burst, WatchAlerts
 from hotvent.analysis.alerts.words import Words
 from hotvent.analysis.records import Row
@@ -36,9 +36,10 @@ class Alerter:
         terms: HotTerms,
         topics: HotTopics,
         evidence: Callable[[str], Evidence],
+        rises: Rises,
         arrived: Sequence[Row] = (),
     ) -> list[Alert]:
-        stories = self._stories.observe(terms, topics, evidence, arrived)
+        stories = self._stories.observe(terms, topics, rises, arrived)
         return [*map(self._tagged, stories), *self._names.observe(terms, evidence, arrived)]
 
     def _tagged(self, alert: Alert) -> Alert:

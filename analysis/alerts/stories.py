@@ -13,7 +13,7 @@ from hotvent.analysis.alerts.rules import HISTORY_HOURS, LINKS, alert_id, has_es
 from hotvent.analysis.alerts.told import Told, forget, recall
 from hotvent.analysis.alerts.words import Words
 from hotvent.analysis.records import Row
-from hotvent.analysis.snapshots import Alert, Evidence, HotTerms, HotTopics, Topic
+from hotvent.analysis.snapshots import Alert, HotTerms, HotTopics, Topic
 from hotvent.config.settings import Settings
 from hotvent.config.values import DAY, HOUR
 
@@ -24,6 +24,9 @@ story, whose names may be in the news every day."""
 LEADING_TERMS = 3
 TOP_RANK, TOP_ARTICLES = 3, 8
 OVER_YESTERDAY, OVER_LAST_ALERT = 2, 1.5
+
+Rises = Callable[[Topic], list[float]]
+"""Gives the rise of each of a topic's terms."""
 
 
 class StoryState(Struct):
@@ -44,7 +47,7 @@ class StoryAlerts:
         self,
         terms: HotTerms,
         topics: HotTopics,
-        evidence: Callable[[str], Evidence],
+        rises: Rises,
         arrived: Sequence[Row],
     ) -> Iterator[Alert]:
         now, state, news = int(topics.at.timestamp()), self._state, {row.id for row in arrived}
@@ -54,7 +57,7 @@ class StoryAlerts:
             if news.isdisjoint(topic.article_ids):
                 continue
             told = recall(state.told, topic)
-            if self._is_due(now, rank, topic, told) and _is_rising(rank, topic, terms, evidence):
+            if self._is_due(now, rank, topic, told) and _is_rising(rank, topic, terms, rises):
                 alert = _alert("escalation" if told else "burst", topics, topic)
                 told = state.told.setdefault(topic.id, Told())
                 told.at, told.size, told.own_size = now, topic.article_count, topic.article_count
@@ -92,13 +95,11 @@ def _flares(now: int, topic: Topic, told: Told) -> bool:
     return now - told.at >= DAY and topic.article_count >= least
 
 
-def _is_rising(
-    rank: int, topic: Topic, terms: HotTerms, evidence: Callable[[str], Evidence]
-) -> bool:
+def _is_rising(rank: int, topic: Topic, terms: HotTerms, rises: Rises) -> bool:
     least = TOP_RISE if _is_top(rank, topic) else RISE
     if terms.history_hours < HISTORY_HOURS:  # everyday words look new too
         least = 2 * RISE if rank <= TOP_RANK else math.inf
-    return any(evidence(term).burst >= least for term in topic.terms[:LEADING_TERMS])
+    return any(rise >= least for rise in rises(topic)[:LEADING_TERMS])
 
 
 def _alert(kind: Literal["burst", "escalation"], topics: HotTopics, topic: Topic) -> Alert:

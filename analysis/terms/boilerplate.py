@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hotvent.analysis.arrays import Ints, Mask, grouped
+from hotvent.analysis.arrays import Ints, Mask, grouped, run_lengths, run_starts
 
 # Fewer articles than this may all be about one story of the source's own.
 _FEWEST_ARTICLES = 15
@@ -19,16 +19,16 @@ def boilerplate_cells(sources: Ints, rows: Ints, columns: Ints, rising: Mask) ->
     """
     holders = np.bincount(columns, minlength=len(rising))
     suspects = rising & (holders >= _NEARLY_ALL * _FEWEST_ARTICLES)
-    cells = np.flatnonzero(suspects.take(columns))
+    cells = suspects.take(columns).nonzero()[0]
     source_of_row = grouped(sources)[1] if len(cells) else sources[:0]
     if len(sizes := np.bincount(source_of_row)) < 2:
         return cells[:0]
-    source, column = source_of_row.take(rows.take(cells)), columns.take(cells)
-    _, pairs = grouped(source * len(rising) + column)
-    own, size = np.bincount(pairs).take(pairs), sizes.take(source)
-    return cells[
-        (size >= _FEWEST_ARTICLES) & (own >= _NEARLY_ALL * np.maximum(size, holders[column]))
-    ]
+    pairs = source_of_row.take(rows.take(cells)) * len(rising) + columns.take(cells)
+    starts = run_starts(in_order := np.sort(pairs))
+    own, (source, column) = run_lengths(starts, len(pairs)), np.divmod(in_order[starts], len(rising))
+    least = _NEARLY_ALL * np.maximum(sizes[source], holders[column])
+    found = in_order[starts[(sizes[source] >= _FEWEST_ARTICLES) & (own >= least)]]
+    return cells[np.isin(pairs, found)] if len(found) else cells[:0]
 
 
 def repeated_rows(rows: Ints, in_headline: Mask, boilerplate: Ints, count: int) -> Mask:

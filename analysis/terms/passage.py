@@ -1,7 +1,6 @@
 """The text that a story's names are looked for in."""
 
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -32,12 +31,13 @@ class Passage:
 
         # A text has no more tokens than characters, and each key holds its token's length.
         heads = [row.tokens[: 8 * len(text)] for row, text in zip(rows, texts, strict=True)]
-        counts = [len(head) // 8 for head in heads]
+        counts = np.array([len(head) // 8 for head in heads])
         tokens = np.frombuffer(b"".join(heads), "<u8")
         edges = bounds_of(length_of(tokens))
-        shifts = np.repeat(bounds[:-1] - edges[bounds_of(counts)[:-1]], counts)
-        inside = edges[1:] + shifts < np.repeat(bounds[1:], counts)
-        self._tokens, self._offsets = tokens[inside], (edges[:-1] + shifts)[inside]
+        ends = edges[1:] + (bounds[:-1] - edges[counts.cumsum() - counts]).repeat(counts)
+        inside = (ends < bounds[1:].repeat(counts)).nonzero()[0]
+        self._tokens = tokens.take(inside)
+        self._offsets = ends.take(inside) - length_of(self._tokens)
         cuts = np.zeros(len(self.folded) + 1, np.bool_)
         cuts[self._offsets] = cuts[bounds[1:] - 1] = True
         self.is_cut = cuts.tobytes()
@@ -51,11 +51,14 @@ class Passage:
 
     def find(self, word: str) -> Span:
         """Return a folded word's uses. A Chinese one is found however its context was cut."""
-        starts, start = [], -1
-        while (start := self.folded.find(word, start + 1)) >= 0:
-            if word[0] >= "㐀" or (self.is_cut[start] and self.is_cut[start + len(word)]):
-                starts.append(start)
-        return Span(starts, len(word))
+        starts, find, length = [], self.folded.find, len(word)
+        start = find(word)
+        while start >= 0:
+            starts.append(start)
+            start = find(word, start + 1)
+        if word[0] < "㐀":
+            starts = [at for at in starts if self.is_cut[at] and self.is_cut[at + length]]
+        return Span(starts, length)
 
     def in_a_headline(self, span: Span) -> bool:
         for start in span.starts:
@@ -68,5 +71,6 @@ class Passage:
         return self.folded[span.starts[0] : span.starts[0] + span.length]
 
     def usual_spelling(self, span: Span) -> str:
-        spellings = Counter([self._written[start : start + span.length] for start in span.starts])
-        return max(spellings, key=spellings.__getitem__)
+        written, (starts, length) = self._written, span
+        spellings = [written[start : start + length] for start in starts]
+        return max(dict.fromkeys(spellings), key=spellings.count)

@@ -38,11 +38,11 @@ def whole_name(passage: Passage, word: str, lexicon: Lexicon) -> Span:
 
 def is_fragment(passage: Passage, span: Span) -> bool:
     """Tell whether one Chinese character nearly always stands beside a name that could not grow."""
-    for step in (1, -1):
-        character, kept = _usual_neighbour(passage.folded, span, step)
-        if _HAN.match(character) and len(kept) >= max(_COMPOUND_USES, 0.85 * len(span.starts)):
-            return True
-    return False
+    least = max(_COMPOUND_USES, 0.85 * len(span.starts))
+    neighbours = (_usual_neighbour(passage.folded, span, step) for step in (1, -1))
+    return len(span.starts) >= least and any(
+        count >= least and _HAN.match(character) for character, count in neighbours
+    )
 
 
 def is_proper(word: str) -> bool:
@@ -98,33 +98,36 @@ def _extensions(passage: Passage, span: Span, step: int, least: float) -> Iterat
 
     They grow by characters, not tokens, as jieba cuts an unknown name differently in each context.
     """
+    text, is_cut = passage.folded, passage.is_cut
     while True:
-        character, kept = _usual_neighbour(passage.folded, span, step)
-        if len(kept) < least or not (character.isalnum() or character in _JOINERS):
+        character, count = _usual_neighbour(text, span, step)
+        if count < least or not (character.isalnum() or character in _JOINERS):
             return
-        span = Span([start + min(step, 0) for start in kept], span.length + 1)
+        offset, shift = (span.length, 0) if step > 0 else (-1, -1)
+        kept = [start + shift for start in span.starts if text[start + offset] == character]
+        span = Span(kept, span.length + 1)
         name = passage.folded_at(span)
-        han = len(_HAN.findall(name))
-        too_long = han + (len(name) - han) / 3 > _LONGEST
+        too_long = len(name) > _LONGEST and len(name) + 2 * len(_HAN.findall(name)) > 3 * _LONGEST
         if too_long or _CHINESE_PAUSE.search(name) or not passage.in_a_headline(span):
             return
         edge = span.length if step > 0 else 0
-        cuts = sum(passage.is_cut[start + edge] for start in span.starts)
+        cuts = sum([is_cut[start + edge] for start in kept])
         if character not in _JOINERS and 3 * cuts >= len(kept):
             yield span
 
 
-def _usual_neighbour(text: str, span: Span, step: int) -> tuple[str, list[int]]:
-    """Return the character beside most uses, if there is one, and where those uses start."""
+def _usual_neighbour(text: str, span: Span, step: int) -> tuple[str, int]:
+    """Return the character beside most uses, if there is one, and how many it is beside."""
     offset = span.length if step > 0 else -1
-    character = sorted([text[start + offset] for start in span.starts])[len(span.starts) // 2]
-    return character, [start for start in span.starts if text[start + offset] == character]
+    characters = sorted([text[start + offset] for start in span.starts])
+    usual = characters[len(characters) // 2]
+    return usual, characters.count(usual)
 
 
 def _is_quantity(passage: Passage, span: Span) -> bool:
     """Tell 确诊12例 from 小米14: the number is rare, or a measure word follows it."""
-    following, kept = _usual_neighbour(passage.folded, span, 1)
-    measured = 2 * len(kept) > len(span.starts) and following.isalpha()
+    following, count = _usual_neighbour(passage.folded, span, 1)
+    measured = 2 * count > len(span.starts) and following.isalpha()
     return len(span.starts) < _COMPOUND_USES or measured
 
 

@@ -1,5 +1,6 @@
 """The figures that are published with a term."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -29,13 +30,13 @@ class Placing(NamedTuple):
     """Given only by `method=paper`; the default's is one plus the rise."""
 
 
-def keys_in(placings: list[Placing]) -> Keys:
-    return np.array([placing.name.key for placing in placings], np.uint64)
+def keys_in(names: Iterable[Name]) -> Keys:
+    return np.array([name.key for name in names], np.uint64)
 
 
 def hot_terms(placings: list[Placing], counts: Counts) -> list[HotTerm]:
     """Put the placings together with the counts of their keys."""
-    burst = burst_of(counts, prior_idf(keys_in(placings)))
+    burst = burst_of(counts, prior_idf(keys_in(placing.name for placing in placings)))
     columns = (counts.windows.T, counts.day, burst.expected, burst.rise)
     return [
         HotTerm(

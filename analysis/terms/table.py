@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from hotvent.analysis.arrays import Ints, bounds_of, owners
+from hotvent.analysis.arrays import Ints, bounds_of, owners, spans
 from hotvent.analysis.terms.attention import Attention, attention_of
 from hotvent.analysis.terms.boilerplate import boilerplate_cells, repeated_rows
 from hotvent.analysis.terms.burst import Burst, burst_of, idf_of, lasting_burst_of
@@ -65,5 +65,4 @@ class Table:
     def cells_of(self, rows: Ints) -> tuple[Ints, Ints]:
         """Return the filled cells of some rows, end to end, and their bounds."""
         sizes = self.bounds[rows + 1] - self.bounds[rows]
-        bounds = bounds_of(sizes)
-        return (self.bounds[rows] - bounds[:-1]).repeat(sizes) + np.arange(bounds[-1]), bounds
+        return spans(self.bounds[rows], sizes), bounds_of(sizes)

@@ -8,14 +8,14 @@ from pathlib import Path
 import numpy as np
 import rjieba
 
-from hotvent.analysis.arrays import Floats, Keys, Mask, locate
+from hotvent.analysis.arrays import Floats, Ints, Keys, Mask, bounds_of, locate
 from hotvent.analysis.text.characters import LETTER, fold_all, to_codes
 from hotvent.analysis.text.keys import as_words, keys_of, kind_of, span_keys
 from hotvent.config.word_lists import common_words
 
 # What jieba gives an everyday Chinese word.
 COMMON_IDF = 5
-_CHUNK_CHARACTERS = 60_000
+_CHUNK_CHARACTERS, _BUCKET_BITS = 60_000, 19
 
 
 class Lexicon:
@@ -37,9 +37,7 @@ class Lexicon:
 
 def prior_idf(keys: Keys) -> Floats:
     """Return each word's IDF in jieba's table, in nats, or the table's median if it has none."""
-    known, idf, median = _idf_table()
-    places, found = locate(known, keys)
-    return np.where(found, idf[places], median)
+    return _idf_table().of(keys)
 
 
 def is_common_english(word: str) -> bool:
@@ -52,11 +50,32 @@ def _common_english() -> frozenset[str]:
 
 
 def unknown_idf() -> float:
-    return _idf_table()[2]
+    return _idf_table().median
+
+
+class _IdfTable:
+    """Keys are spread evenly, so their first bits lead close to them, with no search."""
+
+    def __init__(self, keys: Keys, idf: Floats, median: float) -> None:
+        order = keys.argsort()
+        self._keys, self._idf, self.median = keys[order], idf[order], median
+        sizes = np.bincount(_bucket(keys), minlength=2**_BUCKET_BITS)
+        self._starts, self._steps = bounds_of(sizes).astype(np.int32), np.arange(sizes.max())
+
+    def of(self, keys: Keys) -> Floats:
+        starts = self._starts.take(_bucket(keys))
+        smaller = self._keys.take(starts + self._steps[:, None], mode="clip") < keys
+        places = starts + smaller.sum(axis=0)
+        found = self._keys.take(places, mode="clip") == keys
+        return np.where(found, self._idf.take(places, mode="clip"), self.median)
+
+
+def _bucket(keys: Keys) -> Ints:
+    return (keys >> 64 - _BUCKET_BITS).view(np.int64)
 
 
 @cache
-def _idf_table() -> tuple[Keys, Floats, float]:
+def _idf_table() -> _IdfTable:
     # Importing jieba itself would build its whole dictionary.
     jieba = find_spec("jieba")
     assert jieba is not None and jieba.origin is not None
@@ -66,10 +85,8 @@ def _idf_table() -> tuple[Keys, Floats, float]:
         keys = np.concatenate([_first_column_keys(chunk) for chunk in chunks])
     idf = np.loadtxt(path, np.float32, usecols=1, comments=None, encoding="utf-8")
     median, common = float(np.median(idf)), keys_of(common_words())
-    keys = np.append(keys, common)
     idf = np.append(idf, np.full(len(common), COMMON_IDF, np.float32))
-    order = np.argsort(keys)
-    return keys[order], idf[order], median
+    return _IdfTable(np.append(keys, common), idf, median)
 
 
 def _first_column_keys(lines: str) -> Keys:

@@ -15,8 +15,8 @@ from hotvent.analysis.text.keys import LONGEST, as_words, keys_of, span_keys
 
 # Links and handles are not words. Each pattern starts with a literal, which makes it quick.
 _NOT_WORDS = (re.compile(r"https?:/[!-~]*"), re.compile(r"@[\w-]{1,30}"))
-# Whole lines: few enough for the processor's cache, yet enough to be worth leaving the GIL for.
-_CHUNK = re.compile(r"(?s:.{0,30000})\n|[^\n]*\n")
+# Whole lines: few enough for their words to stay in the processor's cache.
+_CHUNK = re.compile(r"(?s:.{0,3000})\n|[^\n]*\n")
 _LATIN, _LONGEST_WORD = "[0-9a-zß-ɏ]", 100
 _BLANK = "\x1f"
 

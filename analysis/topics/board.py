@@ -1,8 +1,9 @@
 """Keeps the published topics up to date as their stories change."""
 
 from collections import Counter
+from collections.abc import Callable
 from datetime import datetime
-from functools import cache
+from functools import cache, partial
 from itertools import repeat
 from math import hypot
 from typing import Any
@@ -24,6 +25,8 @@ MOST_IDS, MOST_SOURCES = 500, 20
 _CENTROID_TERMS = 20
 # A story is named and described anew once this share of its articles has come or gone.
 _TURNOVER = 0.25
+# Up to this size, any new article may change its names.
+_UNSETTLED = 10
 
 
 class Board:
@@ -43,12 +46,13 @@ class Board:
         for index, (story, serials, track) in enumerate(zip(stories, members, tracks, strict=True)):
             fields = {}
             if serials != track.serials or not track.topic:
-                if renewed := _turn_over(track, serials):
-                    self.tracker.recentre(track, centroid_of(index))
-                fields = self._counted(story.group, track) | self._told(story.group, track, renewed)
+                fields = self._changed(story.group, serials, track, partial(centroid_of, index))
             fields |= self._present(story, track)
             track.topic = replace(track.topic, **fields) if track.topic else Topic(**fields)
         return tracks
+
+    def names(self, topic: Topic) -> list[Name]:
+        return next(track.names for track in self.tracker.tracks if track.id == topic.id)
 
     def retire(self, now: int) -> list[Topic]:
         """Return, once, the topics whose period has ended."""
@@ -62,6 +66,26 @@ class Board:
                 )
                 track.topic, track.serials = None, []
         return ended
+
+    def _changed(
+        self, group: Group, serials: list[int], track: Track, centroid: Callable[[], Centroid]
+    ) -> dict[str, Any]:
+        """Return the fields that follow from the articles. No words may outlast their article."""
+        before, after, track.serials = set(track.serials), set(serials), serials
+        track.turnover += len(before ^ after)
+        if renewed := not track.topic or track.turnover >= _TURNOVER * len(after):
+            track.turnover = 0
+            self.tracker.recentre(track, centroid())
+        taking_shape = len(after) <= _UNSETTLED and not after <= before
+        if renewed or taking_shape or not all(_is_held(name, group) for name in track.names):
+            track.names = names_of(group)
+        fields = self._counted(group, track) | {"terms": [name.text for name in track.names]}
+        if renewed or not after.issuperset(track.quoted):
+            label = track.topic.label if track.topic else ""
+            told = describe(group, label, self._zone, self._paper)
+            track.quoted = _quoted(group, serials, told)
+            fields |= told._asdict()
+        return fields
 
     def _counted(self, group: Group, track: Track) -> dict[str, Any]:
         """Return the fields that change with every article."""
@@ -78,17 +102,6 @@ class Board:
             "article_ids": [article.id for article in articles[-MOST_IDS:]],
             "sources": dict(sources.most_common(MOST_SOURCES)),
         }
-
-    def _told(self, group: Group, track: Track, renewed: bool) -> dict[str, Any]:
-        """Return the fields in words. None may outlast the articles that its words come from."""
-        if renewed or not all(_is_held(name, group) for name in track.names):
-            track.names = names_of(group)
-        fields: dict[str, Any] = {"terms": [name.text for name in track.names]}
-        if renewed or not set(track.serials).issuperset(track.quoted):
-            told = describe(group, track.topic.label if track.topic else "", self._zone, self._paper)
-            track.quoted = _quoted(group, track.serials, told)
-            fields |= told._asdict()
-        return fields
 
     def _present(self, story: Story, track: Track) -> dict[str, Any]:
         """Return the fields that move with time alone."""
@@ -109,15 +122,6 @@ class Board:
 
     def _time(self, seconds: int) -> datetime:
         return datetime.fromtimestamp(seconds, self._zone)
-
-
-def _turn_over(track: Track, serials: list[int]) -> bool:
-    """Give a track its new articles, and tell whether it is now due to be told anew."""
-    track.turnover += len(set(serials).symmetric_difference(track.serials))
-    track.serials = serials
-    if due := not track.topic or track.turnover >= _TURNOVER * len(serials):
-        track.turnover = 0
-    return due
 
 
 def _is_held(name: Name, group: Group) -> bool:

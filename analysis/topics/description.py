@@ -18,7 +18,7 @@ from hotvent.analysis.summaries.picking import Quotes, pick, pick_as_published
 from hotvent.analysis.terms.profile import Group
 from hotvent.analysis.terms.table import Table
 from hotvent.analysis.text.keys import length_of
-from hotvent.analysis.windows.vocabulary import Vocabulary
+from hotvent.analysis.text.lexicon import Lexicon, prior_idf
 
 _READ, _QUOTED = 40, 4
 """The articles that are read for the label, and the most typical, which are quoted."""
@@ -116,7 +116,7 @@ def _summary(
         aspects=aspects[[*places]],
     )
     count = max(min(_SENTENCES, len(articles)), aspects.max() + 1)
-    look_up = partial(_look_up, table.memory.vocabulary)
+    look_up = partial(_look_up, table.memory.lexicon)
     picked = pick_as_published(quotes, count) if paper else pick(quotes, count, look_up)
     return [quote(articles[places[index]], texts[index], zone) for index in picked]
 
@@ -136,9 +136,8 @@ def _passages(row: TermRow) -> list[tuple[str, Keys, Passage]]:
     ]
 
 
-def _look_up(vocabulary: Vocabulary, keys: Keys) -> tuple[Floats, Mask]:
-    slots, _ = vocabulary.find(keys)  # it holds every word of the day's articles
-    return vocabulary.prior_idf[slots], vocabulary.is_stop[slots]
+def _look_up(lexicon: Lexicon, keys: Keys) -> tuple[Floats, Mask]:
+    return prior_idf(keys), lexicon.is_stop(keys)
 
 
 def _tokens(row: TermRow) -> Keys:

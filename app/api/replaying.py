@@ -31,7 +31,7 @@ def replay(
     ('2026-06-17 00:00:00+08:00', 3)
     """
     settings, items = open_input(source, settings, on_problem)
-    return play(items, settings, ahead=True)
+    return play(items, settings)
 
 
 def open_input(

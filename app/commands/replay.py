@@ -29,6 +29,7 @@ def replay(files: tuple[Path, ...], out: Path | None, csv: bool, settings: Setti
     xlsx or a recording, gzipped or not. `-` is standard input. The last hot list is shown.
     """
     from hotvent.console import Problems, Progress, counted, say, show_hot_list
+    from hotvent.cores import spare_cores
     from hotvent.pipeline import play
     from hotvent.streams.files.reading import read_stream
     from hotvent.streams.files.recorded import with_recorded_every
@@ -38,8 +39,9 @@ def replay(files: tuple[Path, ...], out: Path | None, csv: bool, settings: Setti
     if not _names_every(click.get_current_context()):
         settings = with_recorded_every(files, settings)
     problems, tick, ticks = Problems(), None, 0
-    with _writer(out, csv, files) as write, Progress() as progress:
-        for tick in play(read_stream(files, settings, problems, progress), settings, ahead=False):
+    with spare_cores(settings) as segmenting, _writer(out, csv, files) as write, Progress() as progress:
+        items = read_stream(files, settings, problems, progress)
+        for tick in play(items, settings, segmenting=segmenting):
             write(tick)
             ticks += 1
         if not tick:

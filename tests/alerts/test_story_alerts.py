@@ -53,7 +53,8 @@ class Desk:
         alerts = alerter.observe(
             terms,
             HotTopics(at=self.at, topics=list(topics)),
-            lambda term: SimpleNamespace(burst=rise),
+            None,
+            lambda topic: [rise],
             arrived,
         )
         self.stored = msgspec.msgpack.encode(alerter.state)
