@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 
-from hotvent.analysis.arrays import Floats, Ints, Keys, Mask, bounds_of, sum_by
+from hotvent.analysis.arrays import Floats, Keys, Mask, bounds_of, sum_by
 from hotvent.analysis.records import TermRow
 from hotvent.analysis.snapshots import Aspect, Sentence
 from hotvent.analysis.summaries.aspects import Side, numbered, sides_of, spread, terms_of
@@ -44,10 +44,10 @@ def describe(group: Group, label: str, zone: ZoneInfo, paper: bool) -> Descripti
     if len(rows) >= _ASPECTS_FROM:
         sides = sides_of(group.profile.vectors[rows], table.times[rows], _MOST_ASPECTS, _CLUSTERED)
     quoted = sorted({*typical[:_QUOTED], *(p for side in sides for p in side.central[:2].tolist())})
-    aspects = numbered(sides, len(rows))[quoted]
+    quotable = tuple(zip([articles[p] for p in quoted], numbered(sides, len(rows))[quoted].tolist(), strict=True))
     return Description(
         label=label,
-        summary=_summary(table, [articles[place] for place in quoted], aspects, zone, paper),
+        summary=_summary(quotable, table.memory.lexicon, zone, paper),
         aspects=[_aspect(table, articles, side) for side in sides],
     )
 
@@ -101,22 +101,25 @@ def _aspect(table: Table, articles: list[TermRow], side: Side) -> Aspect:
     )
 
 
+@lru_cache(maxsize=128)  # a story's most typical articles change less often than the story
 def _summary(
-    table: Table, articles: list[TermRow], aspects: Ints, zone: ZoneInfo, paper: bool
+    quotable: tuple[tuple[TermRow, int], ...], lexicon: Lexicon, zone: ZoneInfo, paper: bool
 ) -> list[Sentence]:
+    """Pick sentences from some articles, each given with the number of its aspect."""
+    articles, aspects = zip(*quotable, strict=True)
     found = [(place, *passage) for place, row in enumerate(articles) for passage in _passages(row)]
     places, texts, tokens, passages = zip(*found, strict=True)
-    followers = np.array([row.author.followers if row.author else 0 for row in articles], float)
+    authors = [articles[place].author for place in places]
     quotes = Quotes(
         tokens=np.concatenate(tokens),
         bounds=bounds_of([len(keys) for keys in tokens]),
         merits=np.array([passage.merit for passage in passages]),
         votes=np.array([passage.votes for passage in passages], float),
-        followers=followers[[*places]],
-        aspects=aspects[[*places]],
+        followers=np.array([author.followers if author else 0 for author in authors], float),
+        aspects=np.array([aspects[place] for place in places]),
     )
-    count = max(min(_SENTENCES, len(articles)), aspects.max() + 1)
-    look_up = partial(_look_up, table.memory.lexicon)
+    count = max(min(_SENTENCES, len(articles)), max(aspects) + 1)
+    look_up = partial(_look_up, lexicon)
     picked = pick_as_published(quotes, count) if paper else pick(quotes, count, look_up)
     return [quote(articles[places[index]], texts[index], zone) for index in picked]
 
