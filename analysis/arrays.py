@@ -72,7 +72,9 @@ def best_of_each(values: Floats, bounds: Ints, count: int) -> Ints:
     [1, 2, 3]
     """
     # Packed integers: 22 bits of value, falling, and 40 of place.
-    packed = (2**31 - 1 - values.astype(np.float32, copy=False).view(np.int32) >> 9).astype(np.int64)
+    packed = (2**31 - 1 - values.astype(np.float32, copy=False).view(np.int32) >> 9).astype(
+        np.int64
+    )
     sizes = bounds[1:] - bounds[:-1]
     taken = np.minimum(sizes, count)
     if count <= _FEW:
@@ -104,6 +106,17 @@ def spans(starts: Ints, lengths: Ints) -> Ints:
 def sum_by(groups: Ints, values: NDArray[Any], count: int = 0) -> Floats:
     """Return the sum of the values in each group, for at least `count` groups."""
     return np.bincount(groups, values, count).astype(np.float64, copy=False)
+
+
+def sum_of_each(values: NDArray[Any], bounds: Ints) -> Floats:
+    """Return the sum of each run.
+
+    >>> sum_of_each(np.array([1, 2, 4]), np.array([0, 2, 2, 3, 3])).tolist()
+    [3.0, 0.0, 4.0, 0.0]
+    """
+    sums, filled = np.zeros(len(bounds) - 1), bounds[1:] > bounds[:-1]
+    sums[filled] = np.add.reduceat(values, bounds[:-1][filled], dtype=np.float64)
+    return sums
 
 
 def renumbered(labels: Ints) -> Ints:

@@ -11,7 +11,7 @@ from hotvent.analysis.arrays import Keys
 from hotvent.analysis.backlog import Backlog
 from hotvent.analysis.grid import tick_after
 from hotvent.analysis.methods import paper, repaired
-from hotvent.analysis.parts import FORMAT_VERSION, changes, named_by_content, pack, unpack
+from hotvent.analysis.parts import FORMAT_VERSION, Part, changes, named_by_content, pack, unpack
 from hotvent.analysis.records import Row
 from hotvent.analysis.snapshots import Evidence, HotTerms, HotTopics, Tick, Topic
 from hotvent.analysis.terms.burst import burst_of
@@ -108,17 +108,20 @@ class Detector:
         A name stands for one content only, so a store keeps what it has, adds what is new, and
         deletes what is no longer named.
         """
+        return changes(self.parts(), stored)
+
+    def parts(self) -> list[Part]:
+        """Return the same parts, each with a function that makes it until the next change."""
         head = _Head(
             self._memory.ledger, self._board.tracker.tracks, self._alerter.state, self._passed
         )
-        parts = [
+        return [
             named_by_content("header", pack(_Header(FORMAT_VERSION, meaning(self._settings)))),
             # JSON, unlike MessagePack, keeps the zone of the times in published topics.
             named_by_content("head", msgspec.json.encode(head)),
             *self._memory.parts(),
             *self._backlog.parts(),
         ]
-        return changes(parts, stored)
 
     def _next_tick(self) -> int | None:
         every, ends = self._settings.every, []
@@ -150,12 +153,14 @@ class Detector:
 
     def _rises(self, topic: Topic) -> list[float]:
         keys = keys_in(self._board.names(topic))
-        rises: list[float] = burst_of(self._memory.frequencies.of_keys(keys), prior_idf(keys)).rise.tolist()
+        rises: list[float] = burst_of(
+            self._memory.frequencies.of_keys(keys), prior_idf(keys)
+        ).rise.tolist()
         return rises
 
     def _read_head(self, parts: Mapping[str, bytes]) -> _Head:
-        by_kind = {name.partition("/")[0]: part for name, part in parts.items()}
-        header = unpack(by_kind["header"], _Header)
+        by_kind = {name.partition("/")[0]: name for name in parts}
+        header = unpack(parts[by_kind["header"]], _Header)
         if header.version != FORMAT_VERSION:
             raise IncompatibleState(
                 f"the state has format {header.version}, and this Hotvent reads {FORMAT_VERSION}"
@@ -165,7 +170,7 @@ class Detector:
                 raise IncompatibleState(
                     f"the state was built with {name}={header.meaning[name]}, not {value}"
                 )
-        return msgspec.json.decode(by_kind["head"], type=_Head)
+        return msgspec.json.decode(parts[by_kind["head"]], type=_Head)
 
 
 def meaning(settings: Settings) -> dict[str, str]:

@@ -1,25 +1,76 @@
-import multiprocessing,os,signal,threading
+"""Segmenting on the other cores, while this one closes ticks."""
+
+import multiprocessing
+import os
+import signal
+import threading
 from collections import deque
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
+from functools import partial
+
+from hotvent.analysis.records import Record, Row, Watermark
 from hotvent.analysis.segmenter import Segmenter
-from hotvent.pipeline import in_turn
+from hotvent.config.errors import HotventError
+from hotvent.config.settings import Settings
+from hotvent.pipeline import Batch, Segmented, Segmenting, in_turn
+
+# Segmenting is at most two thirds of the work, so more processes would only wait.
+_MOST_PROCESSES, _BATCHES_AHEAD = 2, 8
+
+_segmenter: Segmenter
+
+
 @contextmanager
-def spare_cores(settings):
-    if len(os.sched_getaffinity(0))<2:
-        yield in_turn(settings); return
-    sg=Segmenter(settings); W=int(os.environ['W'])
-    if os.environ['WARM']=='1': sg._tokenizer.tokenize(['你好'])
-    with ProcessPoolExecutor(W,multiprocessing.get_context('fork'),_start,(sg,)) as pool:
-        pool.submit(int)
-        def seg(batches):
-            pending=deque()
-            for records,mark in batches:
-                pending.append((pool.submit(_rows,records),mark))
-                if len(pending)>8:
-                    f,m=pending.popleft(); yield f.result(),m
-            for f,m in pending: yield f.result(),m
-        yield seg
-def _start(sg):
-    global _sg; _sg=sg; sg._tokenizer.tokenize(['你好'])
-def _rows(r): return _sg.rows(r)
+def spare_cores(settings: Settings) -> Iterator[Segmenting]:
+    """Segment later batches meanwhile. Enter this before any thread starts, as it forks.
+
+    The ticks are the same, but each waits for later input, so that must all be there already.
+    """
+    if not (spare := min(_cores() - 1, _MOST_PROCESSES)):
+        yield in_turn(settings)
+        return
+    fork = multiprocessing.get_context("fork")
+    pool = ProcessPoolExecutor(spare, fork, _start, (Segmenter(settings),))
+    try:
+        pool.submit(int)  # forks now, while this process is small
+        yield partial(_ahead, pool)
+    except BrokenProcessPool:
+        raise HotventError("a segmenting process was killed, perhaps for lack of memory") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _ahead(pool: Executor, batches: Iterable[Batch]) -> Iterator[Segmented]:
+    pending: deque[tuple[Future[list[Row]], Watermark]] = deque()
+    for records, watermark in batches:
+        pending.append((pool.submit(_rows, records), watermark))
+        if len(pending) > _BATCHES_AHEAD:
+            rows, watermark = pending.popleft()
+            yield rows.result(), watermark
+    for rows, watermark in pending:
+        yield rows.result(), watermark
+
+
+def _start(segmenter: Segmenter) -> None:
+    global _segmenter
+    _segmenter = segmenter
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(1)
+
+
+def _rows(records: list[Record]) -> list[Row]:
+    return _segmenter.rows(records)

@@ -1,8 +1,9 @@
 """Large seeded streams made from the real news, with stories of known size planted in them.
 
 A background article mixes passages of three real ones from any date, so nothing in it bursts, and
-holds names from a vocabulary that never stops growing. A planted story has a name of its own and
-draws on the passages of a few real articles.
+holds a name from a vocabulary that never stops growing. Those are in Latin letters: Chinese ones
+would be cut into a few recurring pieces, which do burst. A planted story has a Chinese name of its
+own and draws on the passages of a few real articles.
 """
 
 import random
@@ -10,6 +11,7 @@ import re
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from string import ascii_lowercase
 
 from hotvent import Article, HotTopics, Settings
 from hotvent.streams.files.reading import read_documents
@@ -67,7 +69,7 @@ class Stream:
 
     def _background(self, rng: random.Random, hour: int) -> tuple[str, str]:
         (first, _), (second, _), _ = real = rng.choices(self._real, k=3)
-        name = _name(int((hour + 1) * self.per_day / 24 * rng.random() ** 3))
+        name = _name(int((hour + 1) * self.per_day / 24 * rng.random() ** 3), ascii_lowercase)
         passages = [
             clause for _, clauses in real for clause in rng.sample(clauses, len(clauses) // 3)
         ]
@@ -78,7 +80,7 @@ class Stream:
 
     def _story(self, rng: random.Random, day: int, story: int) -> tuple[str, str]:
         own = random.Random(f"{day}.{story}")
-        name = _name(own.randrange(10**9, 10**10))[:4]
+        name = _name(own.randrange(10**9, 10**10), _SYLLABLES)[:4]
         clauses = [clause for _, some in own.choices(self._real, k=3) for clause in some[:12]]
         passages = [f"{name}，{clause}" for clause in rng.sample(clauses, 3)] + rng.sample(
             clauses, 9
@@ -87,9 +89,9 @@ class Stream:
         return f"{name}：{rng.choice(clauses)[:16]}", "".join(passages + filler)
 
 
-def _name(number: int) -> str:
-    number, letters = number + len(_SYLLABLES) ** 2, []
+def _name(number: int, alphabet: str) -> str:
+    number, letters = number + len(alphabet) ** 3, []
     while number:
-        number, letter = divmod(number, len(_SYLLABLES))
-        letters.append(_SYLLABLES[letter])
+        number, letter = divmod(number, len(alphabet))
+        letters.append(alphabet[letter])
     return "".join(letters)

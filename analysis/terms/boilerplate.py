@@ -25,7 +25,10 @@ def boilerplate_cells(sources: Ints, rows: Ints, columns: Ints, rising: Mask) ->
         return cells[:0]
     pairs = source_of_row.take(rows.take(cells)) * len(rising) + columns.take(cells)
     starts = run_starts(in_order := np.sort(pairs))
-    own, (source, column) = run_lengths(starts, len(pairs)), np.divmod(in_order[starts], len(rising))
+    own, (source, column) = (
+        run_lengths(starts, len(pairs)),
+        np.divmod(in_order[starts], len(rising)),
+    )
     least = _NEARLY_ALL * np.maximum(sizes[source], holders[column])
     found = in_order[starts[(sizes[source] >= _FEWEST_ARTICLES) & (own >= least)]]
     return cells[np.isin(pairs, found)] if len(found) else cells[:0]

@@ -26,7 +26,9 @@ class Burst(NamedTuple):
 
 def idf_of(counts: Counts, prior_idf: Floats) -> Floats:
     """Return `ln(N / df)` over TW, leaning on the prior while the stream is short."""
-    frequency = counts.windows.sum(axis=0, dtype=np.int32) + PRIOR_ARTICLES * _prior_share(prior_idf)
+    frequency = counts.windows.sum(axis=0, dtype=np.int32) + PRIOR_ARTICLES * _prior_share(
+        prior_idf
+    )
     idf: Floats = np.log((counts.window_sizes.sum() + PRIOR_ARTICLES + 1) / (frequency + 1))
     return idf.astype(np.float32)
 

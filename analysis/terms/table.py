@@ -29,7 +29,10 @@ class Table:
         self.bounds = bounds_of(articles.columns["features"])
         self.rows = owners(self.bounds)
 
-        cell_slots, cells = articles.slots.astype(np.intp), np.arange(len(self.rows), dtype=np.int32)
+        cell_slots, cells = (
+            articles.slots.astype(np.intp),
+            np.arange(len(self.rows), dtype=np.int32),
+        )
         by_slot = np.empty(vocabulary.capacity, np.int32)
         by_slot[cell_slots] = cells  # the last one stays
         slots = cell_slots.take((by_slot.take(cell_slots) == cells).nonzero()[0])

@@ -114,7 +114,9 @@ class Board:
             "period": Period(self._time(track.entered_at - BEFORE), None),
             "heat": round(story.heat, 3),
             "stage": stage_of(counts, table.now - track.entered_at),
-            "participants": int(table.attention.totals[story.group.rows].sum()) if counted else None,
+            "participants": int(table.attention.totals[story.group.rows].sum())
+            if counted
+            else None,
             "timeline": Timeline(self._time(first * HOUR), counts),
             "merged_from": track.merged_from,
             "split_from": track.split_from,

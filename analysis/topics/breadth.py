@@ -32,7 +32,9 @@ def _breadth(profile: Profile, speakers: Ints) -> Floats:
     parties, party_of_row = grouped(profile.group_of_row << 32 | speakers.take(rows))
     original = ~table.is_copy.take(rows)
     # A word that nobody has used before or since may be a spammer's random padding.
-    real = (table.counts.windows.sum(axis=0, dtype=np.int32) > 1) | (table.prior_idf != unknown_idf())
+    real = (table.counts.windows.sum(axis=0, dtype=np.int32) > 1) | (
+        table.prior_idf != unknown_idf()
+    )
     columns = table.columns.take(profile.cells)
     counted = original.take(profile.row_of_cell) & real.take(columns)
     party_of_cell = party_of_row.take(profile.row_of_cell)[counted]

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from hotvent.analysis.arrays import Floats, Ints, Mask, owners, renumbered, sum_by
+from hotvent.analysis.arrays import Floats, Ints, Mask, owners, renumbered, sum_by, sum_of_each
 
 _ITERATIONS = 2
 _GRAIN = 1024
-_BLOCK_ROWS = 4096
+_BLOCK_ROWS = 2048
 
 
 def unit_rows(
@@ -20,12 +20,11 @@ def unit_rows(
     The values are rounded to 1/1024. Their dot products are then exact in float32, so that
     neither the order of a sum nor the processor can change a result.
     """
-    rows = owners(bounds)
-    lengths = np.sqrt(np.bincount(rows, weights * weights, len(bounds) - 1))
-    values = np.rint(
-        weights * (_GRAIN * norms / np.maximum(lengths, 1e-9)).astype(np.float32)[rows]
-    )
-    values = (values / _GRAIN).astype(np.float32, copy=False)
+    lengths = np.sqrt(sum_of_each(weights * weights, bounds))
+    scales = (_GRAIN * norms / np.maximum(lengths, 1e-9)).astype(np.float32)
+    values = (weights * scales.repeat(bounds[1:] - bounds[:-1])).astype(np.float32, copy=False)
+    np.rint(values, out=values)
+    values /= _GRAIN
     return csr_array((values, columns, bounds), shape=(len(bounds) - 1, width))
 
 
@@ -55,13 +54,16 @@ def nearest_cluster(vectors: csr_array, members: csr_array, labels: Ints) -> tup
     """Return, for each vector, the cluster of `members` with the highest mean cosine, and that."""
     sizes = np.bincount(labels)
     cells = members.indices, labels[owners(members.indptr)]
-    sums = csr_array((members.data, cells), shape=(members.shape[1], len(sizes)))
+    centroids = csr_array((members.data, cells), shape=(members.shape[1], len(sizes)))
+    # As fine a grain as still keeps the dot products exact.
+    means = np.rint(centroids.data * (8 * _GRAIN) / sizes[centroids.indices]) / (8 * _GRAIN)
+    centroids.data = means.astype(np.float32)
     nearest, links = np.zeros(vectors.shape[0], np.int64), np.zeros(vectors.shape[0])
     for start in range(0, len(links), _BLOCK_ROWS):
         rows = slice(start, start + _BLOCK_ROWS)
-        block = vectors[rows] if len(links) > _BLOCK_ROWS else vectors
-        means = (block @ sums).toarray() / np.maximum(sizes, 1).astype(np.float32)
-        nearest[rows], links[rows] = means.argmax(axis=1), means.max(axis=1)
+        block = ((vectors[rows] if len(links) > _BLOCK_ROWS else vectors) @ centroids).toarray()
+        nearest[rows] = block.argmax(axis=1)
+        links[rows] = block[np.arange(len(block)), nearest[rows]]
     return nearest, links
 
 
@@ -128,7 +130,7 @@ def _bisect(similarity: Floats, cohesion: float) -> Ints:
 def _two_means(
     pairs: _Pairs, labels: Ints, loose: Mask, totals: Floats, similarity: Floats
 ) -> Mask:
-    """Give each loose row a side of its cluster, by K-means seeded at the medoid and far from it."""
+    """Halve each loose cluster, by K-means seeded at its medoid and far from it."""
     rows, own = np.arange(len(labels)), similarity.diagonal()
     medoids = _lowest(labels, -totals)
     to_medoid = similarity[rows, medoids]

@@ -44,7 +44,9 @@ def describe(group: Group, label: str, zone: ZoneInfo, paper: bool) -> Descripti
     if len(rows) >= _ASPECTS_FROM:
         sides = sides_of(group.profile.vectors[rows], table.times[rows], _MOST_ASPECTS, _CLUSTERED)
     quoted = sorted({*typical[:_QUOTED], *(p for side in sides for p in side.central[:2].tolist())})
-    quotable = tuple(zip([articles[p] for p in quoted], numbered(sides, len(rows))[quoted].tolist(), strict=True))
+    quotable = tuple(
+        zip([articles[p] for p in quoted], numbered(sides, len(rows))[quoted].tolist(), strict=True)
+    )
     return Description(
         label=label,
         summary=_summary(quotable, table.memory.lexicon, zone, paper),

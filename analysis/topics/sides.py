@@ -30,7 +30,9 @@ def join_dialects(similarity: Floats, labels: Ints, voices: Ints) -> Ints:
     np.fill_diagonal(close, 0)
     if close.max() < DIALECT_COSINE:
         return labels
-    apart = _cosines(block_sums((voices[rows] == voices[rows, None]) * 1.0, clusters)) < SAME_SOURCES
+    apart = (
+        _cosines(block_sums((voices[rows] == voices[rows, None]) * 1.0, clusters)) < SAME_SOURCES
+    )
     joined = islands((close >= DIALECT_COSINE) & apart)
     merged = np.arange(labels.max() + 1)
     merged[sizeable] = sizeable[(joined == joined[:, None]).argmax(axis=1)]
@@ -47,9 +49,9 @@ def join_sides(table: Table, labels: Ints) -> Ints:
 
     An earthquake's rescue, damage and donations share few words, but one name heads them all.
     """
-    cells = np.flatnonzero(table.in_headline & (table.weights > 0))
+    cells = (table.in_headline & (table.weights > 0) & (labels >= 0).take(table.rows)).nonzero()[0]
     clusters, columns = labels.take(table.rows.take(cells)), table.columns.take(cells)
-    rising = (clusters >= 0) & (table.burst.rise.take(columns) >= SUBJECT_RISE)
+    rising = table.burst.rise.take(columns) >= SUBJECT_RISE
     pairs, places = grouped(clusters[rising] * len(table.keys) + columns[rising])
     clusters, columns = np.divmod(pairs, max(len(table.keys), 1))
     sizes = np.bincount(labels[labels >= 0])
@@ -59,4 +61,4 @@ def join_sides(table: Table, labels: Ints) -> Ints:
     best = order[run_starts(clusters[order])]
     subjects = np.arange(len(sizes))
     subjects[clusters[best]] = len(sizes) + columns[best]
-    return np.append(grouped(subjects)[1], -1)[labels]
+    return np.concatenate([grouped(subjects)[1], [-1]])[labels]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from hotvent.analysis.arrays import Ints, renumbered, sum_by
+from hotvent.analysis.arrays import Ints, renumbered, sum_of_each
 from hotvent.analysis.terms.profile import Group, Profile
 from hotvent.analysis.terms.table import Table
 from hotvent.analysis.topics.clustering import bisecting_hac, cosines, nearest_cluster, unit_rows
@@ -33,7 +33,7 @@ def vectors_of(table: Table) -> csr_array:
     idf = table.idf * (1 + table.burst.rise) ** BURST_POWER
     weights = table.weights * idf.take(table.columns)
     # One word shared by chance gives two titles a high cosine, so short texts get short vectors.
-    words = sum_by(table.rows, weights > 0, len(table.entries))
+    words = sum_of_each(weights > 0, table.bounds)
     norms = np.minimum(words / FULL_WORDS, 1) ** SHORTNESS_POWER
     return unit_rows(weights, table.columns, table.bounds, len(table.keys), norms)
 
@@ -51,7 +51,9 @@ def find_stories(table: Table, settings: RankingSettings) -> list[Story]:
         return []
     profile = Profile(table, vectors, rows, renumbered(labels[rows]))
     heat = heat_of(profile)
-    order = (-heat.heat).argsort(kind="stable")[: np.count_nonzero(heat.heat >= settings.least_heat)]
+    order = (-heat.heat).argsort(kind="stable")[
+        : np.count_nonzero(heat.heat >= settings.least_heat)
+    ]
     urgent = (-heat.urgency[order]).argsort(kind="stable")[: settings.top]
     listed = order[sorted({*range(len(urgent)), *urgent.tolist()})]
     return [

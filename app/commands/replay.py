@@ -39,7 +39,11 @@ def replay(files: tuple[Path, ...], out: Path | None, csv: bool, settings: Setti
     if not _names_every(click.get_current_context()):
         settings = with_recorded_every(files, settings)
     problems, tick, ticks = Problems(), None, 0
-    with spare_cores(settings) as segmenting, _writer(out, csv, files) as write, Progress() as progress:
+    with (
+        spare_cores(settings) as segmenting,
+        _writer(out, csv, files) as write,
+        Progress() as progress,
+    ):
         items = read_stream(files, settings, problems, progress)
         for tick in play(items, settings, segmenting=segmenting):
             write(tick)

@@ -1,7 +1,6 @@
 """The decisions on stories, from snapshots that are made by hand."""
 
 from datetime import datetime, timedelta
-from types import SimpleNamespace
 
 import msgspec
 from hypothesis import given
