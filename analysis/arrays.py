@@ -84,13 +84,14 @@ def best_of_each(values: Floats, bounds: Ints, count: int) -> Ints:
         for rank in range(count):
             best[:, rank] = np.minimum.reduceat(packed, starts) & (2**40 - 1)
             packed[best[:, rank]] |= 2**62
-        return best[np.arange(count) < taken[sizes > 0, None]]
+        return best.ravel()[(np.arange(count) < taken[sizes > 0, None]).ravel()]
     # One sort: 24 bits of run, the value, and 17 bits of place within the run.
     packed <<= 17
     packed += np.arange(len(values)) + ((np.arange(len(sizes)) << 39) - bounds[:-1]).repeat(sizes)
     packed.sort()
     kept = packed.take(spans(bounds[:-1], taken))
-    return bounds[:-1].repeat(taken) + (kept & (2**17 - 1))
+    places: Ints = bounds[:-1].repeat(taken) + (kept & (2**17 - 1))
+    return places
 
 
 def spans(starts: Ints, lengths: Ints) -> Ints:
@@ -100,7 +101,8 @@ def spans(starts: Ints, lengths: Ints) -> Ints:
     [5, 6, 0, 1, 2]
     """
     bounds = bounds_of(lengths)
-    return (starts - bounds[:-1]).repeat(lengths) + np.arange(bounds[-1])
+    places: Ints = (starts - bounds[:-1]).repeat(lengths) + np.arange(bounds[-1])
+    return places
 
 
 def sum_by(groups: Ints, values: NDArray[Any], count: int = 0) -> Floats:
@@ -135,13 +137,13 @@ def grouped(values: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
     >>> [array.tolist() for array in grouped(np.array([7, 3, 7]))]
     [[3, 7], [1, 0, 1]]
     """
-    values, order = _sorted(values)
+    values, order = sorted_with_places(values)
     starts, places = run_starts(values), np.empty(len(values), np.int64)
     places[order] = np.arange(len(starts)).repeat(run_lengths(starts, len(values)))
     return values.take(starts), places
 
 
-def _sorted(values: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
+def sorted_with_places(values: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
     """Return integers that are not negative in order, and where each came from."""
     bits = len(values).bit_length()
     if values.dtype != np.int64 or not bits or values.max() >> 63 - bits:

@@ -60,6 +60,14 @@ class Passage:
             starts = [at for at in starts if self.is_cut[at] and self.is_cut[at + length]]
         return Span(starts, length)
 
+    def usual_neighbour(self, span: Span, step: int) -> tuple[str, int]:
+        """Return the character after (`step` 1) or before most uses, if any, and its count."""
+        text, offset = self.folded, span.length if step > 0 else -1
+        characters = [text[start + offset] for start in span.starts]
+        characters.sort()
+        usual = characters[len(characters) // 2]
+        return usual, characters.count(usual)
+
     def in_a_headline(self, span: Span) -> bool:
         for start in span.starts:
             article = bisect_right(self._starts, start) - 1

@@ -39,7 +39,7 @@ def whole_name(passage: Passage, word: str, lexicon: Lexicon) -> Span:
 def is_fragment(passage: Passage, span: Span) -> bool:
     """Tell whether one Chinese character nearly always stands beside a name that could not grow."""
     least = max(_COMPOUND_USES, 0.85 * len(span.starts))
-    neighbours = (_usual_neighbour(passage.folded, span, step) for step in (1, -1))
+    neighbours = (passage.usual_neighbour(span, step) for step in (1, -1))
     return len(span.starts) >= least and any(
         count >= least and _HAN.match(character) for character, count in neighbours
     )
@@ -100,7 +100,7 @@ def _extensions(passage: Passage, span: Span, step: int, least: float) -> Iterat
     """
     text, is_cut = passage.folded, passage.is_cut
     while True:
-        character, count = _usual_neighbour(text, span, step)
+        character, count = passage.usual_neighbour(span, step)
         if count < least or not (character.isalnum() or character in _JOINERS):
             return
         offset, shift = (span.length, 0) if step > 0 else (-1, -1)
@@ -116,17 +116,9 @@ def _extensions(passage: Passage, span: Span, step: int, least: float) -> Iterat
             yield span
 
 
-def _usual_neighbour(text: str, span: Span, step: int) -> tuple[str, int]:
-    """Return the character beside most uses, if there is one, and how many it is beside."""
-    offset = span.length if step > 0 else -1
-    characters = sorted([text[start + offset] for start in span.starts])
-    usual = characters[len(characters) // 2]
-    return usual, characters.count(usual)
-
-
 def _is_quantity(passage: Passage, span: Span) -> bool:
     """Tell 确诊12例 from 小米14: the number is rare, or a measure word follows it."""
-    following, count = _usual_neighbour(passage.folded, span, 1)
+    following, count = passage.usual_neighbour(span, 1)
     measured = 2 * count > len(span.starts) and following.isalpha()
     return len(span.starts) < _COMPOUND_USES or measured
 

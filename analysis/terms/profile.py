@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from hotvent.analysis.arrays import Floats, Ints, Mask, bounds_of, grouped, owners, sum_by
+from hotvent.analysis.arrays import Floats, Ints, bounds_of, grouped, owners, sum_by
 from hotvent.analysis.records import TermRow
 from hotvent.analysis.terms.table import Table
 from hotvent.config.values import HOUR
@@ -62,11 +62,16 @@ class Profile:
     @cached_property
     def fitness(self) -> Floats:
         """How well each term names its group, as far as the features tell."""
-        in_texts = self._sums(self.shares.take(self.row_of_cell))
-        holders = self._sums((~self.table.is_copy.take(self.rows)).take(self.row_of_cell))
-        return fitness_of(self.table, self.columns, self.in_headlines, in_texts, holders)
+        named = (self.in_headlines > 0).nonzero()[0]
+        in_texts = self._sums(self.shares.take(self.row_of_cell)).take(named)
+        copies = self.table.is_copy.take(self.rows).take(self.row_of_cell).nonzero()[0]
+        holders = self.holders - np.bincount(self.pair_of_cell.take(copies), None, len(self.groups))
+        columns, in_headlines = self.columns.take(named), self.in_headlines.take(named)
+        fitness = np.zeros(len(self.groups))
+        fitness[named] = fitness_of(self.table, columns, in_headlines, in_texts, holders.take(named))
+        return fitness
 
-    def _sums(self, cell_values: Floats | Mask) -> Floats:
+    def _sums(self, cell_values: Floats) -> Floats:
         return sum_by(self.pair_of_cell, cell_values, len(self.groups))
 
 

@@ -27,8 +27,9 @@ def term_weight(
     >>> print(term_weight(counts, firsts == 0, firsts, lengths))
     [3.  2.  0.6]
     """
-    weights: Floats = (counts * np.where(in_headline, HEADLINE, 1)).astype(np.float32)
+    weights: Floats = counts.astype(np.float32)
+    weights[in_headline] *= HEADLINE
     weights *= lead_tokens / (lead_tokens + firsts.astype(np.float32))
     np.sqrt(weights, out=weights)
-    weights[lengths == 1] *= ONE_CHARACTER
+    weights[(lengths == 1).nonzero()] *= ONE_CHARACTER
     return weights

@@ -26,20 +26,22 @@ class Bags(NamedTuple):
 
 def bags_of(tokens: Keys, bounds: Ints) -> Bags:
     """Count the words of texts whose tokens stand end to end."""
-    positions = np.flatnonzero(kind_of(tokens) >= LETTER)
+    positions = (kind_of(tokens) >= LETTER).nonzero()[0]
     # Sorting with the position in the key's low bits is far quicker than a stable argsort.
     low = np.uint64(2 ** len(tokens).bit_length() - 1)
-    packed = np.sort(tokens.take(positions) & ~low | positions.view(np.uint64))
+    packed = tokens.take(positions) & ~low | positions.view(np.uint64)
+    packed.sort()
     positions = (packed & low).view(np.int64)
     keys, texts = tokens.take(positions), owners(bounds).take(positions)
     starts = run_starts(keys, texts)
     counts = run_lengths(starts, len(keys))
     keys, texts, positions = keys.take(starts), texts.take(starts), positions.take(starts)
     word_starts = run_starts(keys)
-    # Keys that differ only in those low bits may have been interleaved.
-    distinct, words = grouped(keys.take(word_starts))
+    distinct, words = keys.take(word_starts), np.arange(len(word_starts))
+    if np.count_nonzero(distinct[1:] < distinct[:-1]):  # keys that differ only in those low bits
+        distinct, words = grouped(distinct)
     words = words.repeat(run_lengths(word_starts, len(keys)))
-    by_text = np.sort(texts << 32 | np.arange(len(texts))) & (2**32 - 1)
+    by_text = texts.astype(np.min_scalar_type(len(bounds))).argsort(kind="stable")  # a radix sort
     return Bags(
         keys=distinct,
         bounds=bounds_of(np.bincount(texts, minlength=len(bounds) - 1)),

@@ -134,7 +134,8 @@ def _quoted(group: Group, serials: list[int], told: Description) -> list[int]:
     """Return the serials of the articles whose words a description shows."""
     ids = {sentence.id for sentence in told.summary}
     places = [place for place, article in enumerate(group.articles) if article.id in ids]
-    holders = (holder_of(each.label, group.articles) for each in (told, *told.aspects))
+    labels = [told.label, *(aspect.label for aspect in told.aspects)]
+    holders = (holder_of(label, group.articles) for label in labels)
     return [serials[place] for place in (*places, *holders) if place is not None]
 
 

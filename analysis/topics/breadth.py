@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hotvent.analysis.arrays import Floats, Ints, grouped, sum_by
+from hotvent.analysis.arrays import Floats, Ints, grouped, run_lengths, run_starts, sum_by
 from hotvent.analysis.terms.profile import Profile
 from hotvent.analysis.text.lexicon import unknown_idf
 
@@ -28,24 +28,26 @@ def _breadth(profile: Profile, speakers: Ints) -> Floats:
 
     So a second source always adds one, even with a copy.
     """
-    table, rows, width = profile.table, profile.rows, len(profile.table.keys)
+    table, rows = profile.table, profile.rows
     parties, party_of_row = grouped(profile.group_of_row << 32 | speakers.take(rows))
     original = ~table.is_copy.take(rows)
+    articles = sum_by(party_of_row, original)
+    several = (original & (articles > 1).take(party_of_row)).nonzero()[0]
+    cells, bounds = table.cells_of(rows.take(several))
+    columns = table.columns.take(cells)
     # A word that nobody has used before or since may be a spammer's random padding.
-    real = (table.counts.windows.sum(axis=0, dtype=np.int32) > 1) | (
-        table.prior_idf != unknown_idf()
-    )
-    columns = table.columns.take(profile.cells)
-    counted = original.take(profile.row_of_cell) & real.take(columns)
-    party_of_cell = party_of_row.take(profile.row_of_cell)[counted]
-    pairs, pair_of_cell = grouped(party_of_cell * width + columns[counted])
-    party_of_pair, articles = pairs // width, sum_by(party_of_row, original)
+    real = (table.counts.windows.sum(axis=0, dtype=np.int32) > 1) | (table.prior_idf != unknown_idf())
+    counted, shift = real.take(columns).nonzero()[0], len(table.keys).bit_length()
+    party_of_cell = party_of_row.take(several).repeat(bounds[1:] - bounds[:-1]).take(counted)
+    pairs = np.sort(party_of_cell << shift | columns.take(counted))
+    starts = run_starts(pairs)
+    party_of_pair, uses = pairs.take(starts) >> shift, run_lengths(starts, len(pairs))
 
     length = np.maximum(np.bincount(party_of_cell, minlength=len(parties)), 1) / np.maximum(
         articles, 1
     )
     worth = np.bincount(party_of_pair, minlength=len(parties)) / length
-    constant = np.bincount(pair_of_cell) >= _NEARLY_ALL * articles.take(party_of_pair)
+    constant = uses >= _NEARLY_ALL * articles.take(party_of_pair)
     template = sum_by(party_of_pair, constant, len(parties))
     padded = template >= np.maximum(_TEMPLATE_WORDS, _TEMPLATE_SHARE * length)
     worth[padded & (articles >= _TEMPLATE_ARTICLES)] = 1

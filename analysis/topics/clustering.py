@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from hotvent.analysis.arrays import Floats, Ints, Mask, owners, renumbered, sum_by, sum_of_each
+from hotvent.analysis.arrays import Floats, Ints, Mask, grouped, owners, renumbered, run_starts, sorted_with_places, spans, sum_by, sum_of_each
 
 _ITERATIONS = 2
 _GRAIN = 1024
 _BLOCK_ROWS = 2048
+_FEW_HOLDERS = 16
 
 
 def unit_rows(
@@ -29,8 +30,27 @@ def unit_rows(
 
 
 def cosines(vectors: csr_array) -> Floats:
-    """Return the dense matrix of cosines between unit rows."""
-    similarity: Floats = (vectors @ vectors.T).toarray()
+    """Return the dense matrix of cosines between unit rows.
+
+    A few words are in many rows and most in one or two, so a general sparse product is twice as
+    slow. The former are multiplied as a dense matrix, and the latter pair by pair.
+    """
+    count, columns, rows = vectors.shape[0], vectors.indices, owners(vectors.indptr)
+    holders = np.bincount(columns).take(columns)
+    common = (holders > _FEW_HOLDERS).nonzero()[0]
+    words, places = grouped(columns.take(common))
+    dense = np.zeros((count, len(words)), np.float32)
+    dense[rows.take(common), places] = vectors.data.take(common)
+    similarity: Floats = dense @ dense.T.copy()
+
+    rare = ((holders > 1) & (holders <= _FEW_HOLDERS)).nonzero()[0]
+    words, order = sorted_with_places(columns.take(rare))
+    rare, starts = rare.take(order), run_starts(words)
+    rows, values, holders = rows.take(rare), vectors.data.take(rare), holders.take(rare)
+    partners = spans(starts.repeat(holders.take(starts)), holders)
+    places = (rows * count).repeat(holders) + rows.take(partners)
+    np.add.at(similarity.ravel(), places, values.repeat(holders) * values.take(partners))
+    np.fill_diagonal(similarity, sum_of_each(np.square(vectors.data), vectors.indptr))
     return similarity
 
 

@@ -38,7 +38,7 @@ def heat_of(profile: Profile) -> Heat:
 
     relative = mean(table.attention.relative.take(profile.rows))
     attention = ((1 + relative) / 2) ** ATTENTION_POWER
-    vouched = VOUCHED * np.clip((relative - 1) / VOUCHING_ATTENTION, 0, 1)
+    vouched = VOUCHED * np.minimum((relative - 1) / VOUCHING_ATTENTION, 1)
     merit = np.maximum(time_factor(profile) * _name_factor(profile), vouched)
     heat = breadth_of(profile) * merit * attention
     freshness = mean(np.exp2((table.times.take(profile.rows) - table.now) / FRESH_HALF_LIFE))

@@ -48,12 +48,20 @@ class Batch(Struct):
     weights: Floats
     in_headline: Mask
 
+    def split(self, count: int) -> tuple["Batch", "Batch"]:
+        """Return the first `count` articles and the rest, without copying the arrays."""
+        features = self.columns["features"][:count].sum()
+        return self._at(slice(count), slice(features)), self._at(slice(count, None), slice(features, None))
+
     def select(self, kept: Mask) -> "Batch":
-        features = np.repeat(kept, self.columns["features"])
+        features = kept.repeat(self.columns["features"])
+        return self._at(kept, features)
+
+    def _at(self, rows: slice | Mask, features: slice | Mask) -> "Batch":
         return Batch(
-            list(compress(self.entries, kept.tolist())),
-            self.columns[kept],
-            self.signatures[kept],
+            self.entries[rows] if isinstance(rows, slice) else list(compress(self.entries, rows.tolist())),
+            self.columns[rows],
+            self.signatures[rows],
             self.slots[features],
             self.weights[features],
             self.in_headline[features],
@@ -65,7 +73,7 @@ def joined(batches: list[Batch]) -> Batch:
         return batches[0]
     return Batch(
         list(chain.from_iterable(batch.entries for batch in batches)),
-        np.concatenate([np.empty(0, COLUMNS), *(batch.columns for batch in batches)]),
+        np.frombuffer(bytearray().join([batch.columns.data for batch in batches]), COLUMNS),
         np.concatenate([np.empty((0, HASHES), np.uint16), *(b.signatures for b in batches)]),
         np.concatenate([np.empty(0, np.int32), *(batch.slots for batch in batches)]),
         np.concatenate([np.empty(0, np.float32), *(batch.weights for batch in batches)]),
@@ -86,7 +94,10 @@ class Day:
 
     def remove(self, gone: Mask) -> Batch:
         """Take the marked articles out of the list, and return them."""
-        removed, self.articles = self.articles.select(gone), self.articles.select(~gone)
+        if gone[: (count := np.count_nonzero(gone))].all():  # as it is unless some came late
+            removed, self.articles = self.articles.split(int(count))
+        else:
+            removed, self.articles = self.articles.select(gone), self.articles.select(~gone)
         return removed
 
     def parts(self) -> Iterator[Part]:

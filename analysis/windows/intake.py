@@ -49,7 +49,7 @@ class Intake:
         columns["time"] = [row.time for row in rows]
         columns["source"] = [_hash(row.source) for row in rows]
         columns["voice"] = [_hash((row.author and row.author.id) or row.source) for row in rows]
-        columns["features"] = sizes = np.diff(bags.bounds)
+        columns["features"] = sizes = bags.bounds[1:] - bags.bounds[:-1]
         in_headline = bags.firsts < np.repeat([row.headline_tokens for row in rows], sizes)
         if self._paper:
             features, weights = np.arange(len(bags.words)), bags.counts.astype(np.float32)

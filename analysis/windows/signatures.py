@@ -31,17 +31,17 @@ def find_copies(earlier: Signatures, new: Signatures) -> Mask:
     signatures = np.concatenate([earlier, new])
     # Texts that agree on a whole band of four hashes become neighbours in one sort.
     bands = signatures.view(np.uint64)
-    salted = bands.copy()
-    salted += np.arange(bands.shape[1], dtype=np.uint64)
+    salted = bands + np.arange(bands.shape[1], dtype=np.uint64)
     salted *= np.uint64(0x9E3779B97F4A7C15)
     low = np.uint64(2 ** len(signatures).bit_length() - 1)
-    packed = np.sort(salted & ~low | np.arange(len(bands), dtype=np.uint64)[:, None], axis=None)
-    pairs = np.flatnonzero((packed[1:] ^ packed[:-1]) <= low)
+    packed = (salted & ~low | np.arange(len(bands), dtype=np.uint64)[:, None]).ravel()
+    packed.sort()
+    pairs = ((packed[1:] ^ packed[:-1]) <= low).nonzero()[0]
     first: Ints = (packed[pairs] & low).view(np.int64)
     second: Ints = (packed[pairs + 1] & low).view(np.int64)
     is_new = (second >= len(earlier)) & (first < second)
     first, second = first[is_new], second[is_new]
-    alike = (signatures[first] == signatures[second]).mean(axis=1) >= COPY_LIKENESS
+    alike = (signatures.take(first, 0) == signatures.take(second, 0)).sum(1) >= COPY_LIKENESS * HASHES
     copies = np.zeros(len(new), np.bool_)
     copies[second[alike] - len(earlier)] = True
     return copies
