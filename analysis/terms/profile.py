@@ -68,7 +68,9 @@ class Profile:
         holders = self.holders - np.bincount(self.pair_of_cell.take(copies), None, len(self.groups))
         columns, in_headlines = self.columns.take(named), self.in_headlines.take(named)
         fitness = np.zeros(len(self.groups))
-        fitness[named] = fitness_of(self.table, columns, in_headlines, in_texts, holders.take(named))
+        fitness[named] = fitness_of(
+            self.table, columns, in_headlines, in_texts, holders.take(named)
+        )
         return fitness
 
     def _sums(self, cell_values: Floats) -> Floats:

@@ -5,7 +5,19 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from hotvent.analysis.arrays import Floats, Ints, Mask, grouped, owners, renumbered, run_starts, sorted_with_places, spans, sum_by, sum_of_each
+from hotvent.analysis.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    grouped,
+    owners,
+    renumbered,
+    run_starts,
+    sorted_with_places,
+    spans,
+    sum_by,
+    sum_of_each,
+)
 
 _ITERATIONS = 2
 _GRAIN = 1024

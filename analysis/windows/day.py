@@ -51,7 +51,9 @@ class Batch(Struct):
     def split(self, count: int) -> tuple["Batch", "Batch"]:
         """Return the first `count` articles and the rest, without copying the arrays."""
         features = self.columns["features"][:count].sum()
-        return self._at(slice(count), slice(features)), self._at(slice(count, None), slice(features, None))
+        return self._at(slice(count), slice(features)), self._at(
+            slice(count, None), slice(features, None)
+        )
 
     def select(self, kept: Mask) -> "Batch":
         features = kept.repeat(self.columns["features"])
@@ -59,7 +61,9 @@ class Batch(Struct):
 
     def _at(self, rows: slice | Mask, features: slice | Mask) -> "Batch":
         return Batch(
-            self.entries[rows] if isinstance(rows, slice) else list(compress(self.entries, rows.tolist())),
+            self.entries[rows]
+            if isinstance(rows, slice)
+            else list(compress(self.entries, rows.tolist())),
             self.columns[rows],
             self.signatures[rows],
             self.slots[features],

@@ -41,7 +41,9 @@ def find_copies(earlier: Signatures, new: Signatures) -> Mask:
     second: Ints = (packed[pairs + 1] & low).view(np.int64)
     is_new = (second >= len(earlier)) & (first < second)
     first, second = first[is_new], second[is_new]
-    alike = (signatures.take(first, 0) == signatures.take(second, 0)).sum(1) >= COPY_LIKENESS * HASHES
+    alike = (signatures.take(first, 0) == signatures.take(second, 0)).sum(
+        1
+    ) >= COPY_LIKENESS * HASHES
     copies = np.zeros(len(new), np.bool_)
     copies[second[alike] - len(earlier)] = True
     return copies

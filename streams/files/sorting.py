@@ -33,20 +33,13 @@ def in_order(entries: Iterable[Entry], run_characters: int = RUN_CHARACTERS) -> 
             if size > run_characters:
                 runs.append(_stored(sorted(run, key=_by_time), spill))
                 run, size = [], 0
-        yield from heapq.merge(*runs, _drained(run), key=_by_time)
+        # The last run is held to the end: texts freed one by one leave holes that slow malloc.
+        yield from heapq.merge(*runs, sorted(run, key=_by_time), key=_by_time)
 
 
 def _weight(record: Record) -> int:
     text = len(record.title) + len(record.text) if isinstance(record, Article) else 0
     return text + _RECORD_CHARACTERS
-
-
-def _drained(run: list[Entry]) -> Iterator[Entry]:
-    """Yield a run in order, letting go of each entry."""
-    run.sort(key=_by_time)
-    run.reverse()
-    while run:
-        yield run.pop()
 
 
 def _stored(run: list[Entry], spill: IO[bytes]) -> Iterator[Entry]:
