@@ -71,27 +71,32 @@ def best_of_each(values: Floats, bounds: Ints, count: int) -> Ints:
     >>> best_of_each(np.array([1.0, 3, 2, 5]), np.array([0, 3, 4]), 2).tolist()
     [1, 2, 3]
     """
-    # Packed integers: 22 bits of value, falling, and 40 of place.
-    packed = (2**31 - 1 - values.astype(np.float32, copy=False).view(np.int32) >> 9).astype(
-        np.int64
-    )
+    bits = values.astype(np.float32, copy=False).view(np.int32)
+    falling = ((2**31 - 1 - bits) >> 9).astype(np.int64)  # 22 bits, to pack with a place
     sizes = bounds[1:] - bounds[:-1]
-    taken = np.minimum(sizes, count)
-    if count <= _FEW:
-        packed <<= 40
-        packed |= np.arange(len(values))
-        best, starts = np.empty((np.count_nonzero(sizes), count), np.int64), bounds[:-1][sizes > 0]
-        for rank in range(count):
-            best[:, rank] = np.minimum.reduceat(packed, starts) & (2**40 - 1)
-            packed[best[:, rank]] |= 2**62
-        return best.ravel()[(np.arange(count) < taken[sizes > 0, None]).ravel()]
-    # One sort: 24 bits of run, the value, and 17 bits of place within the run.
+    least = _least_by_passes if count <= _FEW else _least_by_sorting
+    return least(falling, bounds[:-1][sizes > 0], sizes[sizes > 0], count)
+
+
+def _least_by_passes(packed: Ints, starts: Ints, sizes: Ints, count: int) -> Ints:
+    packed <<= 40
+    packed |= np.arange(len(packed))
+    places = np.empty((len(starts), count), np.int64)
+    for rank in range(count):
+        places[:, rank] = np.minimum.reduceat(packed, starts) & (2**40 - 1)
+        packed[places[:, rank]] |= 2**62
+    least: Ints = places[np.arange(count) < sizes[:, None]]
+    return least
+
+
+def _least_by_sorting(packed: Ints, starts: Ints, sizes: Ints, count: int) -> Ints:
+    # 24 bits of run, then the value, then 17 bits of place within the run.
     packed <<= 17
-    packed += np.arange(len(values)) + ((np.arange(len(sizes)) << 39) - bounds[:-1]).repeat(sizes)
+    packed += np.arange(len(packed)) + ((np.arange(len(sizes)) << 39) - starts).repeat(sizes)
     packed.sort()
-    kept = packed.take(spans(bounds[:-1], taken))
-    places: Ints = bounds[:-1].repeat(taken) + (kept & (2**17 - 1))
-    return places
+    taken = np.minimum(sizes, count)
+    least: Ints = starts.repeat(taken) + (packed.take(spans(starts, taken)) & (2**17 - 1))
+    return least
 
 
 def spans(starts: Ints, lengths: Ints) -> Ints:

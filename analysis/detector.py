@@ -13,12 +13,11 @@ from hotvent.analysis.grid import tick_after
 from hotvent.analysis.methods import paper, repaired
 from hotvent.analysis.parts import FORMAT_VERSION, Part, changes, named_by_content, pack, unpack
 from hotvent.analysis.records import Row
-from hotvent.analysis.snapshots import Evidence, HotTerms, HotTopics, Tick, Topic
-from hotvent.analysis.terms.burst import burst_of
+from hotvent.analysis.snapshots import Evidence, HotTerms, HotTopics, Tick
 from hotvent.analysis.terms.evidence import Witness
 from hotvent.analysis.terms.standing import hot_terms, keys_in
 from hotvent.analysis.terms.table import Table
-from hotvent.analysis.text.lexicon import Lexicon, prior_idf
+from hotvent.analysis.text.lexicon import Lexicon
 from hotvent.analysis.text.tokenizer import Tokenizer
 from hotvent.analysis.topics.board import Board
 from hotvent.analysis.topics.tracking import Track
@@ -65,7 +64,7 @@ class Detector:
         self._alerter = Alerter(settings, head.alerts)
         self._passed = head.passed
         self._tokenizer = Tokenizer(user_words(settings.text))
-        self._witness = Witness(self._memory, self._tokenizer, None, self._zone)
+        self._witness = Witness(self._memory, self._tokenizer, self._zone)
 
     @property
     def clock(self) -> int:
@@ -145,18 +144,10 @@ class Detector:
             history_hours=frequencies.history_hours,
         )
         tick = Tick(terms, HotTopics(at=at, topics=topics, ended=self._board.retire(now)), [])
-        self._witness = Witness(self._memory, self._tokenizer, tick, self._zone)
-        tick.alerts.extend(
-            self._alerter.observe(terms, tick.topics, self.evidence, self._rises, arrived)
-        )
+        names = {track.id: track.names for track in self._board.tracker.tracks if track.topic}
+        self._witness = Witness(self._memory, self._tokenizer, self._zone, tick, names)
+        tick.alerts.extend(self._alerter.observe(terms, tick.topics, self._witness, arrived))
         return tick
-
-    def _rises(self, topic: Topic) -> list[float]:
-        keys = keys_in(self._board.names(topic))
-        rises: list[float] = burst_of(
-            self._memory.frequencies.of_keys(keys), prior_idf(keys)
-        ).rise.tolist()
-        return rises
 
     def _read_head(self, parts: Mapping[str, bytes]) -> _Head:
         by_kind = {name.partition("/")[0]: name for name in parts}

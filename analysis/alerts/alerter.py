@@ -1,15 +1,16 @@
 """Turns ticks into alerts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from hotvent.analysis.alerts.stories import Rises, StoryAlerts, StoryState
+from hotvent.analysis.alerts.stories import StoryAlerts, StoryState
 from hotvent.analysis.alerts.watch import Burst, WatchAlerts
 from hotvent.analysis.alerts.words import Words
 from hotvent.analysis.records import Row
-from hotvent.analysis.snapshots import Alert, Evidence, HotTerms, HotTopics
+from hotvent.analysis.snapshots import Alert, HotTerms, HotTopics
+from hotvent.analysis.terms.evidence import Witness
 from hotvent.config.settings import Settings
 
 
@@ -32,15 +33,10 @@ class Alerter:
         self._names = WatchAlerts(settings, state.names, muted)
 
     def observe(
-        self,
-        terms: HotTerms,
-        topics: HotTopics,
-        evidence: Callable[[str], Evidence],
-        rises: Rises,
-        arrived: Sequence[Row] = (),
+        self, terms: HotTerms, topics: HotTopics, witness: Witness, arrived: Sequence[Row]
     ) -> list[Alert]:
-        stories = self._stories.observe(terms, topics, rises, arrived)
-        return [*map(self._tagged, stories), *self._names.observe(terms, evidence, arrived)]
+        stories = self._stories.observe(terms, topics, witness, arrived)
+        return [*map(self._tagged, stories), *self._names.observe(terms, witness, arrived)]
 
     def _tagged(self, alert: Alert) -> Alert:
         """Name the watchlists whose words a story mentions, for routing."""

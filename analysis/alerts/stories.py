@@ -4,7 +4,7 @@ The thresholds are ranks, ratios and standard deviations, so they suit a stream 
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -14,6 +14,7 @@ from hotvent.analysis.alerts.told import Told, forget, recall
 from hotvent.analysis.alerts.words import Words
 from hotvent.analysis.records import Row
 from hotvent.analysis.snapshots import Alert, HotTerms, HotTopics, Topic
+from hotvent.analysis.terms.evidence import Witness
 from hotvent.config.settings import Settings
 from hotvent.config.values import DAY, HOUR
 
@@ -24,9 +25,6 @@ story, whose names may be in the news every day."""
 LEADING_TERMS = 3
 TOP_RANK, TOP_ARTICLES = 3, 8
 OVER_YESTERDAY, OVER_LAST_ALERT = 2, 1.5
-
-Rises = Callable[[Topic], list[float]]
-"""Gives the rise of each of a topic's terms."""
 
 
 class StoryState(Struct):
@@ -44,11 +42,7 @@ class StoryAlerts:
         self._state, self._muted = state, muted
 
     def observe(
-        self,
-        terms: HotTerms,
-        topics: HotTopics,
-        rises: Rises,
-        arrived: Sequence[Row],
+        self, terms: HotTerms, topics: HotTopics, witness: Witness, arrived: Sequence[Row]
     ) -> Iterator[Alert]:
         now, state, news = int(topics.at.timestamp()), self._state, {row.id for row in arrived}
         state.alerted_at = [at for at in state.alerted_at if now - at < DAY]
@@ -57,7 +51,7 @@ class StoryAlerts:
             if news.isdisjoint(topic.article_ids):
                 continue
             told = recall(state.told, topic)
-            if self._is_due(now, rank, topic, told) and _is_rising(rank, topic, terms, rises):
+            if self._is_due(now, rank, topic, told) and _is_rising(rank, topic, terms, witness):
                 alert = _alert("escalation" if told else "burst", topics, topic)
                 told = state.told.setdefault(topic.id, Told())
                 told.at, told.size, told.own_size = now, topic.article_count, topic.article_count
@@ -95,11 +89,11 @@ def _flares(now: int, topic: Topic, told: Told) -> bool:
     return now - told.at >= DAY and topic.article_count >= least
 
 
-def _is_rising(rank: int, topic: Topic, terms: HotTerms, rises: Rises) -> bool:
+def _is_rising(rank: int, topic: Topic, terms: HotTerms, witness: Witness) -> bool:
     least = TOP_RISE if _is_top(rank, topic) else RISE
     if terms.history_hours < HISTORY_HOURS:  # everyday words look new too
         least = 2 * RISE if rank <= TOP_RANK else math.inf
-    return any(rise >= least for rise in rises(topic)[:LEADING_TERMS])
+    return any(rise >= least for rise in witness.rises(topic)[:LEADING_TERMS])
 
 
 def _alert(kind: Literal["burst", "escalation"], topics: HotTopics, topic: Topic) -> Alert:

@@ -1,7 +1,6 @@
 """When a watched name is worth an alert: when it bursts against its own history, at any rank."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
@@ -9,11 +8,10 @@ from hotvent.analysis.alerts.rules import HISTORY_HOURS, LINKS, alert_id, has_es
 from hotvent.analysis.alerts.words import Words
 from hotvent.analysis.records import Row, TermRow
 from hotvent.analysis.snapshots import Alert, Evidence, HotTerms
+from hotvent.analysis.terms.evidence import Witness
 from hotvent.analysis.text.characters import fold
-from hotvent.analysis.text.tokenizer import Tokenizer
 from hotvent.config.settings import Settings
 from hotvent.config.values import DAY
-from hotvent.config.word_lists import user_words
 
 FEWEST_ARTICLES = 3
 RISE = 2.5
@@ -33,7 +31,7 @@ class WatchAlerts:
     """Judges the watched names that a tick's new articles hold."""
 
     def __init__(self, settings: Settings, bursts: dict[str, Burst], muted: Words) -> None:
-        self._text, self._bursts, self._muted = settings.text, bursts, muted
+        self._bursts, self._muted = bursts, muted
         # By folded name, so that two spellings are one name.
         self._spellings: dict[str, str] = {}
         self._lists: dict[str, dict[str, None]] = {}
@@ -42,17 +40,17 @@ class WatchAlerts:
                 self._spellings.setdefault(fold(word), word)
                 self._lists.setdefault(fold(word), {})[watchlist.name] = None
 
-    def observe(
-        self, terms: HotTerms, evidence: Callable[[str], Evidence], arrived: Sequence[Row]
-    ) -> Iterator[Alert]:
+    def observe(self, terms: HotTerms, witness: Witness, arrived: Sequence[Row]) -> Iterator[Alert]:
         now = int(terms.at.timestamp())
         for name in [name for name, burst in self._bursts.items() if now - burst.seen_at > DAY]:
             del self._bursts[name]
         if not self._lists or terms.history_hours < HISTORY_HOURS:
             return
         tokens = b"".join(row.tokens for row in arrived if isinstance(row, TermRow))
-        for name in [name for name, needle in self._needles.items() if needle in tokens]:
-            standing = evidence(self._spellings[name])
+        for name, spelling in self._spellings.items() if tokens else ():
+            if witness.tokenizer.phrase(spelling) not in tokens or witness.rise(spelling) < RISE:
+                continue
+            standing = witness.evidence(spelling)
             if _is_bursting(standing) and self._is_news(now, name, standing.term.articles):
                 alert = self._alert(terms, name, standing)
                 if not self._muted.said_by(alert):
@@ -79,12 +77,6 @@ class WatchAlerts:
             links=examples[:LINKS],
             watchlists=list(self._lists[name]),
         )
-
-    @cached_property
-    def _needles(self) -> dict[str, bytes]:
-        """Each name as it stands in the tokens of a row."""
-        tokenize = Tokenizer(user_words(self._text)).tokenize
-        return {name: tokenize([name]).keys[:-1].astype("<u8").tobytes() for name in self._lists}
 
 
 def _is_bursting(standing: Evidence) -> bool:

@@ -14,7 +14,7 @@ from hotvent.analysis.text.batches import batches
 from hotvent.analysis.text.keys import length_of
 from hotvent.analysis.text.lexicon import Lexicon, prior_idf
 from hotvent.analysis.text.tokenizer import Tokenizer
-from hotvent.analysis.topics.clustering import unit_rows
+from hotvent.analysis.topics.vectors import unit_rows
 
 _READ_CHARACTERS = 1500
 """An article has said what it is about by then."""

@@ -1,15 +1,18 @@
 """How any word or phrase stands against its own history."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from zoneinfo import ZoneInfo
 
 import numpy as np
 
 from hotvent.analysis.arrays import Ints, Keys, bounds_of
-from hotvent.analysis.snapshots import Evidence, Tick
-from hotvent.analysis.terms.standing import Name, Placing, hot_terms
+from hotvent.analysis.snapshots import Evidence, Tick, Topic
+from hotvent.analysis.terms.burst import burst_of
+from hotvent.analysis.terms.standing import Name, Placing, hot_terms, keys_in
 from hotvent.analysis.text.characters import LETTER, fold_all
 from hotvent.analysis.text.keys import keys_of, kind_of
+from hotvent.analysis.text.lexicon import prior_idf
 from hotvent.analysis.text.tokenizer import Tokenizer
 from hotvent.analysis.topics.description import quote
 from hotvent.analysis.windows.memory import Memory
@@ -18,13 +21,26 @@ _EXAMPLES = 5
 
 
 class Witness:
-    """Answers for the memory as it stands after one tick."""
+    """Answers for the memory as it stands after one tick. `names` are its topics', by id."""
 
     def __init__(
-        self, memory: Memory, tokenizer: Tokenizer, tick: Tick | None, zone: ZoneInfo
+        self,
+        memory: Memory,
+        tokenizer: Tokenizer,
+        zone: ZoneInfo,
+        tick: Tick | None = None,
+        names: Mapping[str, list[Name]] = {},
     ) -> None:
-        self._memory, self._tokenizer, self._zone = memory, tokenizer, zone
+        self._memory, self.tokenizer, self._zone, self._names = memory, tokenizer, zone, names
         self._terms, self._topics = (tick.terms.terms, tick.topics.topics) if tick else ([], [])
+
+    def rises(self, topic: Topic) -> list[float]:
+        """Return the rise of each of a topic's terms, as the hot list would give it."""
+        return self._rises(keys_in(self._names[topic.id]))
+
+    def rise(self, term: str) -> float:
+        """Return the rise of a term's rarest word. Unlike `evidence`, it reads no article."""
+        return self._rises(self._rarest(term))[0]
 
     def evidence(self, term: str) -> Evidence:
         """Count the day's articles that hold a term, and set that against its history.
@@ -32,10 +48,7 @@ class Witness:
         Only single words have a history, so a phrase takes its share of its rarest word's.
         """
         frequencies, articles = self._memory.frequencies, self._memory.day.articles
-        tokens = self._tokenizer.tokenize([term]).keys[:-1]
-        words = tokens[kind_of(tokens) >= LETTER]
-        words = words if len(words) else keys_of([term or " "])
-        rarest = words[[frequencies.of_keys(words).windows.sum(axis=0).argmin()]]
+        tokens, rarest = self.tokenizer.phrase(term), self._rarest(term)
         held, counts = self._holders(rarest, tokens), frequencies.of_keys(rarest)
         if counts.day[0]:
             today = np.array([np.count_nonzero(~articles.columns["is_copy"][held])])
@@ -56,16 +69,26 @@ class Witness:
             examples=[quote(row, row.headline, self._zone) for row in holders[::-1][:_EXAMPLES]],
         )
 
-    def _holders(self, word: Keys, tokens: Keys) -> list[int]:
+    def _rises(self, keys: Keys) -> list[float]:
+        burst = burst_of(self._memory.frequencies.of_keys(keys), prior_idf(keys))
+        rises: list[float] = burst.rise.tolist()
+        return rises
+
+    def _rarest(self, term: str) -> Keys:
+        tokens = np.frombuffer(self.tokenizer.phrase(term), "<u8")
+        words = tokens[kind_of(tokens) >= LETTER]
+        words = words if len(words) else keys_of([term or " "])
+        return words[[self._memory.frequencies.of_keys(words).windows.sum(axis=0).argmin()]]
+
+    def _holders(self, word: Keys, tokens: bytes) -> list[int]:
         """Return the places in the day of the articles that hold `tokens`, which include `word`."""
         slots, found = self._memory.vocabulary.find(word)
         entries, (words, bounds) = self._memory.day.articles.entries, self._words
         places = bounds.searchsorted(np.flatnonzero((words == slots[0]) & found[0]), "right") - 1
-        needle = tokens.astype("<u8").tobytes()
         return [
             place
             for place in places.tolist()
-            if len(tokens) == 1 or needle in entries[place].row.tokens
+            if len(tokens) == word.nbytes or tokens in entries[place].row.tokens
         ]
 
     @cached_property

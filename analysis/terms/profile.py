@@ -100,7 +100,7 @@ class Group:
 
 
 def fitness_of(
-    table: Table, columns: Ints, in_headlines: Floats, in_texts: Floats, holders: Floats
+    table: Table, columns: Ints, in_headlines: Floats, in_texts: Floats, holders: Floats | Ints
 ) -> Floats:
     """Return how well terms name a group, from 0 to 1.
 

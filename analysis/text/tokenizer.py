@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import chain, groupby
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ _NOT_WORDS = (re.compile(r"https?:/[!-~]*"), re.compile(r"@[\w-]{1,30}"))
 # Whole lines: few enough for their words to stay in the processor's cache.
 _CHUNK = re.compile(r"(?s:.{0,3000})\n|[^\n]*\n")
 _LATIN, _LONGEST_WORD = "[0-9a-zß-ɏ]", 100
+_MOST_PHRASES = 2**16
 _BLANK = "\x1f"
 
 
@@ -60,6 +62,7 @@ class Tokenizer:
         others = sorted(word for word in words.difference(han) if len(word) <= _LONGEST_WORD)
         self._kept = re.compile(any_word(others)) if others else None
         self._user_keys = np.sort(keys_of(others))
+        self.phrase = lru_cache(maxsize=_MOST_PHRASES)(self._phrase)
 
     def tokenize(self, texts: Sequence[str]) -> Tokens:
         folded = fold_all(texts)
@@ -82,6 +85,10 @@ class Tokenizer:
         if self._kept:  # a user's word is a word even if it is all digits: 12306
             keys = np.where(locate(self._user_keys, keys)[1], as_words(keys), keys)
         return Tokens(keys, edges, edges.searchsorted(text_edges), folded)
+
+    def _phrase(self, text: str) -> bytes:
+        """Return a word or phrase as it stands in the tokens of a row."""
+        return self.tokenize([text]).keys[:-1].astype("<u8").tobytes()
 
 
 def any_word(words: list[str], depth: int = 0) -> str:

@@ -51,9 +51,6 @@ class Board:
             track.topic = replace(track.topic, **fields) if track.topic else Topic(**fields)
         return tracks
 
-    def names(self, topic: Topic) -> list[Name]:
-        return next(track.names for track in self.tracker.tracks if track.id == topic.id)
-
     def retire(self, now: int) -> list[Topic]:
         """Return, once, the topics whose period has ended."""
         ended = []

@@ -31,7 +31,8 @@ def find_copies(earlier: Signatures, new: Signatures) -> Mask:
     signatures = np.concatenate([earlier, new])
     # Texts that agree on a whole band of four hashes become neighbours in one sort.
     bands = signatures.view(np.uint64)
-    salted = bands + np.arange(bands.shape[1], dtype=np.uint64)
+    salted = bands.copy()
+    salted += np.arange(bands.shape[1], dtype=np.uint64)
     salted *= np.uint64(0x9E3779B97F4A7C15)
     low = np.uint64(2 ** len(signatures).bit_length() - 1)
     packed = (salted & ~low | np.arange(len(bands), dtype=np.uint64)[:, None]).ravel()

@@ -1,6 +1,7 @@
 """The decisions on stories, from snapshots that are made by hand."""
 
 from datetime import datetime, timedelta
+from types import SimpleNamespace
 
 import msgspec
 from hypothesis import given
@@ -52,8 +53,7 @@ class Desk:
         alerts = alerter.observe(
             terms,
             HotTopics(at=self.at, topics=list(topics)),
-            None,
-            lambda topic: [rise],
+            SimpleNamespace(rises=lambda topic: [rise]),
             arrived,
         )
         self.stored = msgspec.msgpack.encode(alerter.state)
