@@ -6,7 +6,7 @@ import numpy as np
 
 from hotvent.analysis.arrays import Floats, Ints, Mask, bounds_of
 from hotvent.analysis.keywords.candidates import Candidates
-from hotvent.analysis.keywords.words import Words, classes_of, idf_of
+from hotvent.analysis.keywords.words import Words, classes_of
 from hotvent.analysis.terms.weighting import term_weight
 from hotvent.analysis.text.characters import HAN
 from hotvent.analysis.text.keys import kind_of
@@ -49,7 +49,7 @@ def _statistics(words: Words, candidates: Candidates) -> Floats:
     form = np.where(candidates.sizes > 1, _phrase_factor(words, candidates, chinese), as_word)
     # One use inside a longer run says nothing: every word has neighbours.
     wholeness = 1 - _INSIDE * np.maximum(candidates.nested - 1, 0) / candidates.counts
-    idf = idf_of(words).take(candidates.members).mean(axis=0)
+    idf = words.idf.take(candidates.members).mean(axis=0)
     scores: Floats = _weights(words, candidates) ** 2 * idf * form * wholeness
     return scores
 

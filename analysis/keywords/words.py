@@ -26,6 +26,7 @@ class Words(NamedTuple):
     folded: str
     codes: Codes
     keys: Keys
+    idf: Floats
     starts: Ints
     ends: Ints
     documents: Ints
@@ -46,7 +47,8 @@ def words_of(documents: Sequence[Document], tokenizer: Tokenizer, lexicon: Lexic
     codes = to_codes(tokens.folded)
     edges = _join_hyphenated(codes, tokens.edges)
     keys = span_keys(codes, edges[:-1], edges[1:])
-    kept = np.flatnonzero(lexicon.is_word(keys))
+    distinct, inverse = grouped(keys)  # few and in order, they are looked up sooner
+    kept = np.flatnonzero(lexicon.is_word(distinct)[inverse])
     keys, starts, ends = keys[kept], edges[kept], edges[kept + 1]
     bounds = edges.searchsorted(tokens.edges[tokens.bounds])
     owner, in_text = np.divmod(bounds.searchsorted(kept, "right") - 1, 2)
@@ -55,6 +57,7 @@ def words_of(documents: Sequence[Document], tokenizer: Tokenizer, lexicon: Lexic
         folded=tokens.folded,
         codes=codes,
         keys=keys,
+        idf=prior_idf(distinct)[inverse[kept]],
         starts=starts,
         ends=ends,
         documents=owner,
@@ -62,11 +65,6 @@ def words_of(documents: Sequence[Document], tokenizer: Tokenizer, lexicon: Lexic
         positions=kept - bounds[2 * owner],
         joins_next=_joins_next(codes, keys, starts, ends),
     )
-
-
-def idf_of(words: Words) -> Floats:
-    keys, inverse = grouped(words.keys)  # in order, they are found sooner
-    return prior_idf(keys)[inverse]
 
 
 def classes_of(words: Words, places: Ints) -> Ints:
