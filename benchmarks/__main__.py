@@ -1,4 +1,4 @@
-"""Runs the benchmarks one after another. With no names, the ones of speed that need no broker.
+"""Runs the benchmarks one after another. With no names, the first five, which need no broker.
 
 python -m benchmarks [NAME...] [--shared FOLDER]
 """
@@ -13,8 +13,10 @@ BENCHMARKS = {
     "clustering": [],
     "files": [],
     "feed": [],
+    "commands": [],
     "broker": [],
     "delay": [],
+    "volume": [],
     "quality": ["--repairs", "--minutes"],
     "keywords": [],
     "summaries": [],

@@ -1,10 +1,9 @@
 """CPU seconds and peak megabytes of the commands that need no broker, on small and large inputs.
 
-    python -m benchmarks.commands [SHARED] [--only WORD]
+    python -m benchmarks.commands [SHARED] [--inputs WORD]
 
 Ticks are hourly, and start-up is included. A server is stopped as soon as it is ready. The made
-inputs are one day with a story of a fifth of it, so four times the size should cost under four
-times as much.
+inputs are one day with a story of a fifth of it, at two sizes, to show growth.
 """
 
 import sys
@@ -32,15 +31,15 @@ COMMANDS = [
     "run {file}",
     "hotvent.replay({file!r})",
     "hotvent.keywords_of_each({file!r})",
-    "map(hotvent.extract_keywords, islice(open_texts({file!r}), 500))",
+    "map(hotvent.extract_keywords, first(500, {file!r}))",
 ]
-WITHOUT_INPUT = ["config", "schema openapi"]
+WITHOUT_INPUT = ["demo", "config", "schema openapi"]
 _PYTHON = """
 import hotvent
 from itertools import islice
 from pathlib import Path
 from hotvent.streams.files.reading import read_documents
-open_texts = lambda file: read_documents([Path(file)], hotvent.Settings(), print)
+first = lambda n, file: islice(read_documents([Path(file)], hotvent.Settings(), print), n)
 for _ in {}: pass
 """
 
@@ -79,12 +78,13 @@ def measure(command: str, **values: object) -> str:
 
 def main() -> None:
     options = parser(__doc__)
-    options.add_argument("--only", default="", metavar="WORD", help="the commands that hold it")
+    options.add_argument("--inputs", default="", metavar="WORD", help="only those named with it")
     arguments = options.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        files = inputs(arguments.shared, Path(folder))
+        every = inputs(arguments.shared, Path(folder))
+        files = {name: file for name, file in every.items() if arguments.inputs in name}
         print(*(f"{name:>16}" for name in files), sep="")
-        for command in (command for command in COMMANDS if arguments.only in command):
+        for command in COMMANDS:
             for name, (file, word) in files.items():
                 cell = measure(command, file=str(file), word=word, out=Path(folder, name))
                 print(cell, end="", flush=True)
