@@ -3,10 +3,11 @@
 import sys
 import tempfile
 import time
+from functools import partial
 
 import msgspec
 
-from benchmarks.measuring import HOTVENT, cost, parser, yardstick
+from benchmarks.measuring import HOTVENT, beside_yardstick, cost, parser
 from hotvent import Settings, sample
 from hotvent.analysis.records import TermRow
 from hotvent.analysis.segmenter import Segmenter
@@ -25,23 +26,24 @@ for line in gzip.open(sys.argv[1]):
 def main() -> None:
     data = parser(__doc__).parse_args().shared / "data"
     news = data / "news/articles.jsonl.gz"
-    jieba = yardstick(news)
-    print(f"{'extract_tags':32}{jieba.cpu:6.2f} s")
     with tempfile.TemporaryDirectory() as out:
         replay = [*HOTVENT, "replay", "--out", out]
-        daily = [*replay, news, "--every", "1d"]
-        for name, command in {
-            "segmentation alone (rjieba)": [sys.executable, "-c", _CUT_ALONE, news],
+        daily = partial(cost, *replay, news, "--every", "1d")
+        jobs = {
+            "segmentation alone (rjieba)": partial(cost, sys.executable, "-c", _CUT_ALONE, news),
             "replay --every 1d": daily,
-            "replay --every 1h": [*replay, news],
-            "keywords": [*HOTVENT, "keywords", news, "--json"],
-        }.items():
-            run = cost(*command, repeat=3)
-            print(f"{name:32}{run.cpu:6.2f} s {jieba.cpu / run.cpu:5.1f} × {run.megabytes:5.0f} MB")
+            "the same on two cores": partial(daily, cores=2),
+            "replay --every 1h": partial(cost, *replay, news),
+            "keywords": partial(cost, *HOTVENT, "keywords", news, "--json"),
+        }
+        jieba, runs = beside_yardstick(news, jobs)
+        print(f"{'extract_tags':32}{jieba:6.2f} s")
+        for name, run in runs.items():
+            print(f"{name:32}{run.cpu:6.2f} s {jieba / run.cpu:5.1f} × {run.megabytes:5.0f} MB")
+        one, two = runs["replay --every 1d"].wall, runs["the same on two cores"].wall
+        print(f"{'replay, two cores against one':32}{two:6.2f} s {one / two:5.2f} × (wall clock)")
         intake = _intake_seconds(news)
-        print(f"{'intake of the window stage':32}{intake:6.2f} s {jieba.cpu / intake:5.1f} ×")
-        one, two = (cost(*daily, cores=cores, repeat=3).wall for cores in (1, 2))
-        print(f"{'replay, two cores against one':32}{two:6.2f} s {one / two:5.1f} × (wall clock)")
+        print(f"{'intake of the window stage':32}{intake:6.2f} s {jieba / intake:5.1f} ×")
         for name, command in {
             "--help": [*HOTVENT, "--help"],
             "replay, the sample, 1d": [*replay, sample.PATH, "--every", "1d"],
