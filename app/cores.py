@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -29,7 +30,8 @@ def spare_cores(settings: Settings) -> Iterator[Segmenting]:
 
     The ticks are the same, but each waits for later input, so that must all be there already.
     """
-    if not (spare := min(_cores() - 1, _MOST_PROCESSES)):
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1  # forks are safe there
+    if not (spare := min(cores - 1, _MOST_PROCESSES)):
         yield in_turn(settings)
         return
     fork = multiprocessing.get_context("fork")
@@ -41,10 +43,6 @@ def spare_cores(settings: Settings) -> Iterator[Segmenting]:
         raise HotventError("a segmenting process was killed, perhaps for lack of memory") from None
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _ahead(pool: Executor, batches: Iterable[Batch]) -> Iterator[Segmented]:

@@ -69,7 +69,7 @@ class Stream:
 
     def _background(self, rng: random.Random, hour: int) -> tuple[str, str]:
         (first, _), (second, _), _ = real = rng.choices(self._real, k=3)
-        name = _name(int((hour + 1) * self.per_day / 24 * rng.random() ** 3), ascii_lowercase)
+        name = _name(int((hour + 1) * self.per_day / 24 * rng.random() ** 3))
         passages = [
             clause for _, clauses in real for clause in rng.sample(clauses, len(clauses) // 3)
         ]
@@ -80,7 +80,10 @@ class Stream:
 
     def _story(self, rng: random.Random, day: int, story: int) -> tuple[str, str]:
         own = random.Random(f"{day}.{story}")
-        name = _name(own.randrange(10**9, 10**10), _SYLLABLES)[:4]
+        # Stories of one day share no syllable: two names with a common piece are one subject.
+        name = "".join(
+            random.Random(day).sample(_SYLLABLES, 4 * len(self.planted))[4 * story :][:4]
+        )
         clauses = [clause for _, some in own.choices(self._real, k=3) for clause in some[:12]]
         passages = [f"{name}，{clause}" for clause in rng.sample(clauses, 3)] + rng.sample(
             clauses, 9
@@ -89,9 +92,9 @@ class Stream:
         return f"{name}：{rng.choice(clauses)[:16]}", "".join(passages + filler)
 
 
-def _name(number: int, alphabet: str) -> str:
-    number, letters = number + len(alphabet) ** 3, []
+def _name(number: int) -> str:
+    number, letters = number + len(ascii_lowercase) ** 3, []
     while number:
-        number, letter = divmod(number, len(alphabet))
-        letters.append(alphabet[letter])
+        number, letter = divmod(number, len(ascii_lowercase))
+        letters.append(ascii_lowercase[letter])
     return "".join(letters)

@@ -93,5 +93,7 @@ def article_passages(text: str, headline_length: int) -> Iterator[Passage]:
 
 def _merit(sentence: str) -> float:
     faults = bool(_LEANS_ON_CONTEXT.match(sentence)) + (sentence[-1] in "?？!！")
-    faults += any(sentence.count(left) != sentence.count(right) for left, right in ("“”", "「」"))
+    faults += sentence.count("“") != sentence.count("”") or sentence.count("「") != sentence.count(
+        "」"
+    )
     return float(_AWKWARD**faults)

@@ -17,12 +17,16 @@ def boilerplate_cells(sources: Ints, rows: Ints, columns: Ints, rising: Mask) ->
     History takes care of those of a source that was always there, so only `rising` columns are
     looked at. `sources` has a value for each row; `rows` and `columns` have one for each cell.
     """
-    holders = np.bincount(columns, minlength=len(rising))
-    suspects = rising & (holders >= _NEARLY_ALL * _FEWEST_ARTICLES)
-    cells = suspects.take(columns).nonzero()[0]
-    source_of_row = grouped(sources)[1] if len(cells) else sources[:0]
-    if len(sizes := np.bincount(source_of_row)) < 2:
-        return cells[:0]
+    source_of_row = grouped(sources)[1]
+    sizes = np.bincount(source_of_row)
+    if len(sizes) < 2 or sizes.max() < _FEWEST_ARTICLES:
+        return rows[:0]
+    holders, smallest = (
+        np.bincount(columns, None, len(rising)),
+        sizes[sizes >= _FEWEST_ARTICLES].min(),
+    )
+    possible = (holders >= _NEARLY_ALL * smallest) & (_NEARLY_ALL * holders <= sizes.max())
+    cells = (rising & possible).take(columns).nonzero()[0]
     pairs = source_of_row.take(rows.take(cells)) * len(rising) + columns.take(cells)
     starts = run_starts(in_order := np.sort(pairs))
     own, (source, column) = (
@@ -31,7 +35,8 @@ def boilerplate_cells(sources: Ints, rows: Ints, columns: Ints, rising: Mask) ->
     )
     least = _NEARLY_ALL * np.maximum(sizes[source], holders[column])
     found = in_order[starts[(sizes[source] >= _FEWEST_ARTICLES) & (own >= least)]]
-    return cells[np.isin(pairs, found)] if len(found) else cells[:0]
+    boilerplate: Ints = cells[np.isin(pairs, found)] if len(found) else cells[:0]
+    return boilerplate
 
 
 def repeated_rows(rows: Ints, in_headline: Mask, boilerplate: Ints, count: int) -> Mask:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 # A full stop ends a sentence only after a whole word, so "U.S. Navy" and "Mr. Li" stay in one.
 _END = re.compile(
@@ -16,7 +17,7 @@ _END = re.compile(
 
 def sentence_spans(text: str, start: int = 0) -> Iterator[tuple[int, int]]:
     """Yield where each sentence from `start` on begins and ends, without the space around it."""
-    for end in [*(match.end() for match in _END.finditer(text, start)), len(text)]:
+    for end in chain(map(re.Match.end, _END.finditer(text, start)), [len(text)]):
         if sentence := text[start:end].lstrip():
             yield end - len(sentence), end - len(sentence) + len(sentence.rstrip())
         start = end

@@ -49,10 +49,11 @@ def join_sides(table: Table, labels: Ints) -> Ints:
 
     An earthquake's rescue, damage and donations share few words, but one name heads them all.
     """
-    cells = (table.in_headline & (table.weights > 0) & (labels >= 0).take(table.rows)).nonzero()[0]
+    cells = table.in_headline.nonzero()[0]
+    cells = cells[(table.burst.rise >= SUBJECT_RISE).take(table.columns.take(cells))]
     clusters, columns = labels.take(table.rows.take(cells)), table.columns.take(cells)
-    rising = table.burst.rise.take(columns) >= SUBJECT_RISE
-    pairs, places = grouped(clusters[rising] * len(table.keys) + columns[rising])
+    counted = (clusters >= 0) & (table.weights.take(cells) > 0)
+    pairs, places = grouped((clusters * len(table.keys) + columns)[counted])
     clusters, columns = np.divmod(pairs, max(len(table.keys), 1))
     sizes = np.bincount(labels[labels >= 0])
     shares = np.bincount(places, minlength=len(pairs)) / sizes[clusters]

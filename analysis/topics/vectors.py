@@ -1,5 +1,7 @@
 """Articles as sparse unit vectors, and the cosines between them."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -62,16 +64,29 @@ def cosines(vectors: csr_array) -> Floats:
 
 def nearest_cluster(vectors: csr_array, members: csr_array, labels: Ints) -> tuple[Ints, Floats]:
     """Return, for each vector, the cluster of `members` with the highest mean cosine, and that."""
-    sizes = np.bincount(labels)
-    cells = members.indices, labels[owners(members.indptr)]
-    centroids = csr_array((members.data, cells), shape=(members.shape[1], len(sizes)))
+    words, places = grouped(members.indices)
+    sizes, cells = np.bincount(labels), np.array([places, labels[owners(members.indptr)]], np.int32)
+    centroids = csr_array((members.data, tuple(cells)), shape=(len(words), len(sizes)))
     # As fine a grain as still keeps the dot products exact.
     means = np.rint(centroids.data * (8 * GRAIN) / sizes[centroids.indices]) / (8 * GRAIN)
     centroids.data = means.astype(np.float32)
-    nearest, links = np.zeros(vectors.shape[0], np.int64), np.zeros(vectors.shape[0])
-    for start in range(0, len(links), _BLOCK_ROWS):
-        rows = slice(start, start + _BLOCK_ROWS)
-        block = ((vectors[rows] if len(links) > _BLOCK_ROWS else vectors) @ centroids).toarray()
-        nearest[rows] = block.argmax(axis=1)
-        links[rows] = block[np.arange(len(block)), nearest[rows]]
-    return nearest, links
+    nearest, links = [], []
+    for block in _blocks(vectors, words):
+        products = (block @ centroids).toarray()
+        nearest.append(products.argmax(axis=1))
+        links.append(products[np.arange(len(products)), nearest[-1]])
+    return np.concatenate(nearest), np.concatenate(links)
+
+
+def _blocks(vectors: csr_array, columns: Ints) -> Iterator[csr_array]:
+    """Yield the rows a block at a time, with only some columns."""
+    place_of = np.full(vectors.shape[1], -1, np.int32)
+    place_of[columns] = np.arange(len(columns))
+    for start in range(0, vectors.shape[0], _BLOCK_ROWS):
+        bounds = vectors.indptr[start : start + _BLOCK_ROWS + 1]
+        cells = slice(bounds[0], bounds[-1])
+        places = place_of.take(vectors.indices[cells])
+        kept = (places >= 0).nonzero()[0]
+        bounds = kept.searchsorted(bounds - bounds[0]).astype(np.int32)
+        values = vectors.data[cells].take(kept)
+        yield csr_array((values, places.take(kept), bounds), shape=(len(bounds) - 1, len(columns)))
