@@ -19,7 +19,8 @@ from hotvent.config.settings import Settings
 from hotvent.pipeline import Batch, Segmented, Segmenting, in_turn
 
 # Segmenting is at most two thirds of the work, so more processes would only wait.
-_MOST_PROCESSES, _BATCHES_AHEAD = 2, 8
+_MOST_PROCESSES = 2
+_BATCHES_QUEUED, _BATCHES_AHEAD = 5, 12
 
 _segmenter: Segmenter
 
@@ -34,22 +35,27 @@ def spare_cores(settings: Settings) -> Iterator[Segmenting]:
     if not (spare := min(cores - 1, _MOST_PROCESSES)):
         yield in_turn(settings)
         return
-    fork = multiprocessing.get_context("fork")
-    pool = ProcessPoolExecutor(spare, fork, _start, (Segmenter(settings),))
+    fork, segmenter = multiprocessing.get_context("fork"), Segmenter(settings)
+    pool = ProcessPoolExecutor(spare, fork, _start, (segmenter,))
     try:
         pool.submit(int)  # forks now, while this process is small
-        yield partial(_ahead, pool)
+        yield partial(_ahead, pool, segmenter)
     except BrokenProcessPool:
         raise HotventError("a segmenting process was killed, perhaps for lack of memory") from None
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _ahead(pool: Executor, batches: Iterable[Batch]) -> Iterator[Segmented]:
+def _ahead(pool: Executor, segmenter: Segmenter, batches: Iterable[Batch]) -> Iterator[Segmented]:
+    """Keep the pool's queue full. Rather than wait for it, segment a later batch here."""
     pending: deque[tuple[Future[list[Row]], Watermark]] = deque()
     for records, watermark in batches:
-        pending.append((pool.submit(_rows, records), watermark))
-        if len(pending) > _BATCHES_AHEAD:
+        if sum(not rows.done() for rows, _ in pending) < _BATCHES_QUEUED:
+            pending.append((pool.submit(_rows, records), watermark))
+        else:
+            pending.append((Future(), watermark))
+            pending[-1][0].set_result(segmenter.rows(records))
+        if len(pending) > (_BATCHES_QUEUED if pending[0][0].done() else _BATCHES_AHEAD):
             rows, watermark = pending.popleft()
             yield rows.result(), watermark
     for rows, watermark in pending:
