@@ -1,5 +1,6 @@
 """The `hotvent` command: finds the subcommands and turns faults into one line."""
 
+import gc
 import importlib
 import os
 import pkgutil
@@ -55,4 +56,8 @@ def hotvent() -> None:
 def main() -> None:
     # The matrices are small: idle BLAS threads would only burn CPU.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    hotvent(prog_name="hotvent")
+    gc.set_threshold(20_000)  # most objects are loaded once, or are no part of a cycle
+    try:
+        hotvent(prog_name="hotvent")
+    finally:
+        gc.freeze()  # spares the exit a search of them all

@@ -11,6 +11,7 @@ from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from functools import partial
+from itertools import islice
 
 from hotvent.analysis.records import Record, Row, Watermark
 from hotvent.analysis.segmenter import Segmenter
@@ -33,7 +34,7 @@ def spare_cores(settings: Settings) -> Iterator[Segmenting]:
     """
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1  # forks are safe there
     if not (spare := min(cores - 1, _MOST_PROCESSES)):
-        yield in_turn(settings)
+        yield partial(_in_stretches, in_turn(settings))
         return
     fork, segmenter = multiprocessing.get_context("fork"), Segmenter(settings)
     pool = ProcessPoolExecutor(spare, fork, _start, (segmenter,))
@@ -44,6 +45,13 @@ def spare_cores(settings: Settings) -> Iterator[Segmenting]:
         raise HotventError("a segmenting process was killed, perhaps for lack of memory") from None
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _in_stretches(segmenting: Segmenting, batches: Iterable[Batch]) -> Iterator[Segmented]:
+    """Taking turns seldom, jieba and the ticks push each other out of the cache less."""
+    segmented = iter(segmenting(batches))
+    while stretch := list(islice(segmented, _BATCHES_AHEAD)):
+        yield from stretch
 
 
 def _ahead(pool: Executor, segmenter: Segmenter, batches: Iterable[Batch]) -> Iterator[Segmented]:

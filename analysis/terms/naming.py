@@ -31,12 +31,14 @@ def names_of(group: Group) -> list[Name]:
             score *= max(_appeal(word), _appeal(folded)) if len(word) > 1 else _appeal(folded)
             score *= _FRAGMENT if is_fragment(passage, span) else 1
             candidates.append((score, folded, Name(passage.usual_spelling(span), key)))
+        if len(candidates) == _NAMES:
+            break
     candidates.sort(key=lambda candidate: -candidate[0])
     names: dict[str, Name] = {}
     for _, folded, name in candidates:
         if not any(folded in other or other in folded for other in names):
             names[folded] = name
-    return list(names.values())[:_NAMES]
+    return list(names.values())
 
 
 def _fittest_words(group: Group, read: slice) -> list[tuple[int, float]]:

@@ -18,6 +18,7 @@ _HAN_BLOCKS = ((0x3400, 0xA000), (0xF900, 0xFB00), (0x20000, 0x323B0))
 _ALPHABET_BLOCKS = ((0, 0x3200), (0xF900, 0x10000))
 _HANGUL = slice(0xAC00, 0xD7A4)
 _DEPENDS, _CONTEXT = _CODE_POINTS, np.arange(-3, 5)
+_ARCHAIC = "後於"  # common in Traditional text, and kept in Simplified only by a few ancient names
 _simplify = opencc.OpenCC("t2s").convert
 
 
@@ -76,9 +77,8 @@ def _simplified_han() -> Codes:
     """
     han = np.arange(*_HAN_BLOCKS[0], dtype="<u4")
     simplified = to_codes(_simplify(" ".join(to_text(han))))[::2].copy()
-    also_simplified = to_codes(
-        to_text(han[simplified != han]).encode("gb2312", "ignore").decode("gb2312")
-    )
+    changed = to_text(han[simplified != han]).translate(dict.fromkeys(map(ord, _ARCHAIC)))
+    also_simplified = to_codes(changed.encode("gb2312", "ignore").decode("gb2312"))
     simplified[also_simplified - han[0]] = _DEPENDS
     return simplified
 

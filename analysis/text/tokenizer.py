@@ -4,7 +4,7 @@ import itertools
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import chain, groupby
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -69,9 +69,8 @@ class Tokenizer:
         for pattern in _NOT_WORDS:
             folded = pattern.sub(lambda match: _BLANK * len(match[0]), folded)
         codes = to_codes(folded)
-        pieces = chain.from_iterable(map(self._cut, _CHUNK.findall(folded)))
         cuts = np.zeros(len(codes) + 1, np.bool_)
-        cuts[np.fromiter(map(len, pieces), np.int64).cumsum()] = True
+        cuts[self._word_ends(folded)] = True
         _join_alphabets(codes, cuts)
         for match in self._kept.finditer(folded) if self._kept else ():
             cuts[match.start() : match.end()] = False
@@ -85,6 +84,13 @@ class Tokenizer:
         if self._kept:  # a user's word is a word even if it is all digits: 12306
             keys = np.where(locate(self._user_keys, keys)[1], as_words(keys), keys)
         return Tokens(keys, edges, edges.searchsorted(text_edges), folded)
+
+    def _word_ends(self, folded: str) -> Ints:
+        """Joining the words and finding the joints is quicker than asking each for its length."""
+        words = "".join(["\0".join(self._cut(chunk)) + "\0" for chunk in _CHUNK.findall(folded)])
+        joints = (to_codes(words) == 0).nonzero()[0]
+        ends: Ints = joints - np.arange(len(joints))
+        return ends
 
     def _phrase(self, text: str) -> bytes:
         """Return a word or phrase as it stands in the tokens of a row."""

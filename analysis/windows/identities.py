@@ -59,7 +59,7 @@ class Identities:
         self._revisions[hour] = now
 
     def expire(self, first_hour: int) -> None:
-        for hour in [hour for hour in self._hours if hour < first_hour]:
+        while (hour := min(self._hours, default=first_hour)) < first_hour:
             del self._revisions[hour]
             for key in self._hours.pop(hour):
                 del self._marks[key]

@@ -22,7 +22,7 @@ from hotvent.analysis.windows.vocabulary import Vocabulary
 FEATURES = 48
 # Outlets open one story differently, so position counts for less here than in keywords.
 LEAD_TOKENS = 200
-_BATCH_ROWS = 200  # keeps the working arrays small, however long a tick is
+_BATCH_ROWS = 400  # keeps the working arrays small, however long a tick is
 
 
 def tokens_of(rows: Sequence[TermRow]) -> tuple[Keys, Ints]:

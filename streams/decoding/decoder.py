@@ -79,7 +79,7 @@ class Decoder:
             clean(values.get("title", "")),
             clean(values.get("text", "")),
         )
-        if len(layout.places.get("published_at", ())) > 1 and "published_at" in values:
+        if layout.has_several_dates and "published_at" in values:
             values["published_at"] = joined(layout.values_of("published_at", fields))
         return values
 

@@ -34,6 +34,7 @@ class Layout:
             places = _places([own], by_name) if own else _places(usual.split(), unclaimed)
             if places and own != "none":
                 self.places[field] = places
+        self.has_several_dates = len({key for key, _ in self.places.get("published_at", ())}) > 1
 
     def pick(self, fields: Fields) -> Fields:
         """Return each field's value, from the first of its places that holds one."""
