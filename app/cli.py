@@ -56,8 +56,7 @@ def hotvent() -> None:
 def main() -> None:
     # The matrices are small: idle BLAS threads would only burn CPU.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(20_000)  # most objects are loaded once, or are no part of a cycle
     try:
         hotvent(prog_name="hotvent")
     finally:
-        gc.freeze()  # spares the exit a search of them all
+        gc.freeze()  # spares the exit a search for cycles

@@ -73,7 +73,7 @@ class Board:
         if renewed := not track.topic or track.turnover >= _TURNOVER * len(after):
             track.turnover = 0
             self.tracker.recentre(track, centroid())
-        taking_shape = len(after) <= _UNSETTLED and not after <= before
+        taking_shape = (len(after) <= _UNSETTLED or not track.names) and not after <= before
         if renewed or taking_shape or not all(_is_held(name, group) for name in track.names):
             track.names = names_of(group)
         fields = self._counted(group, track) | {"terms": [name.text for name in track.names]}
@@ -102,7 +102,7 @@ class Board:
 
     def _present(self, story: Story, track: Track) -> dict[str, Any]:
         """Return the fields that move with time alone."""
-        table, first = story.group.table, min(track.hourly)
+        table, rows, first = story.group.table, story.group.rows, min(track.hourly)
         counts = list(map(track.hourly.get, range(first, (table.now - 1) // HOUR + 1), repeat(0)))
         counted = bool(table.memory.ledger.participants)
         return {
@@ -111,9 +111,7 @@ class Board:
             "period": Period(self._time(track.entered_at - BEFORE), None),
             "heat": round(story.heat, 3),
             "stage": stage_of(counts, table.now - track.entered_at),
-            "participants": int(table.attention.totals[story.group.rows].sum())
-            if counted
-            else None,
+            "participants": int(table.attention.totals[rows].sum()) if counted else None,
             "timeline": Timeline(self._time(first * HOUR), counts),
             "merged_from": track.merged_from,
             "split_from": track.split_from,

@@ -36,9 +36,8 @@ def _breadth(profile: Profile, speakers: Ints) -> Floats:
     cells, bounds = table.cells_of(rows.take(several))
     columns = table.columns.take(cells)
     # A word that nobody has used before or since may be a spammer's random padding.
-    real = (table.counts.windows.sum(axis=0, dtype=np.int32) > 1) | (
-        table.prior_idf != unknown_idf()
-    )
+    frequency = table.counts.windows.sum(axis=0, dtype=np.int32)
+    real = (frequency > 1) | (table.prior_idf != unknown_idf())
     counted, shift = real.take(columns).nonzero()[0], len(table.keys).bit_length()
     party_of_cell = party_of_row.take(several).repeat(bounds[1:] - bounds[:-1]).take(counted)
     pairs = np.sort(party_of_cell << shift | columns.take(counted))

@@ -52,9 +52,8 @@ def find_stories(table: Table, settings: RankingSettings) -> list[Story]:
         return []
     profile = Profile(table, vectors, rows, renumbered(labels[rows]))
     heat = heat_of(profile)
-    order = (-heat.heat).argsort(kind="stable")[
-        : np.count_nonzero(heat.heat >= settings.least_heat)
-    ]
+    order = (-heat.heat).argsort(kind="stable")
+    order = order[heat.heat[order] >= settings.least_heat]
     urgent = (-heat.urgency[order]).argsort(kind="stable")[: settings.top]
     listed = order[sorted({*range(len(urgent)), *urgent.tolist()})]
     return [

@@ -51,19 +51,16 @@ class Batch(Struct):
     def split(self, count: int) -> tuple["Batch", "Batch"]:
         """Return the first `count` articles and the rest, without copying the arrays."""
         features = self.columns["features"][:count].sum()
-        return self._at(slice(count), slice(features)), self._at(
-            slice(count, None), slice(features, None)
-        )
+        first = self._at(slice(count), slice(features))
+        return first, self._at(slice(count, None), slice(features, None))
 
     def select(self, kept: Mask) -> "Batch":
-        features = kept.repeat(self.columns["features"])
-        return self._at(kept, features)
+        return self._at(kept, kept.repeat(self.columns["features"]))
 
     def _at(self, rows: slice | Mask, features: slice | Mask) -> "Batch":
+        entries = self.entries
         return Batch(
-            self.entries[rows]
-            if isinstance(rows, slice)
-            else list(compress(self.entries, rows.tolist())),
+            entries[rows] if isinstance(rows, slice) else list(compress(entries, rows.tolist())),
             self.columns[rows],
             self.signatures[rows],
             self.slots[features],
@@ -77,6 +74,7 @@ def joined(batches: list[Batch]) -> Batch:
         return batches[0]
     return Batch(
         list(chain.from_iterable(batch.entries for batch in batches)),
+        # numpy would join these field by field, which is far slower.
         np.frombuffer(bytearray().join([batch.columns.data for batch in batches]), COLUMNS),
         np.concatenate([np.empty((0, HASHES), np.uint16), *(b.signatures for b in batches)]),
         np.concatenate([np.empty(0, np.int32), *(batch.slots for batch in batches)]),

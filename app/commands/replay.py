@@ -1,5 +1,6 @@
 """`hotvent replay`."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -28,6 +29,7 @@ def replay(files: tuple[Path, ...], out: Path | None, csv: bool, settings: Setti
     FILES hold articles, engagement rows or both, in any order: JSON Lines, a JSON array, CSV, TSV,
     xlsx or a recording, gzipped or not. `-` is standard input. The last hot list is shown.
     """
+    gc.set_threshold(20_000)  # what a replay loads and makes is hardly ever part of a cycle
     from hotvent.console import Problems, Progress, counted, say, show_hot_list
     from hotvent.cores import spare_cores
     from hotvent.pipeline import play
