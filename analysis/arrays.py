@@ -63,6 +63,16 @@ def distinct(values: NDArray[Any]) -> NDArray[Any]:
     return values[run_starts(values)]
 
 
+def tallied(values: Ints) -> tuple[Ints, Ints]:
+    """Return the sorted distinct values, and how often each occurs.
+
+    >>> [array.tolist() for array in tallied(np.array([7, 3, 7]))]
+    [[3, 7], [1, 2]]
+    """
+    starts = run_starts(values := np.sort(values))
+    return values.take(starts), run_lengths(starts, len(values))
+
+
 def best_of_each(values: Floats, bounds: Ints, count: int) -> Ints:
     """Return the places of the `count` largest values of each run: run by run, largest first.
 

@@ -11,7 +11,7 @@ from hotvent.analysis.arrays import Keys
 from hotvent.analysis.backlog import Backlog
 from hotvent.analysis.grid import tick_after
 from hotvent.analysis.methods import paper, repaired
-from hotvent.analysis.parts import FORMAT_VERSION, Part, changes, named_by_content, pack, unpack
+from hotvent.analysis.parts import FORMAT_VERSION, changes, named_by_content, pack, unpack
 from hotvent.analysis.records import Row
 from hotvent.analysis.snapshots import Evidence, HotTerms, HotTopics, Tick
 from hotvent.analysis.terms.evidence import Witness
@@ -107,20 +107,17 @@ class Detector:
         A name stands for one content only, so a store keeps what it has, adds what is new, and
         deletes what is no longer named.
         """
-        return changes(self.parts(), stored)
-
-    def parts(self) -> list[Part]:
-        """Return the same parts, each with a function that makes it until the next change."""
         head = _Head(
             self._memory.ledger, self._board.tracker.tracks, self._alerter.state, self._passed
         )
-        return [
+        parts = [
             named_by_content("header", pack(_Header(FORMAT_VERSION, meaning(self._settings)))),
             # JSON, unlike MessagePack, keeps the zone of the times in published topics.
             named_by_content("head", msgspec.json.encode(head)),
             *self._memory.parts(),
             *self._backlog.parts(),
         ]
+        return changes(parts, stored)
 
     def _next_tick(self) -> int | None:
         every, ends = self._settings.every, []

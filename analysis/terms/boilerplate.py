@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hotvent.analysis.arrays import Ints, Mask, grouped, run_lengths, run_starts
+from hotvent.analysis.arrays import Ints, Mask, grouped, tallied
 
 # Fewer articles than this may all be about one story of the source's own.
 _FEWEST_ARTICLES = 15
@@ -21,20 +21,15 @@ def boilerplate_cells(sources: Ints, rows: Ints, columns: Ints, rising: Mask) ->
     sizes = np.bincount(source_of_row)
     if len(sizes) < 2 or sizes.max() < _FEWEST_ARTICLES:
         return rows[:0]
-    holders, smallest = (
-        np.bincount(columns, None, len(rising)),
-        sizes[sizes >= _FEWEST_ARTICLES].min(),
-    )
+    holders = np.bincount(columns, minlength=len(rising))
+    smallest = sizes[sizes >= _FEWEST_ARTICLES].min()
     possible = (holders >= _NEARLY_ALL * smallest) & (_NEARLY_ALL * holders <= sizes.max())
     cells = (rising & possible).take(columns).nonzero()[0]
     pairs = source_of_row.take(rows.take(cells)) * len(rising) + columns.take(cells)
-    starts = run_starts(in_order := np.sort(pairs))
-    own, (source, column) = (
-        run_lengths(starts, len(pairs)),
-        np.divmod(in_order[starts], len(rising)),
-    )
+    distinct, own = tallied(pairs)
+    source, column = np.divmod(distinct, len(rising))
     least = _NEARLY_ALL * np.maximum(sizes[source], holders[column])
-    found = in_order[starts[(sizes[source] >= _FEWEST_ARTICLES) & (own >= least)]]
+    found = distinct[(sizes[source] >= _FEWEST_ARTICLES) & (own >= least)]
     boilerplate: Ints = cells[np.isin(pairs, found)] if len(found) else cells[:0]
     return boilerplate
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hotvent.analysis.arrays import Floats, Ints, grouped, run_lengths, run_starts, sum_by
+from hotvent.analysis.arrays import Floats, Ints, grouped, sum_by, tallied
 from hotvent.analysis.terms.profile import Profile
 from hotvent.analysis.text.lexicon import unknown_idf
 
@@ -40,9 +40,8 @@ def _breadth(profile: Profile, speakers: Ints) -> Floats:
     real = (frequency > 1) | (table.prior_idf != unknown_idf())
     counted, shift = real.take(columns).nonzero()[0], len(table.keys).bit_length()
     party_of_cell = party_of_row.take(several).repeat(bounds[1:] - bounds[:-1]).take(counted)
-    pairs = np.sort(party_of_cell << shift | columns.take(counted))
-    starts = run_starts(pairs)
-    party_of_pair, uses = pairs.take(starts) >> shift, run_lengths(starts, len(pairs))
+    pairs, uses = tallied(party_of_cell << shift | columns.take(counted))
+    party_of_pair = pairs >> shift
 
     length = np.maximum(np.bincount(party_of_cell, minlength=len(parties)), 1) / np.maximum(
         articles, 1

@@ -20,12 +20,13 @@ def join_dialects(similarity: Floats, labels: Ints, voices: Ints) -> Ints:
     Outlets may word one story differently throughout, down to its names (川普, 特朗普). A centroid
     averages out what is particular to each article, and so still sees the likeness.
     """
-    if len(sizeable := (np.bincount(labels) >= DIALECT_SIZE).nonzero()[0]) < 2:
+    sizes = np.bincount(labels)
+    if len(sizeable := (sizes >= DIALECT_SIZE).nonzero()[0]) < 2:
         return labels
-    rows = (np.bincount(labels)[labels] >= DIALECT_SIZE).nonzero()[0]
+    rows = (sizes[labels] >= DIALECT_SIZE).nonzero()[0]
     similarity, clusters = similarity.take(rows, 0).take(rows, 1), renumbered(labels[rows])
     # Centroids of short texts meet by chance too, so they keep their vectors' discount.
-    lengths = np.sqrt(sum_by(clusters, similarity.diagonal()) / np.bincount(clusters))
+    lengths = np.sqrt(sum_by(clusters, similarity.diagonal()) / sizes[sizeable])
     close = _cosines(block_sums(similarity, clusters)) * lengths * lengths[:, None]
     np.fill_diagonal(close, 0)
     if close.max() < DIALECT_COSINE:
@@ -34,7 +35,7 @@ def join_dialects(similarity: Floats, labels: Ints, voices: Ints) -> Ints:
         _cosines(block_sums((voices[rows] == voices[rows, None]) * 1.0, clusters)) < SAME_SOURCES
     )
     joined = islands((close >= DIALECT_COSINE) & apart)
-    merged = np.arange(labels.max() + 1)
+    merged = np.arange(len(sizes))
     merged[sizeable] = sizeable[(joined == joined[:, None]).argmax(axis=1)]
     return renumbered(merged[labels])
 

@@ -40,8 +40,8 @@ def unit_rows(
 def cosines(vectors: csr_array) -> Floats:
     """Return the dense matrix of cosines between unit rows.
 
-    A few words are in many rows and most in one or two, so a general sparse product is twice as
-    slow. The former are multiplied as a dense matrix, and the latter pair by pair.
+    A few words are in many rows and most in one or two, so a general sparse product is slower.
+    The former are multiplied as a dense matrix, and the latter pair by pair.
     """
     count, columns, rows = vectors.shape[0], vectors.indices, owners(vectors.indptr)
     holders = np.bincount(columns).take(columns)

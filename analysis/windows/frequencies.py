@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hotvent.analysis.arrays import Ints, Keys, grouped, run_lengths, run_starts, sum_by
+from hotvent.analysis.arrays import Ints, Keys, grouped, sum_by, tallied
 from hotvent.analysis.parts import Part, pack, unpack
 from hotvent.analysis.windows.vocabulary import Vocabulary
 from hotvent.config.detection import WindowSettings
@@ -100,9 +100,8 @@ class Frequencies:
 
     def add(self, hour: int, slots: Ints, articles: int, sign: int = 1) -> None:
         """Count, or with a `sign` of -1 take back, the terms of some articles of one hour."""
-        starts = run_starts(slots := np.sort(slots))
-        counts = sign * run_lengths(starts, len(slots)).astype(np.int32)
-        self._add(hour, slots.take(starts), counts, sign * articles, self._now)
+        slots, counts = tallied(slots)
+        self._add(hour, slots, sign * counts.astype(np.int32), sign * articles, self._now)
 
     def add_to_day(self, slots: Ints, articles: int, sign: int = 1) -> None:
         self._fit()
