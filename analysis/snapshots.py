@@ -5,6 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from hotvent.analysis.records import Author, Tombstone
+
 Stage = Literal["birth", "growth", "mature", "recession"]
 
 
@@ -22,6 +24,8 @@ class HotTerm(Struct, frozen=True, kw_only=True):
     """How many its history would lead one to expect."""
     counts: list[int]
     """Articles that hold it in each AD window, oldest first."""
+    estimated: bool = False
+    """Whether `counts` and `expected` are estimates. `articles` is always exact."""
 
 
 class HotTerms(Struct, frozen=True, kw_only=True):
@@ -96,6 +100,15 @@ class Topic(Struct, frozen=True, kw_only=True):
     aspects: list[Aspect]
     merged_from: list[str] = []
     split_from: str | None = None
+    merged_into: str | None = None
+    """The topic that took this one over, at `merged_at`. Only an ended topic has one."""
+    merged_at: datetime | None = None
+    # These three are null only in history that was stored without them.
+    first_reported_at: datetime | None = None
+    total_articles: int | None = None
+    """The articles of its whole life, with those of the topics that it took over."""
+    source_count: int | None = None
+    """The sources of its articles of the last 24 hours."""
 
 
 class HotTopics(Struct, frozen=True, kw_only=True):
@@ -121,12 +134,30 @@ class Alert(Struct, frozen=True, kw_only=True):
     watchlists: list[str] = []
 
 
+class Assignment(Struct, frozen=True, kw_only=True, gc=False):
+    """An article and its topic. It is published again when either changes."""
+
+    id: str
+    title: str
+    lead: str
+    source: str
+    author: Author | None
+    url: str
+    published_at: datetime
+    participants: int | None
+    topic_id: str | None
+
+
 class Tick(Struct, frozen=True):
     """All that one tick publishes."""
 
     terms: HotTerms
     topics: HotTopics
     alerts: list[Alert]
+    assignments: list[Assignment] = []
+    """The articles that came, changed or moved to another topic."""
+    withdrawals: list[Tombstone] = []
+    """The articles that were withdrawn, of any age."""
 
     @property
     def at(self) -> datetime:
