@@ -15,6 +15,7 @@ from hotvent.analysis.snapshots import Alert, HotTerms, HotTopics, Tick
 from hotvent.config.errors import HotventError
 from hotvent.config.web import WebSettings
 from hotvent.streams.history.answers import Cloud, Hour, Matches, TermLife, TopicLife
+from hotvent.streams.tls import client_context
 from hotvent.web.status import Status
 
 _TIMEOUT_SECONDS = 45  # three of the server's keep-alives
@@ -106,7 +107,8 @@ class Client:
                 "Authorization", f"Bearer {self._token}".encode().decode("latin-1")
             )
         try:
-            response: HTTPResponse = urlopen(request, timeout=_TIMEOUT_SECONDS)
+            tls = client_context() if request.type == "https" else None
+            response: HTTPResponse = urlopen(request, timeout=_TIMEOUT_SECONDS, context=tls)
         except HTTPError as error:
             raise FeedError(f"{self._url}: {_reason(error)}", error.code) from None
         except (OSError, HTTPException) as error:

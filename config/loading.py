@@ -15,6 +15,11 @@ from hotvent.config.settings import Settings
 from hotvent.config.values import Duration, Secret, Section
 
 ENV_PREFIX, FILE_VARIABLE = "HOTVENT_", "HOTVENT_CONFIG"
+# What Kubernetes sets for a Service, and Docker for a link, named `hotvent` or `hotvent-…`.
+_SERVICE_LINK = re.compile(
+    r"\w+_(SERVICE_HOST=|SERVICE_PORT\w*=|PORT_\d+_(TCP|UDP|SCTP)\w*=|PORT=(tcp|udp|sctp)://"
+    r"|NAME=/[\w.-]+/hotvent[\w.-]*$|ENV_\w+=)"
+)
 
 
 def load_settings(
@@ -33,6 +38,7 @@ def load_settings(
         name.removeprefix(ENV_PREFIX).lower().replace("__", "."): value
         for name, value in sorted(environ.items())
         if name.startswith(ENV_PREFIX) and name != FILE_VARIABLE
+        if not _SERVICE_LINK.match(f"{name}={value}")
     }
     tree = {**defaults, **(_read(Path(file)) if file else {})}
     for name, value in {**from_environment, **overrides}.items():

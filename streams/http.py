@@ -3,13 +3,25 @@
 import time
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
+from functools import cache
 
 import aiohttp
+
+from hotvent.streams.tls import client_context
+
+_LONGEST_HEADER = 2**18  # as in Chromium; a Content-Security-Policy may pass aiohttp's 8 KB
+_tls = cache(client_context)
 
 
 def new_session(timeout: int) -> aiohttp.ClientSession:
     """Return a session that honours `HTTPS_PROXY`, and gives a request so many seconds in all."""
-    return aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=timeout), trust_env=True)
+    return aiohttp.ClientSession(
+        connector=aiohttp.TCPConnector(ssl=_tls()),
+        timeout=aiohttp.ClientTimeout(total=timeout),
+        trust_env=True,
+        max_line_size=_LONGEST_HEADER,
+        max_field_size=_LONGEST_HEADER,
+    )
 
 
 async def read_body(response: aiohttp.ClientResponse, limit: int) -> bytes:

@@ -24,6 +24,7 @@ from hotvent.analysis.text.keys import keys_of
 from hotvent.analysis.windows.frequencies import Counts
 from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
+from hotvent.streams.tls import TOO_STRICT
 
 _SHARD_SHIFT = 56  # a term's shard is the first byte of its key
 _PATIENCE = 3
@@ -112,7 +113,8 @@ def _connect(settings: Settings) -> Any:
     try:
         if "@" in url and "@" not in urlsplit(url).netloc:
             raise ValueError  # a piece of the password would be taken for the host
-        return redis.Redis.from_url(url, retry=Retry(NoBackoff(), 1), **timing)
+        tls = {"ssl_exclude_verify_flags": [TOO_STRICT]} if url.startswith("rediss:") else {}
+        return redis.Redis.from_url(url, retry=Retry(NoBackoff(), 1), **timing, **tls)
     except ValueError:  # its message may quote a piece of the password
         raise HotventError(
             "redis.url must look like redis://:PASSWORD@HOST:6379/0, with signs percent-encoded"

@@ -35,5 +35,5 @@ def poll(feeds: tuple[str, ...], once: bool, settings: Settings) -> None:
         asyncio.run(forward(poller, publisher, once))
     if all(status.error for status in poller.status.values()):
         raise HotventError("no feed could be read; `hotvent check ADDRESS` tries one")
-    if any(status.error or status.refused for status in poller.status.values()):
+    if any(status.problem for status in poller.status.values()):
         sys.exit(SOME_RECORDS_REJECTED)

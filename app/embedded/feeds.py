@@ -36,7 +36,7 @@ class Feeds:
 
     def problems(self) -> list[str]:
         feeds = self._poller.status.items()
-        return [f"{address}: {feed.error}" for address, feed in feeds if feed.error]
+        return [f"{address}: {feed.problem}" for address, feed in feeds if feed.problem]
 
     async def _deliver(self, articles: list[Article]) -> None:
         await self._server.background.in_main_thread(self._store, articles)

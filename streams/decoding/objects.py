@@ -23,7 +23,7 @@ def parse_object(value: bytes) -> Fields:
     if len(value) > MAX_BYTES:
         raise BadRecord(TOO_LARGE)
     try:
-        fields = _parse(value)
+        fields = parse_json(value)
     except RecursionError:
         raise BadRecord(TOO_DEEP) from None
     except ValueError as error:
@@ -35,7 +35,7 @@ def parse_object(value: bytes) -> Fields:
     return fields
 
 
-def _parse(value: bytes) -> Any:
+def parse_json(value: bytes) -> Any:
     try:
         return msgspec.json.decode(value)
     except msgspec.DecodeError:

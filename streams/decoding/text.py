@@ -2,6 +2,7 @@
 
 import html
 import re
+import sys
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -13,6 +14,7 @@ _BLOCKS = "p,div,br,hr,li,tr,td,th,h1,h2,h3,h4,h5,h6,section,article,blockquote,
 # A lone `<video>` or `a<b` is prose. Markup closes a tag, breaks a line or has attributes.
 _MARKUP = re.compile(r"<(/[a-z][a-z0-9]*>|(br|hr|p) ?/?>|[a-z][a-z0-9]* +[a-z-]+=|!--)", re.I)
 _ENTITY = re.compile(r"&#?\w{1,10};")
+_LARGE_REFERENCES = re.compile(r"(?:&#(?:\d{5,12}|x[\da-f]{4,12});)+", re.I)
 
 
 def plain_text(value: object) -> str:
@@ -22,6 +24,8 @@ def plain_text(value: object) -> str:
     ('甲&乙\\n丙', 'a<b < c')
     """
     text = value if isinstance(value, str) else as_text(value)
+    if "&#" in text:
+        text = valid_references(text)
     if "<" in text and _MARKUP.search(text):
         return _rendered(text)
     if "&" in text:
@@ -36,6 +40,23 @@ def as_text(value: object) -> str:
     if isinstance(value, list):
         return "\n".join(item for item in value if isinstance(item, str)).strip()
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value).strip()
+
+
+def valid_references(markup: str) -> str:
+    """Join the UTF-16 halves in which Java and JavaScript escape an emoji, and mark any lone one.
+
+    >>> valid_references("&#55357;&#56832; &#xD83D; &#20013;")
+    '&#128512; &#65533; &#20013;'
+    """
+    return _LARGE_REFERENCES.sub(_joined_references, markup)
+
+
+def _joined_references(run: re.Match[str]) -> str:
+    numbers = run[0].lower()[2:-1].split(";&#")
+    codes = (int(n[1:], 16) if n[0] == "x" else int(n) for n in numbers)
+    halves = "".join(chr(code) if code <= sys.maxunicode else "\ufffd" for code in codes)
+    text = halves.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return "".join(f"&#{ord(character)};" for character in text)
 
 
 def _rendered(markup: str) -> str:

@@ -1,5 +1,6 @@
 """The addresses of feeds: given, listed in OPML, and as they may be shown."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from xml.etree.ElementTree import ParseError
@@ -10,6 +11,10 @@ from yarl import URL
 
 from hotvent.analysis.text.links import is_web_address
 from hotvent.config.errors import HotventError
+from hotvent.streams.decoding.text import valid_references
+from hotvent.streams.feeds.charsets import decoded
+
+_BARE_AMPERSAND = re.compile(r"&(?!(amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)")
 
 
 def is_feed(source: str) -> bool:
@@ -54,10 +59,13 @@ def masked(address: str) -> str:
 
 
 def _listed(path: Path) -> list[str]:
+    if (text := decoded(path.read_bytes())) is None:
+        raise HotventError(f"{path} is not in the encoding that it declares; save it as UTF-8")
     try:
-        outlines = ElementTree.fromstring(path.read_bytes().lstrip()).iter("outline")
-    except (ParseError, ValueError, LookupError) as error:
-        raise HotventError(f"{path} is not an OPML file in UTF-8: {error}") from None
+        xml = _BARE_AMPERSAND.sub("&amp;", valid_references(text.lstrip()))
+        outlines = ElementTree.fromstring(xml).iter("outline")
+    except (ParseError, ValueError) as error:
+        raise HotventError(f"{path} is not an OPML file: {error}") from None
     addresses = [
         value.strip()
         for outline in outlines

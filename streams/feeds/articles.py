@@ -15,36 +15,43 @@ from hotvent.config.settings import Settings
 from hotvent.streams.decoding import BadRecord, Decoder, as_arrived
 from hotvent.streams.feeds.addresses import host_of
 from hotvent.streams.feeds.fetching import Bookmark, Download, FeedError, fetch
-from hotvent.streams.feeds.parsing import items_of
+from hotvent.streams.feeds.identity import Item, identified
+from hotvent.streams.feeds.parsing import parse_feed
 from hotvent.streams.http import new_session
 
 
 class Harvest(NamedTuple):
     """What one download held."""
 
-    articles: list[Article]
+    items: list[Item]
     refusals: list[tuple[int, str]]
     """The number of each item that cannot be used, and why."""
+
+    @property
+    def articles(self) -> list[Article]:
+        return [item.article for item in self.items]
 
 
 def harvest(address: str, download: Download, fetched: int, settings: Settings) -> Harvest:
     """Read every item. One with no date, or a date a little ahead, is dated when it was fetched."""
-    host, found = host_of(address), Harvest([], [])
+    host = host_of(address)
     timezone = by_host(settings.feeds.timezones).get(host, settings.timezone)
     unmapped = replace(settings.input, fields=FieldNames())
     decoder = Decoder(replace(settings, timezone=timezone, input=unmapped))
-    encoding = by_host(settings.feeds.encodings).get(host, "")
-    for number, item in enumerate(items_of(download, encoding), 1):
+    feed = parse_feed(download, by_host(settings.feeds.encodings).get(host, ""))
+    articles, guids, refusals = [], [], []
+    for number, item in enumerate(feed.items, 1):
         try:
             # The id is derived before a date is made up, so that it is the same at every poll.
             document = decoder.document(item)
             assert document
             fields = asdict(document)
             fields["published_at"] = document.published_at or datetime.fromtimestamp(fetched, UTC)
-            found.articles.append(as_arrived(Article(**fields), fetched))
+            articles.append(as_arrived(Article(**fields), fetched))
+            guids.append(item["id"])
         except BadRecord as error:
-            found.refusals.append((number, str(error)))
-    return found
+            refusals.append((number, str(error)))
+    return Harvest(identified(articles, guids, feed.home_page), refusals)
 
 
 async def harvest_all(addresses: Sequence[str], settings: Settings) -> list[Harvest | FeedError]:

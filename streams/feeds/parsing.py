@@ -1,45 +1,54 @@
 """The items of a downloaded feed, as the fields of records."""
 
-import codecs
 import io
+import re
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urljoin
 
 import feedparser
 import msgspec
 
 from hotvent.analysis.text.links import is_web_address
-from hotvent.streams.decoding.objects import Fields
+from hotvent.streams.decoding.objects import Fields, parse_json
+from hotvent.streams.decoding.text import valid_references
 from hotvent.streams.feeds.addresses import host_of
+from hotvent.streams.feeds.charsets import decoded
 from hotvent.streams.feeds.fetching import Download, FeedError
 
 _NO_FEED = "it is not RSS, Atom or JSON Feed; a web page names its feed in <link rel=alternate>"
+_MEDIA_PREFIX = re.compile(r"""xmlns:(\w+)=["']https?://search\.yahoo\.com/mrss""")
+
+
+class Feed(NamedTuple):
+    items: list[Fields]
+    home_page: str
 
 
 class _JsonFeed(msgspec.Struct):
     items: list[dict[str, Any]]
     title: str | None = None
+    home_page_url: str | None = None
 
 
-def items_of(download: Download, encoding: str = "") -> list[Fields]:
+def parse_feed(download: Download, encoding: str = "") -> Feed:
     """Return the items. Dates stay as written, since feedparser misreads Chinese ones."""
-    body = download.body.removeprefix(codecs.BOM_UTF8).lstrip()
-    if body.startswith(b"{"):
-        items = _json_items(body)
-    else:
-        # Servers often send a default charset, so the document's own word comes first.
-        declared = b"encoding" in body[:200].partition(b"?>")[0]
-        items = _xml_items(body, encoding or ("" if declared else download.charset))
-    return [_placed(item, download.base) for item in items]
+    if (text := decoded(download.body, encoding or download.charset)) is None:
+        raise FeedError(
+            "its encoding is not the declared one; name the right one, "
+            "as in feeds.encodings=HOST=gb18030 or HOST=big5"
+        )
+    text = text.lstrip()
+    feed = _json_feed(text) if text.startswith("{") else _xml_feed(text)
+    return feed._replace(items=[_placed(item, download.base) for item in feed.items])
 
 
-def _json_items(body: bytes) -> list[Fields]:
+def _json_feed(text: str) -> Feed:
     try:
-        feed = msgspec.json.decode(body, type=_JsonFeed)
+        feed = msgspec.convert(parse_json(text.encode()), _JsonFeed)
     except (ValueError, RecursionError):
         raise FeedError(_NO_FEED) from None
-    return [
+    items = [
         {
             "id": item.get("id"),
             "title": item.get("title"),
@@ -50,14 +59,14 @@ def _json_items(body: bytes) -> list[Fields]:
         }
         for item in feed.items
     ]
+    return Feed(items, feed.home_page_url or "")
 
 
-def _xml_items(body: bytes, charset: str) -> list[Fields]:
-    content_type = f"application/xml; charset={charset}" if charset else "application/xml"
+def _xml_feed(text: str) -> Feed:
     try:
         parsed = feedparser.parse(
-            io.BytesIO(body),
-            response_headers={"content-type": content_type},
+            io.BytesIO(_captions_apart(valid_references(text)).encode()),
+            response_headers={"content-type": "application/xml; charset=utf-8"},
             resolve_relative_uris=False,
             sanitize_html=False,
         )
@@ -65,21 +74,29 @@ def _xml_items(body: bytes, charset: str) -> list[Fields]:
         raise FeedError(f"its XML cannot be read: {type(error).__name__}") from None
     if not parsed.get("version") and not parsed.entries:
         raise FeedError(_NO_FEED)
-    guessed = isinstance(parsed.get("bozo_exception"), feedparser.CharacterEncodingOverride)
-    if guessed and parsed.encoding != "utf-8":
-        raise FeedError("its encoding is not the declared one; set feeds.encodings=HOST=gb18030")
-    return [_xml_item(dict(entry), parsed.feed.get("title")) for entry in parsed.entries]
+    items = [_xml_item(dict(entry), parsed.feed.get("title")) for entry in parsed.entries]
+    return Feed(items, parsed.feed.get("link", ""))
+
+
+def _captions_apart(xml: str) -> str:
+    """Rename what describes a picture or a recording: feedparser takes it for the item's own."""
+    media = "|".join({"media", *_MEDIA_PREFIX.findall(xml)[:9]})
+    tag = rf"<(/?)(?:(?:{media}):(title|description)|itunes:(summary))(?:\s[^<>]*?)?(/?)>"
+    return re.sub(tag, r"<\1caption_\2\3\4>", xml)
 
 
 def _xml_item(entry: Fields, feed_title: str | None) -> Fields:
-    contents = [content.get("value") for content in entry.get("content", ())]
+    texts = [content.get("value") for content in entry.get("content", ())]
+    texts += map(entry.get, ("summary", "caption_summary", "caption_description"))
+    link = entry.get("link", "")
     return {
         "id": entry.get("id"),
-        "title": entry.get("title"),
-        "text": next(filter(None, contents), entry.get("summary")),
+        "title": entry.get("title") or entry.get("caption_title"),
+        "text": next(filter(None, texts), None),
         "published_at": entry.get("published") or entry.get("updated"),
         "source": entry.get("source", {}).get("title") or feed_title,
-        "url": entry.get("link"),
+        # feedparser takes any guid for a missing link, even `1001`.
+        "url": link if "/" in link or link != entry.get("id") else "",
         "comments": entry.get("slash_comments") or entry.get("thr_total"),
     }
 

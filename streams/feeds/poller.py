@@ -32,12 +32,16 @@ class FeedStatus:
     """How a feed has fared since the start."""
 
     articles: int = 0
-    refused: int = 0
-    """Items of its latest version that could not be used."""
+    left_out: str = ""
+    """How many items of its latest version could not be used, and why."""
     last_success: int | None = None
     error: str = ""
     failures: int = 0
     """Failures in a row."""
+
+    @property
+    def problem(self) -> str:
+        return self.error or self.left_out
 
 
 class Poller:
@@ -95,21 +99,22 @@ class Poller:
         if not download:
             return
         now, name = int(time.time()), masked(address)
-        articles, refusals = await asyncio.to_thread(
-            harvest, address, download, now, self._settings
-        )
-        status.refused = len(refusals)
+        items, refusals = await asyncio.to_thread(harvest, address, download, now, self._settings)
+        status.left_out = ""
         if refusals:
-            log.warning("feed items left out", feed=name, items=len(refusals), cause=refusals[0][1])
-        recent = [a for a in articles if a.time > now - self._settings.windows.total]
+            count, cause = len(refusals), refusals[0][1]
+            status.left_out = f"{count} of its {count + len(items)} items cannot be used: {cause}"
+            log.warning("feed items left out", feed=name, items=count, cause=cause)
+        recent = [item for item in items if item.article.time > now - self._settings.windows.total]
         async with self._delivering:
+            recent = self._ledger.with_known_ids(address, recent)
             if new := sorted(self._ledger.unseen(recent), key=lambda article: article.time):
                 await deliver(new)
             # Without validators the refused items are read again, once a setting has mended them.
             bookmark = Bookmark(download.bookmark.address) if refusals else download.bookmark
             self._ledger.note(address, bookmark, recent, now)
         status.articles += len(new)
-        log.info("feed read", feed=name, new=len(new), too_old=len(articles) - len(recent))
+        log.info("feed read", feed=name, new=len(new), too_old=len(items) - len(recent))
 
 
 def pause_after(failures: int, retry_after: float, settings: FeedSettings) -> float:

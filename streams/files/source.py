@@ -79,6 +79,11 @@ class Source:
             raise HotventError(f"{self.name} is a damaged gzip file: {error}") from None
 
     def _transcoded(self, chunks: Iterator[bytes], encoding: str) -> Iterator[bytes]:
+        from w3lib.encoding import resolve_encoding
+
+        # What programs save as big5 or gb2312 has more characters than Python's codec of that name.
+        if not codecs.lookup(encoding).name.startswith("utf"):
+            encoding = resolve_encoding(encoding) or encoding
         return (text.encode(errors="replace") for text in self._decoded(chunks, encoding))
 
     def _decoded(self, chunks: Iterator[bytes], encoding: str) -> Iterator[str]:

@@ -2,14 +2,17 @@
 
 import io
 import zipfile
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
+from xml.etree.ElementTree import ParseError
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from hotvent.config.errors import HotventError
 from hotvent.streams.files.source import Source
+from hotvent.streams.files.stray_cells import far_corner
 from hotvent.streams.files.tables import Cells
 
 MAX_WORKBOOK_BYTES = 2**30  # a sheet is held in memory whole
@@ -28,11 +31,17 @@ def sheets(source: Source) -> Iterator[tuple[str, Iterator[tuple[int, Cells]]]]:
         names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         has_merges = b"opendocument" not in source.head[:100]  # calamine knows none in ODS
         for name in names:
-            sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
             label = f"{source.name}[{name}]" if len(names) > 1 else source.name
+            if corner := far_corner(content, name):
+                raise HotventError(
+                    f"{label}: a stray cell far from the table makes the sheet reach {corner}, "
+                    "which would take too much memory; delete it (Ctrl+End leads there), "
+                    "or save the sheet as CSV"
+                )
+            sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
             if sheet.start:
                 yield label, _rows(sheet, sheet.merged_cell_ranges if has_merges else [])
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error, ParseError) as error:
         raise HotventError(
             f"{source.name} is not a workbook that can be read ({error}); "
             "save it as xlsx with no password and no stray cell far from the table (Ctrl+End finds "

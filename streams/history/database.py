@@ -12,7 +12,7 @@ from isal import isal_zlib
 
 from hotvent.analysis.text.characters import fold
 from hotvent.config.errors import HotventError
-from hotvent.streams.sqlite import open_database
+from hotvent.streams.sqlite import explained, open_database
 
 FORMAT_VERSION = 1
 
@@ -51,17 +51,16 @@ _PRAGMAS = "PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON"
 def open_for_writing(folder: Path) -> Iterator[sqlite3.Connection]:
     """Open or make the history in a folder, which no other process may be writing to."""
     folder.mkdir(parents=True, exist_ok=True)
-    try:
-        with (
-            _lock(folder),
-            closing(open_database(_file(folder), FORMAT_VERSION, _TABLES, _PRAGMAS)) as database,
-        ):
-            yield database
-    except sqlite3.Error as error:
-        raise HotventError(
-            f"cannot use the history in {folder}: {error}; if it is damaged or of another format, "
-            "restore that folder, delete it to start again, or set another state_dir"
-        ) from error
+    advice = (
+        "if that history is damaged or of another format, restore the folder, delete it to start "
+        "again, or set another state_dir"
+    )
+    with (
+        explained(folder, advice),
+        _lock(folder),
+        closing(open_database(_file(folder), FORMAT_VERSION, _TABLES, _PRAGMAS)) as database,
+    ):
+        yield database
 
 
 def open_for_reading(folder: Path) -> sqlite3.Connection:
@@ -91,7 +90,9 @@ def _lock(folder: Path) -> Iterator[None]:
     with closing(sqlite3.connect(folder / "lock", timeout=0)) as lock:
         try:
             lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError:
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
             raise HotventError(
                 f"another Hotvent process is using {folder}; stop it, or set another state_dir"
             ) from None

@@ -13,6 +13,7 @@ from kafka.errors import KafkaError
 from hotvent.config.errors import HotventError
 from hotvent.config.services import KafkaSettings
 from hotvent.config.settings import Settings
+from hotvent.streams.tls import client_context
 
 MAX_RECORD_BYTES = 8 * 2**20
 _CONNECT_MS = 5000
@@ -116,7 +117,7 @@ def _blocking(settings: Settings) -> dict[str, Any]:
 
 def _tls(kafka: KafkaSettings) -> ssl.SSLContext:
     try:
-        context = ssl.create_default_context(cafile=kafka.ssl_ca_location or None)
+        context = client_context(kafka.ssl_ca_location)
         if kafka.ssl_certificate_location:
             key, password = kafka.ssl_key_location or None, kafka.ssl_key_password.reveal()
             context.load_cert_chain(kafka.ssl_certificate_location, key, password)

@@ -1,18 +1,17 @@
 """The log of alerts for one process, in a SQLite file."""
 
-import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 
 import msgspec
 
 from hotvent.analysis.snapshots import Alert
-from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
-from hotvent.streams.sqlite import open_database
+from hotvent.streams.sqlite import explained, open_database
 from hotvent.streams.webhooks.dispatcher import Carry, dispatch
 from hotvent.streams.webhooks.routing import Entry
 
@@ -45,13 +44,10 @@ class Outbox:
 
     def __init__(self, settings: Settings, path: Path) -> None:
         self._wait, self._lock = settings.alerts.wait, threading.Lock()
-        try:
+        self._explained = partial(explained, path, "move it away to start an empty outbox")
+        with self._explained():
             self._db = open_database(path, FORMAT_VERSION, _TABLES)
-        except sqlite3.DatabaseError as error:
-            raise HotventError(
-                f"cannot use the outbox {path}: {error}; move it away to start an empty one"
-            ) from None
-        with self._db:  # a new destination starts at the end
+        with self._explained(), self._db:  # a new destination starts at the end
             self._db.executemany(
                 "INSERT OR IGNORE INTO places SELECT ?, coalesce(max(position), 0) FROM alerts",
                 [(destination.name,) for destination in settings.alerts.destinations],
@@ -62,7 +58,7 @@ class Outbox:
         if not alerts:
             return
         now = time.time()
-        with self._lock, self._db:
+        with self._explained(), self._lock, self._db:
             self._db.execute("DELETE FROM alerts WHERE raised < ?", (now - 2 * self._wait,))
             self._db.executemany(
                 "INSERT OR IGNORE INTO alerts (id, raised, alert) VALUES (?, ?, ?)",
@@ -82,7 +78,7 @@ class Outbox:
         ]
 
     def move(self, destination: str, position: int) -> None:
-        with self._lock, self._db:
+        with self._explained(), self._lock, self._db:
             self._db.execute(
                 "UPDATE places SET position = ? WHERE destination = ?", (position, destination)
             )

@@ -1,6 +1,7 @@
 """Reads a service's answer. Nothing of it is quoted, since it may echo the secret address."""
 
 import math
+import re
 from typing import NamedTuple
 
 import msgspec
@@ -29,6 +30,7 @@ _REFUSED = Failure("the content or a link was refused", final=True)
 _THROTTLED = Failure("too many messages; lower per_minute", pause=MINUTE)
 _BLOCKED = _THROTTLED._replace(pause=10 * MINUTE)
 _BAD_ADDRESS = Failure("the address is not accepted; check url")
+_SAYS_THROTTLED = re.compile(rb"too many request|frequency limit", re.I)
 
 _CODES = {
     "feishu": {
@@ -66,7 +68,11 @@ def failure_in(kind: str, status: int, retry_after: str, body: bytes) -> Failure
     'code 93000: the address is not accepted; check url'
     """
     code = _code_in(body) if kind in _CODES else 0
-    if code:
+    if code and (status == 429 or _SAYS_THROTTLED.search(body)):
+        # Feishu's 9499 also stands for a bad body, which is final.
+        origin, failure = f"code {code}", _CODES[kind].get(code, _OTHER)
+        failure = failure if failure.pause else _THROTTLED._replace(pause=5)
+    elif code:
         origin, failure = f"code {code}", _CODES[kind].get(code, _OTHER)
     elif kind == "slack" and body.strip() == b"invalid_payload":
         origin, failure = f"HTTP {status}", _REFUSED

@@ -101,6 +101,9 @@ def test_any_message_fits_and_keeps_the_order(kind, limit, texts):
     [
         ("feishu", 200, b'{"code": 11232}', False, 5),
         ("feishu", 400, b'{"code": 9499}', True, 0),
+        ("feishu", 400, b'{"code": 9499, "msg": "too many request"}', False, 5),
+        ("feishu", 429, b'{"code": 9499}', False, 5),
+        ("feishu", 400, b'{"code": 99991400, "msg": "request trigger frequency limit"}', False, 5),
         ("dingtalk", 200, b'{"errcode": 410100}', False, 600),
         ("dingtalk", 200, b'{"errcode": 430102}', True, 0),
         ("dingtalk", 200, b'{"errcode": -1}', False, 0),

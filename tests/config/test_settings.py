@@ -82,3 +82,21 @@ def test_help_needs_no_heavy_library():
     )
     assert "replay" in listing.stdout
     assert not [name for name in ("numpy", "aiohttp", "faust", "rich") if name in listing.stderr]
+
+
+@pytest.mark.parametrize("service", ["HOTVENT", "HOTVENT_WEB", "HOTVENT_REDIS"])
+def test_the_variables_of_a_kubernetes_service_are_no_settings(service):
+    links = {
+        "SERVICE_HOST": "10.0.0.11",
+        "SERVICE_PORT": "80",
+        "SERVICE_PORT_HTTP_METRICS": "80",
+        "PORT": "tcp://10.0.0.11:80",
+        "PORT_80_TCP": "tcp://10.0.0.11:80",
+        "PORT_80_TCP_PROTO": "tcp",
+        "PORT_80_TCP_PORT": "80",
+        "PORT_53_UDP_ADDR": "10.0.0.11",
+    }
+    environ = {f"{service}_{name}": value for name, value in links.items()}
+    assert load_settings(environ=environ | {"HOTVENT_WEB__PORT": "81"}).web.port == 81
+    with pytest.raises(HotventError, match="there is no setting"):
+        load_settings(environ={f"{service}_PORT": "80"})

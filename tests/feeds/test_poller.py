@@ -134,3 +134,8 @@ def test_check_previews_a_feed_and_keeps_nothing(site, tmp_path, monkeypatch):
     assert "1 of them are over 12d old" in result.stdout
     assert f"{site.url('/b')}: the server answered HTTP 404" in result.stderr
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_long_response_header_does_no_harm(site, poll):
+    site.pages["/a"] = 200, {"Content-Security-Policy": "x" * 60_000}, rss(item("一"))
+    assert poll(site.url("/a")) == (["一"], [""])

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from hotvent.analysis.records import Article
 from hotvent.config.errors import HotventError
 from hotvent.config.loading import load_settings
+from hotvent.streams.decoding.ids import hashed
 from hotvent.streams.feeds.addresses import feed_addresses
 from hotvent.streams.feeds.articles import harvest
 from hotvent.streams.feeds.fetching import Bookmark, Download, FeedError
@@ -38,15 +39,21 @@ def read(body, charset="", fetched=FETCHED, **overrides):
     [
         *[(RSS, ""), (ATOM, ""), (JSON, ""), ("\ufeff\n" + RSS, "iso-8859-1")],
         *[(RSS.replace("UTF-8", "gb2312").encode("gbk"), ""), (ATOM.encode("gbk"), "gbk")],
+        *[(RSS.encode("gbk"), "gbk"), (RSS.replace("UTF-8", "iso-8859-1").encode("gbk"), "gbk")],
+        *[(RSS.replace("UTF-8", "gb2312"), charset) for charset in ("", "utf-8", "no-such")],
+        *[(RSS.replace("UTF-8", "gbk").encode("gbk"), wrong) for wrong in ("utf-8", "iso-8859-1")],
+        *[(RSS, "iso-8859-1"), (RSS, "gbk"), (RSS.replace("UTF-8", "UTF-16").encode("utf-16"), "")],
+        (json.dumps(json.loads(JSON), ensure_ascii=False).encode("gbk"), "gbk"),
     ],
-    ids=range(6),
+    ids=range(17),
 )
 def test_every_format_gives_the_same_article(body, charset):
+    link = "https://news.example/a/大桥"
     article = Article(
-        id="news.example:大桥", title="大桥", text="正文", published_at=AT,
-        source="澜川日报", url="https://news.example/a/大桥",
+        id=hashed(link), title="大桥", text="正文", published_at=AT, source="澜川日报", url=link,
     )  # fmt: skip
-    assert read(body, charset, input__fields__title="elsewhere") == ([article], [])
+    found = read(body, charset, input__fields__title="elsewhere")
+    assert (found.articles, found.refusals) == ([article], [])
 
 
 @pytest.mark.parametrize(
@@ -61,9 +68,9 @@ def test_chinese_dates_are_in_the_zone_of_their_feed(date):
 
 def test_no_date_or_one_a_little_ahead_is_the_time_of_fetching():
     dates = ["", "2026-03-02 18:00", "2026-03-04 10:00", "刚刚"]
-    articles, refusals = read(rss(*(item(n, date) for n, date in enumerate(dates))))
-    assert [article.time for article in articles] == [FETCHED, FETCHED]
-    assert [number for number, _ in refusals] == [3, 4]
+    found = read(rss(*(item(n, date) for n, date in enumerate(dates))))
+    assert [article.time for article in found.articles] == [FETCHED, FETCHED]
+    assert [number for number, _ in found.refusals] == [3, 4]
 
 
 def test_an_item_with_only_a_title_keeps_its_id_between_polls():
@@ -98,7 +105,7 @@ def test_entities_neither_multiply_nor_open_files(tmp_path):
 def test_any_damage_gives_articles_or_a_named_error(feed, start, cut, junk):
     body = feed.encode()
     with suppress(FeedError):
-        articles, _ = read(body[:start] + junk + body[start + cut :])
+        articles = read(body[:start] + junk + body[start + cut :]).articles
         assert all(article.id and article.time <= FETCHED for article in articles)
 
 
@@ -110,3 +117,68 @@ def test_opml_lists_feeds_at_any_depth(tmp_path):
     path.write_text("<opml>")
     with pytest.raises(HotventError, match="not an OPML file"):
         feed_addresses([str(path)])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gb2312"])
+def test_opml_as_people_write_it(tmp_path, encoding):
+    path = tmp_path / "feeds.opml"
+    opml = f"""<?xml version="1.0" encoding="{encoding}"?><opml><body><outline text="镕&nbsp;R&D"
+        xmlUrl="{ADDRESS}?q=新闻&region=cn&amp;n=1"/></body></opml>"""
+    path.write_bytes(opml.encode(encoding.replace("gb2312", "gbk")))
+    assert list(feed_addresses([str(path)])) == [f"{ADDRESS}?q=新闻&region=cn&n=1"]
+
+
+def texts(body, charset=""):
+    return [article.text for article in read(body, charset).articles]
+
+
+@pytest.mark.parametrize(("declared", "codec"), [("utf-8", "utf-8"), ("gb2312", "gbk")])
+def test_a_character_cut_in_half_costs_only_itself(declared, codec):
+    feed = rss(item("一", text="大桥封闭"), item("二"), encoding=declared).encode(codec)
+    cut = feed.replace("闭".encode(codec), "闭".encode(codec)[:-1])
+    assert texts(cut) == ["大桥封\ufffd", "正文"]
+
+
+def test_a_cut_character_in_an_english_feed():
+    feed = b"<rss><channel><item><description>Bridge shut\xe2\x80</description></item></channel>"
+    assert texts(feed + b"</rss>", "utf-8") == ["Bridge shut\ufffd"]
+
+
+@pytest.mark.parametrize(
+    ("written", "text"),
+    [
+        ("好&#55357;&#56832;", "好😀"),
+        ("好&#xD83D;&#xde00;", "好😀"),
+        ("<![CDATA[<p>好&#55357;&#56832;</p>]]>", "好😀"),
+        ("好&amp;#55357;&amp;#56832;", "好😀"),
+        ("好&#55357;", "好\ufffd"),
+        ("好&#99999999;", "好\ufffd"),
+    ],
+)
+def test_an_emoji_escaped_in_halves(written, text):
+    assert texts(rss(item("一", text=written), item("二"))) == [text, "正文"]
+
+
+def test_half_an_emoji_in_a_json_feed():
+    assert texts('{"items": [{"id": 1, "content_text": "好\\ud83d"}]}') == ["好?"]
+
+
+def test_encodings_are_as_wide_as_on_the_web():
+    feed = rss(item("一", text="恒生指數在這裏€"), encoding="big5").replace("澜川日报", "瀾川")
+    assert texts(feed.encode("cp950")) == ["恒生指數在這裏€"]
+    western = "<?xml version='1.0' encoding='UTF-8'?><rss><item><description>“Café”</description>"
+    assert texts(western.encode("cp1252"), "iso-8859-1") == ["“Café”"]
+
+
+@pytest.mark.parametrize("prefix", ["media", "m"])
+@pytest.mark.parametrize("flaw", ["", "&"])
+def test_a_caption_stands_in_only_for_a_missing_text(prefix, flaw):
+    media = (
+        "<P:content url='a.jpg'><P:title>图题</P:title>"
+        "<P:description type='plain'>图说</P:description></P:content>"
+    ).replace("P:", f"{prefix}:")
+    own = "<title>标题</title><description>正文</description>"
+    items = (f"<item>{inside}</item>" for inside in (own + media, media + own, media))
+    namespace = f'<rss xmlns:{prefix}="http://search.yahoo.com/mrss/"'
+    found = read(rss(flaw, *items).replace("<rss", namespace)).articles
+    assert [(a.title, a.text) for a in found] == [("标题", "正文")] * 2 + [("图题", "图说")]

@@ -280,3 +280,30 @@ def test_a_sentence_that_lists_the_names_of_fields_is_no_header(tmp_path):
     text = "编辑须知\n发稿前要核对，内容，来源，都不能有错"
     (path := tmp_path / "note.txt").write_text(text, encoding="utf-8")
     assert [document.text for document in read_documents([path], Settings(), print)] == [text]
+
+
+@pytest.mark.parametrize(
+    ("text", "named", "saved"), [("恒生在這裏", "big5", "cp950"), ("朱镕基", "gb2312", "gbk")]
+)
+def test_a_named_encoding_is_as_wide_as_programs_save_it(read, text, named, saved):
+    content = f"title,date\n{text},2020-08-01\n".encode(saved)
+    assert read(content, settings={"input.encoding": named})[0][0].title == text
+
+
+def with_a_cell_at(place, hidden=False, value="x"):
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for sheet in (book.active, book.create_sheet("二")):
+        sheet.append(HEADER)
+        sheet.append(ROWS[0])
+    sheet[place].value, sheet[place].number_format = value, "0.00"
+    sheet.sheet_state = "hidden" if hidden else "visible"
+    book.save(content)
+    return content.getvalue()
+
+
+@pytest.mark.parametrize("place", ["CL1048576", "XFD5000", "XFD1048576"])
+def test_a_stray_cell_is_named_before_it_takes_gigabytes(read, place):
+    with pytest.raises(HotventError, match=rf"\[二\]: a stray cell .* {place}"):
+        read(with_a_cell_at(place))
+    assert len(read(with_a_cell_at(place, hidden=True))[0]) == 1
+    assert len(read(with_a_cell_at(place, value=None))[0]) == 2

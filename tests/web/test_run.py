@@ -153,6 +153,17 @@ def test_feeds_survive_a_kill_and_a_broken_one_is_shown(hotvent, tmp_path, site)
     assert articles_reach(again, 4) == 4
 
 
+def test_refused_items_are_shown_until_they_are_mended(hotvent, tmp_path, site):
+    items = [{"id": n, "title": "白鹭大桥封闭", "date_published": "刚刚"} for n in "12"]
+    (tmp_path / "a.json").write_text(json.dumps({"items": items}))
+    client = hotvent("run", f"{site}/a.json", "--set", "feeds.interval=1s").ready().client
+    (problem,) = eventually(lambda: client.status().problems)
+    assert problem.startswith(f"{site}/a.json: 2 of its 2 items cannot be used: ")
+    assert "'刚刚' is not a date" in problem
+    write_feed(tmp_path / "a.json", [1])
+    eventually(lambda: not client.status().problems)
+
+
 def test_recent_alerts_reach_the_chat_and_a_backfill_does_not(hotvent, tmp_path):
     shift = ago(hours=2) - datetime.fromisoformat("2026-06-17T00:00+08:00")
     rows = [json.loads(line) for line in LINES if b"published_at" in line][-250:]
