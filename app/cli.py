@@ -38,6 +38,9 @@ class _Commands(click.Group):
         except OSError as error:
             message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
             status = FAILED
+        except MemoryError:
+            message = "out of memory; allow it more, or give it a part of the input at a time"
+            status = FAILED
         except KeyboardInterrupt:
             message, status = "interrupted", INTERRUPTED
         click.echo(f"hotvent: {message}", err=True)

@@ -39,7 +39,8 @@ hotvent replay sample.jsonl --config hotvent.toml
 ```
 
 A duration has units, as in `30s`, `5m`, `1h30m` or `12d`. Outside a file, a list is written `a,b`
-or as in TOML. An unknown setting is an error."""
+or as in TOML. An unknown setting is an error, but the variables that Kubernetes sets for a Service
+named `hotvent`, such as `HOTVENT_SERVICE_HOST`, are passed over."""
 
 COMMANDS_INTRODUCTION = """\
 # Commands

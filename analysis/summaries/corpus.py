@@ -1,10 +1,12 @@
 """A file's documents, segmented once for expansion and for aspects."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from hotvent.analysis.arrays import Floats, Ints, Keys, Mask, bounds_of, distinct, locate, owners
 from hotvent.analysis.records import Document
@@ -27,19 +29,37 @@ class Corpus:
         self, documents: Sequence[Document], tokenizer: Tokenizer, lexicon: Lexicon
     ) -> None:
         self.documents, self._tokenizer, self._lexicon = documents, tokenizer, lexicon
-        parts = [
-            _cells(batch, tokenizer, lexicon)
-            for batch in batches(documents, lambda document: len(opening_of(document)))
-        ]
-        # Batch by batch: over a whole file, the working arrays would be most of the memory.
-        self.keys = distinct(np.concatenate([part.keys for part in parts]))
-        for part in parts:
-            part.columns[:] = self.keys.searchsorted(part.keys)[part.columns]
-        self.counts = vstack([part.counted(len(self.keys)) for part in parts], "csr")
-        holders = np.bincount(self.counts.indices)
+        # Batch by batch, into buffers that grow in place: joining arrays would hold them twice.
+        all_columns, all_counts, all_weights = bytearray(), bytearray(), bytearray()
+        sizes, own_keys = [], []
+        for batch in batches(documents, lambda document: len(opening_of(document))):
+            cells = _cells(batch, tokenizer, lexicon)
+            all_columns += cells.columns.tobytes()
+            all_counts += cells.counts.tobytes()
+            all_weights += cells.weights.tobytes()
+            sizes.append(cells.sizes)
+            own_keys.append(cells.keys)
+        columns, counts = np.frombuffer(all_columns, np.int32), np.frombuffer(all_counts, np.int16)
+        weights = np.frombuffer(all_weights, np.float32)
+        bounds = bounds_of(np.concatenate(sizes)).astype(np.int32)
+        firsts = bounds_of([len(each) for each in sizes])
+        batch_bounds = [bounds[first : end + 1] for first, end in pairwise(firsts)]
+
+        self.keys = distinct(np.concatenate(own_keys))
+        holders = np.zeros(len(self.keys), np.int64)
+        for edges, keys in zip(batch_bounds, own_keys, strict=True):
+            places, own = self.keys.searchsorted(keys), columns[edges[0] : edges[-1]]
+            holders[places] += np.bincount(own)
+            own[:] = places[own]
         # A file of one event makes its names look common; jieba's IDF knows better.
         self.idf = np.sqrt(np.log1p(len(documents) / holders) * prior_idf(self.keys))
-        self.vectors = vstack([part.weighed(self.idf) for part in parts], "csr")
+        for edges in batch_bounds:
+            span = slice(edges[0], edges[-1])
+            weighed = weights[span] * self.idf[columns[span]]
+            weights[span] = unit_rows(weighed, columns[span], edges - edges[0], len(holders)).data
+        shape = len(documents), len(self.keys)
+        self.counts: Any = csr_array((counts, columns, bounds), shape=shape)
+        self.vectors: Any = csr_array((weights, columns, bounds), shape=shape)
 
     def share_held(self, phrase: str) -> Floats:
         """Return how much of a phrase's words each document holds, by their IDF."""
@@ -67,20 +87,13 @@ def opening_of(document: Document) -> str:
 
 
 class _Cells(NamedTuple):
-    """A batch's documents by its words. At first its `columns` are places in its own `keys`."""
+    """A batch's documents by its words. Its `columns` are places in its own `keys`."""
 
     keys: Keys
-    bounds: Ints
-    columns: Ints
-    counts: Ints
-    weights: Floats
-
-    def counted(self, width: int) -> csr_array:
-        shape = len(self.bounds) - 1, width
-        return csr_array((self.counts, self.columns, self.bounds), shape=shape)
-
-    def weighed(self, idf: Floats) -> csr_array:
-        return unit_rows(self.weights * idf[self.columns], self.columns, self.bounds, len(idf))
+    sizes: Ints
+    columns: NDArray[np.int32]
+    counts: NDArray[np.int16]
+    weights: NDArray[np.float32]
 
 
 def _cells(documents: list[Document], tokenizer: Tokenizer, lexicon: Lexicon) -> _Cells:
@@ -95,8 +108,8 @@ def _cells(documents: list[Document], tokenizer: Tokenizer, lexicon: Lexicon) ->
     in_title = tokens.edges[starts + firsts] - tokens.edges[starts] < title_lengths[owner]
     return _Cells(
         keys=bags.keys[is_word],
-        bounds=bounds_of(np.bincount(owner, minlength=len(documents))).astype(np.int32),
+        sizes=np.bincount(owner, minlength=len(documents)),
         columns=(is_word.cumsum(dtype=np.int32) - 1)[words],
-        counts=counts.astype(np.int32),
+        counts=counts.astype(np.int16),
         weights=term_weight(counts, in_title, firsts, length_of(bags.keys)[words]),
     )

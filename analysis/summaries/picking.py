@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hotvent.analysis.arrays import Floats, Ints, Keys, Mask, bounds_of, owners, sum_by
-from hotvent.analysis.text.bags import bags_of
+from hotvent.analysis.arrays import Floats, Ints, Keys, Mask, bounds_of
+from hotvent.analysis.summaries.quote_words import Block, QuoteWords
 from hotvent.analysis.text.lexicon import unknown_idf
 
 AUTHORITY = 0.25
@@ -49,17 +49,16 @@ def pick(quotes: Quotes, count: int, look_up: LookUp) -> list[int]:
     and any further ones are those that add most to what has been said.
     """
     picker = _Picker(quotes, count, look_up)
-    opening = picker.scores(picker.for_event)
+    opening = picker.scores()
     picker.take(opening[: max(4, int(_EARLY * len(opening)))])
     picker.hold_back_earlier()
     if aspect_count := quotes.aspects.max():
-        weights = picker.for_aspects(quotes)
         on_topic = opening >= np.sort(opening)[len(opening) // 3]  # strays cluster too
         for aspect in range(1, aspect_count + 1):
             if len(picker.picked) < count:
-                picker.take(picker.scores(weights) * (on_topic & (quotes.aspects == aspect)))
+                picker.take(picker.scores_within(aspect) * on_topic)
     while len(picker.picked) < count:
-        if not picker.take(picker.scores(picker.for_event)):
+        if not picker.take(picker.scores()):
             break
     return sorted(picker.picked)
 
@@ -68,34 +67,42 @@ class _Picker:
     """Scores a quote by the mean of its words' TF^¾ × IDF, which fade as the summary uses them."""
 
     def __init__(self, quotes: Quotes, count: int, look_up: LookUp) -> None:
-        bags, total = bags_of(quotes.tokens, quotes.bounds), len(quotes.merits)
+        words, total = QuoteWords(quotes.tokens, quotes.bounds), len(quotes.merits)
         self.picked: list[int] = []
-        self._count, self._bags, self._owners = count, bags, owners(bags.bounds)
-        holders = np.bincount(bags.words)
-        prior_idf, is_stop = look_up(bags.keys)
+        self._quotes, self._count, self._words = quotes, count, words
+        holders = words.holders()
+        prior_idf, is_stop = look_up(words.keys)
         self._content = prior_idf / unknown_idf() * ~is_stop
         self._as_sample = as_sample = min(1, count / _SAMPLE)
         in_general = as_sample + (1 - as_sample) * self._content
-        self._idf = (np.log1p(total / holders) * in_general)[bags.words]
-        self._tf = (holders[bags.words] - _OWN_VOTE) / total
-        self.for_event = self._tf**0.75 * self._idf
+        self._idf = np.log1p(total / holders) * in_general
+        self._tf = (holders - _OWN_VOTE) / total
+        self._for_event = self._tf**0.75 * self._idf
         self._due = np.maximum(holders / total * count, 1)
         self._uses, self._fresh = np.zeros(len(holders)), np.ones(len(holders))
-        self._substance = self._sum(self._content[bags.words])
-        lengths = self._sum(bags.counts)
+        self._substance = words.sum_of(self._content)
+        lengths = words.lengths()
         usual = np.sort(lengths)[total // 2] * (1.7 - 0.8 * as_sample)
         self._factors = _factors(quotes, np.maximum(lengths, max(usual, 1)), self._substance)
 
-    def for_aspects(self, quotes: Quotes) -> Floats:
-        aspects = quotes.aspects[self._owners]
-        cells, votes = aspects * len(self._content) + self._bags.words, quotes.votes[self._owners]
-        support = sum_by(cells, votes)[cells] - _OWN_VOTE * votes
-        tf = support / sum_by(quotes.aspects, quotes.votes)[aspects]
-        weights: Floats = (_OWN_ASPECT * tf + (1 - _OWN_ASPECT) * self._tf) ** 0.75 * self._idf
-        return weights
+    def scores(self) -> Floats:
+        return self._words.sum_of(self._for_event * self._fresh) * self._factors
 
-    def scores(self, weights: Floats) -> Floats:
-        return self._sum(weights * self._fresh.take(self._bags.words)) * self._factors
+    def scores_within(self, aspect: int) -> Floats:
+        """Score an aspect's quotes mostly by its own frequencies, and the other quotes 0."""
+        votes = self._quotes.votes * (self._quotes.aspects == aspect)
+        support = self._words.sum_by_word(lambda block: votes[block.rows].take(block.owners))
+        all_votes = votes.sum()
+
+        def weights(block: Block) -> Floats:
+            values: Floats = votes[block.rows].take(block.owners)
+            words = block.words.take(inside := values.nonzero()[0])
+            tf = (support.take(words) - _OWN_VOTE * values.take(inside)) / all_votes
+            mixed = (_OWN_ASPECT * tf + (1 - _OWN_ASPECT) * self._tf.take(words)) ** 0.75
+            values[inside] = mixed * self._idf.take(words) * self._fresh.take(words)
+            return values
+
+        return self._words.sum_by_quote(weights) * self._factors
 
     def take(self, scores: Floats) -> bool:
         """Take the quote of the highest score, unless none has any."""
@@ -111,17 +118,13 @@ class _Picker:
         self._factors[: min(self.picked, default=0)] *= max(self._as_sample, 0.3)
 
     def _fade(self, quote: int) -> None:
-        words = self._bags.words
-        said = words[self._bags.bounds[quote] : self._bags.bounds[quote + 1]]
+        said = self._words.of_quote(quote)
         self._uses[said] += 1
         self._fresh[said] = SAID ** np.minimum(self._uses[said] / self._due[said], 5) ** 2
         content = np.zeros(len(self._content))
         content[said] = self._content[said]
         lesser = np.minimum(self._substance, self._substance[quote])
-        self._factors[self._sum(content.take(words)) >= REPEAT * lesser] = 0
-
-    def _sum(self, values: Floats | Ints) -> Floats:
-        return sum_by(self._owners, values, len(self._bags.bounds) - 1)
+        self._factors[self._words.sum_of(content) >= REPEAT * lesser] = 0
 
 
 def _factors(quotes: Quotes, lengths: Floats, substance: Floats) -> Floats:
@@ -135,12 +138,12 @@ def _factors(quotes: Quotes, lengths: Floats, substance: Floats) -> Floats:
 
 def pick_as_published(quotes: Quotes, count: int) -> list[int]:
     """Return the quotes of highest W′ in Lei's eq. 13, from each aspect in turn."""
-    bags, total = bags_of(quotes.tokens, quotes.bounds), len(quotes.merits)
-    owner = owners(bags.bounds)
-    tf = sum_by(bags.words, bags.counts) / max(bags.counts.sum(), 1)  # (11)
-    idf = np.log(total / np.bincount(bags.words))  # (12)
-    weights = sum_by(owner, (tf * idf)[bags.words] * bags.counts, total)  # (10)
-    weights /= np.maximum(sum_by(owner, bags.counts, total), 1)  # (9)
+    words, total = QuoteWords(quotes.tokens, quotes.bounds), len(quotes.merits)
+    uses = words.sum_by_word(lambda block: block.counts)
+    tf = uses / max(uses.sum(), 1)  # (11)
+    tf_idf = tf * np.log(total / words.holders())  # (12)
+    weights = words.sum_by_quote(lambda block: tf_idf[block.words] * block.counts)  # (10)
+    weights /= np.maximum(words.lengths(), 1)  # (9)
     weights += quotes.followers / max(quotes.followers.max(), 1)  # (13), (14)
     order = np.lexsort((-weights, quotes.aspects))
     turn = np.arange(total) - bounds_of(np.bincount(quotes.aspects))[quotes.aspects[order]]

@@ -1,6 +1,7 @@
 """A summary's sentences from whole documents. The live feed has only term rows to quote."""
 
-from collections.abc import Sequence
+from array import array
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -28,41 +29,62 @@ def quote_documents(
 ) -> list[Sentence]:
     """Return up to `count` passages of documents that are in order of time."""
     reach = max(_LEAD_CHARACTERS, _ALL_CHARACTERS // len(event))
-    found: dict[object, tuple[int, str, float, float]] = {}
-    for row, document in enumerate(event):
-        for text, passage in _passages(document, reach):
-            # Repeats are evidence of weight, but the paper has no way to keep them out.
-            found.setdefault(
-                text if paper else len(found), (row, text, passage.merit, passage.votes)
-            )
-    if not found:
+    # Plain buffers grow in place, where a list of arrays would be held twice to be joined.
+    tokens, lengths, notes = bytearray(), array("q"), array("d")
+    for batch in batches(_quotable(event, reach, paper), lambda quote: len(quote[1])):
+        cut = tokenizer.tokenize([text for _, text, _ in batch])
+        tokens += cut.keys.tobytes()
+        lengths.extend(np.diff(cut.bounds).tolist())
+        notes.extend(note for row, _, passage in batch for note in (row, *passage))
+    if not lengths:
         return []
-    rows, texts, merits, votes = zip(*found.values(), strict=True)
-    cut = [tokenizer.tokenize(batch) for batch in batches(texts, len)]
+    places, starts, ends, merits, votes = np.frombuffer(notes).reshape(-1, 5).T
+    rows = places.astype(np.int64)
     quotes = Quotes(
-        tokens=np.concatenate([tokens.keys for tokens in cut]),
-        bounds=bounds_of(np.concatenate([np.diff(tokens.bounds) for tokens in cut])),
-        merits=np.array(merits),
-        votes=np.array(votes, float),
-        followers=np.array([d.author.followers if d.author else 0 for d in event], float)[[*rows]],
-        aspects=aspects[[*rows]],
+        tokens=np.frombuffer(tokens, np.uint64),
+        bounds=bounds_of(np.array(lengths)),
+        merits=merits,
+        votes=votes,
+        followers=np.array([d.author.followers if d.author else 0 for d in event], float)[rows],
+        aspects=aspects[rows],
     )
     if paper:
         picked = pick_as_published(quotes, count)
     else:
         picked = pick(quotes, count, lambda keys: (prior_idf(keys), lexicon.is_stop(keys)))
-    return [_sentence(event[rows[place]], texts[place]) for place in picked]
+    sentences = []
+    for place in picked:
+        document = event[rows[place]]
+        text, _ = _passages(document, reach)
+        sentences.append(_sentence(document, text[int(starts[place]) : int(ends[place])]))
+    return sentences
 
 
-def _passages(document: Document, reach: int) -> list[tuple[str, Passage]]:
+def _quotable(
+    event: Sequence[Document], reach: int, paper: bool
+) -> Iterator[tuple[int, str, Passage]]:
+    """Repeats are evidence of weight, but the paper has no way to keep them out of a summary."""
+    seen = set[str]()
+    for row, document in enumerate(event):
+        text, passages = _passages(document, reach)
+        for passage in passages:
+            if (quote := text[passage.start : passage.end]) not in seen:
+                yield row, quote, passage
+            if paper:
+                seen.add(quote)
+
+
+def _passages(document: Document, reach: int) -> tuple[str, list[Passage]]:
+    """Return a text, and the spans of it that may be quoted."""
     title, body = document.title.strip(), document.text.strip()
     text = title or body
     if (not title or body in ("", title)) and len(text) <= _LONGEST_POST:
-        return [(text, post_passage(text))] if text else []
+        return text, [post_passage(text)] if text else []
     title = title[:_LONGEST_POST]
     text = f"{title}\n{body[:reach]}"
-    passages = [(text[p.start : p.end], p) for p in article_passages(text, len(title))]
-    return passages or [((body or title)[:_LONGEST_POST], Passage(0, _LONGEST_POST, merit=0.1))]
+    if passages := list(article_passages(text, len(title))):
+        return text, passages
+    return body or title, [Passage(0, _LONGEST_POST, merit=0.1)]
 
 
 def _sentence(document: Document, text: str) -> Sentence:

@@ -52,21 +52,23 @@ class Summarizer:
         if count < 1:
             raise ValueError(f"a summary needs at least one post, got {count}")
         # A document that came twice is one; those without dates go last, in their own order.
-        distinct = {(d.id, d.title, d.text): d for d in documents}
-        posts = sorted(distinct.values(), key=self._seconds)
+        posts = sorted({(d.id, d.title, d.text): d for d in documents}.values(), key=self._seconds)
         if not posts:
             raise HotventError("there are no texts to summarize")
         corpus = Corpus(posts, self._tokenizer, self._lexicon)
         times = np.array([self._seconds(post) for post in posts])
         rows, period, expansion = self._event(corpus, times, query)
         event = [posts[row] for row in rows.tolist()]
-        sides = sides_of(corpus.vectors[rows], times[rows], _MOST_ASPECTS, _CLUSTERED)
+        vectors = corpus.vectors if len(rows) == len(posts) else corpus.vectors[rows]
+        sides = sides_of(vectors, times[rows], _MOST_ASPECTS, _CLUSTERED)
+        described = [self._aspect(corpus, event, side) for side in sides]
+        del corpus, vectors  # quoting needs as much memory again
         aspects = numbered(sides, len(event))
         return Summary(
             period=period,
             expansion=expansion,
             post_ids=[post.id for post in event],
-            aspects=[self._aspect(corpus, event, side) for side in sides],
+            aspects=described,
             summary=quote_documents(
                 event, aspects, count, self._tokenizer, self._lexicon, self._paper
             ),
