@@ -4,6 +4,8 @@ from datetime import datetime
 
 from msgspec import Struct
 
+SECTION_SEPARATOR = ", "
+
 
 class Author(Struct, frozen=True, omit_defaults=True, gc=False):
     """Who wrote a post."""
@@ -23,6 +25,12 @@ class Document(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     url: str = ""
     participants: int | None = None
     author: Author | None = None
+    section: str = ""
+    """Its desk or category, or several with commas between them."""
+
+    @property
+    def sections(self) -> list[str]:
+        return self.section.split(SECTION_SEPARATOR) if self.section else []
 
 
 class Article(Document, frozen=True, kw_only=True):

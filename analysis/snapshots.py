@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from hotvent.analysis import display
 from hotvent.analysis.records import Author, Tombstone
 
 Stage = Literal["birth", "growth", "mature", "recession"]
@@ -162,6 +163,12 @@ class Tick(Struct, frozen=True):
     @property
     def at(self) -> datetime:
         return self.terms.at
+
+    def __repr__(self) -> str:
+        return display.brief(self)
+
+    def _repr_html_(self) -> str:
+        return display.html_table(self)
 
 
 class Evidence(Struct, frozen=True, kw_only=True):

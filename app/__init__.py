@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from hotvent.analysis.snapshots import Tick as Tick
     from hotvent.analysis.snapshots import Topic as Topic
     from hotvent.analysis.summaries.summary import Summary as Summary
+    from hotvent.api.frames import assignments_frame as assignments_frame
+    from hotvent.api.frames import terms_frame as terms_frame
+    from hotvent.api.frames import topics_frame as topics_frame
     from hotvent.api.replaying import replay as replay
     from hotvent.api.texts import extract_keywords as extract_keywords
     from hotvent.api.texts import keywords_of_each as keywords_of_each
@@ -36,6 +39,7 @@ _EXPORTS = {
     "analysis.records": "Article Author Document Engagement Tombstone",
     "analysis.snapshots": "Alert HotTerm HotTerms HotTopics Tick Topic",
     "analysis.summaries.summary": "Summary",
+    "api.frames": "assignments_frame terms_frame topics_frame",
     "api.replaying": "replay",
     "api.texts": "extract_keywords keywords_of_each summarize",
     "client": "Client",

@@ -101,7 +101,8 @@ class Client:
 
     def _open(self, path: str, **parameters: object) -> HTTPResponse:
         given = {name: value for name, value in parameters.items() if value is not None}
-        request = Request(f"{self._url}/api/{path}?{urlencode(msgspec.to_builtins(given))}")
+        query = msgspec.to_builtins(given, enc_hook=lambda at: at.isoformat())  # pandas.Timestamp
+        request = Request(f"{self._url}/api/{path}?{urlencode(query)}")
         if self._token:
             request.add_unredirected_header(
                 "Authorization", f"Bearer {self._token}".encode().decode("latin-1")

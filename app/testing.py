@@ -9,7 +9,7 @@ from hotvent.analysis.detector import Detector
 from hotvent.analysis.grid import tick_after
 from hotvent.analysis.records import Record, Watermark
 from hotvent.analysis.snapshots import Alert, Tick, Topic
-from hotvent.api.arguments import Input, Item, Options, settings_from
+from hotvent.api.arguments import Input, Item, Options, parts_of, settings_from
 from hotvent.api.replaying import open_input
 from hotvent.config.values import Duration
 from hotvent.pipeline import play
@@ -48,7 +48,7 @@ class Player:
         The first record that a player gets sets its clock. No tick closes until time is moved.
         """
         decoder = Decoder(self.settings)
-        for fields in map(fields_of, records):
+        for fields in map(fields_of, parts_of(records)):
             if not decoder.layout(fields).places.keys() & _DATES:
                 fields[self.settings.input.fields.published_at or "published_at"] = self.now
             self._waiting.append(decoder.record(fields))

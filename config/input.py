@@ -22,6 +22,8 @@ class FieldNames(Section, frozen=True):
     """When the article was published."""
     source: str = ""
     """The outlet or site."""
+    section: str = ""
+    """The desk or category, or a list of them."""
     url: str = ""
     """The link."""
     participants: str = ""

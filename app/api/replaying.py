@@ -21,7 +21,8 @@ def replay(
 ) -> Iterator[Tick]:
     """Yield every tick of some files or records, as `hotvent replay` would write them.
 
-    Records are `Article`s and their kin, or dicts such as a file would hold, in any order.
+    Records are `Article`s and their kin, dicts such as a file would hold, or the rows of a
+    pandas or polars frame, in any order.
     `settings` may be dotted names and values. A record that cannot be used raises `BadRecord`,
     unless there is an `on_problem` to tell.
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -9,15 +10,17 @@ from hotvent.analysis.keywords.extractor import Keyword, KeywordExtractor
 from hotvent.analysis.records import Document
 from hotvent.analysis.summaries.summary import Summarizer, Summary
 from hotvent.api.arguments import File, Options, parts_of, refuse, settings_from
+from hotvent.api.frames import is_frame
 from hotvent.config.settings import Settings
-from hotvent.streams.decoding import BadRecord, Decoder, fields_of
+from hotvent.streams.decoding import fields_of
+from hotvent.streams.decoding.python_values import as_in_a_file
 from hotvent.streams.files.problems import Problem, Report
-from hotvent.streams.files.reading import read_documents
+from hotvent.streams.files.reading import documents_of, read_documents
 
 Text = str | Document | Mapping[str, Any]
 """Plain text, a `Document` or `Article`, or a dict such as a file would hold."""
 Texts = File | Iterable[Text | os.PathLike[str]]
-"""A file, or a collection of texts and of `Path`s to files."""
+"""A file, a frame, or a collection of texts and of `Path`s to files."""
 
 
 def extract_keywords(text: Text, top: int = 10, settings: Options = None) -> list[Keyword]:
@@ -27,6 +30,8 @@ def extract_keywords(text: Text, top: int = 10, settings: Options = None) -> lis
     >>> [keyword.term for keyword in extract_keywords(article, top=2)]
     ['白鹭大桥', '货轮']
     """
+    if is_frame(text):
+        raise TypeError("extract_keywords takes one text; give a frame to keywords_of_each")
     return next(keywords_of_each([text], top, settings))[1]
 
 
@@ -66,14 +71,21 @@ def summarize(
 
 
 def _documents(source: Texts, settings: Settings, on_problem: Report | None) -> Iterator[Document]:
-    report, decoder = on_problem or refuse, Decoder(settings)
-    for number, part in enumerate(parts_of(source), 1):
-        if isinstance(part, os.PathLike):
-            yield from read_documents([Path(part)], settings, report)
-        elif isinstance(part, str | Document):
-            yield Document(id=str(number), text=part) if isinstance(part, str) else part
-        else:
-            try:
-                yield from filter(None, [decoder.document(fields_of(part))])
-            except BadRecord as error:
-                report(Problem("record", number, str(error)))
+    report = on_problem or refuse
+    for are_records, parts in groupby(enumerate(parts_of(source), 1), _is_record):
+        if are_records:
+            located = (("record", number, fields_of(part)) for number, part in parts)
+            yield from documents_of(located, settings, report)
+            continue
+        for number, part in parts:
+            if isinstance(part, os.PathLike):
+                yield from read_documents([Path(part)], settings, report)
+            elif as_in_a_file(part) is None:
+                report(Problem("record", number, "the text is missing"))
+            else:
+                yield Document(id=str(number), text=part) if isinstance(part, str) else part
+
+
+def _is_record(numbered: tuple[int, object]) -> bool:
+    part = numbered[1]
+    return not (isinstance(part, os.PathLike | str | Document) or as_in_a_file(part) is None)

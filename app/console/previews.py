@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 from itertools import chain, islice
@@ -15,7 +15,7 @@ from rich.text import Text
 from hotvent.analysis.records import Article, Engagement, Record, Tombstone, Watermark
 from hotvent.analysis.text.shortening import shortened
 from hotvent.config.settings import Settings
-from hotvent.console.output import counted, plain, table, terminal
+from hotvent.console.output import counted, plain, say, table, terminal
 from hotvent.streams.decoding import BadRecord, Decoder
 from hotvent.streams.decoding.objects import Fields, parse_object
 from hotvent.streams.files.formats import Located
@@ -33,7 +33,7 @@ class Previews:
 
     def __init__(self, settings: Settings, shown: int, report: Report) -> None:
         self._settings, self._shown, self._report = settings, shown, report
-        self._decoder, self._console = Decoder(settings), terminal()
+        self._decoder, self._console = Decoder(settings, lambda _: None), terminal()
         self.usable = 0
 
     def files(self, paths: Sequence[Path]) -> None:
@@ -61,7 +61,7 @@ class Previews:
             self._show(file, objects, records)
         self._console.print(total)
 
-    def feeds(self, addresses: Sequence[str]) -> None:
+    def feeds(self, addresses: Mapping[str, str]) -> None:
         """Download each feed once. Nothing is remembered of it."""
         from hotvent.streams.feeds.addresses import masked
         from hotvent.streams.feeds.articles import harvest_all
@@ -83,13 +83,14 @@ class Previews:
         """Read a topic's newest records, outside any consumer group."""
         from hotvent.streams.kafka.reading import peek
 
+        decoder = Decoder(self._settings, lambda notice: say(f"{name}: {notice}"))
         objects, records = [], []
         for message in reversed(peek(self._settings, name, max(self._shown, _MESSAGES_PEEKED))):
             try:
                 if message.value:
                     objects.append(parse_object(message.value))
                 arrival = arrival_of(message.timestamp)
-                records.append(receive(self._decoder, message.key, message.value, arrival)[0])
+                records.append(receive(decoder, message.key, message.value, arrival)[0])
             except BadRecord as error:
                 self._report(Problem(f"{name}[{message.partition}]", message.offset, str(error)))
         self._show(f"{name}, newest first", objects[: self._shown], records)
@@ -105,9 +106,13 @@ class Previews:
 
     def _fields(self, objects: list[Fields]) -> Iterator[str]:
         """Say which key each field comes from, and which keys are not used."""
-        origins = [self._decoder.layout(fields).origins(fields) for fields in objects]
+        opened = [self._decoder.opened(fields) for fields in objects]
+        objects = [fields for fields, _ in opened]
+        origins = [layout.origins(fields) for fields, layout in opened]
+        if collectors := {layout.collector.name for _, layout in opened} - {""}:
+            yield f"Taken for: {', '.join(sorted(collectors))}"
         found = dict.fromkeys(pair for origin in origins for pair in origin.items())
-        used = {key for _, (key, _) in found}
+        used = {"hotvent", *(key for _, (key, _) in found)}
         unread = dict.fromkeys(key for fields in objects for key in fields if key not in used)
         if found:
             paths = ((field, ".".join((key, *steps))) for field, (key, steps) in found)

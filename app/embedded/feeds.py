@@ -1,7 +1,7 @@
 """Polls feeds into the engine."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 from hotvent.analysis.records import Article
@@ -18,7 +18,7 @@ class Feeds:
 
     def __init__(
         self,
-        addresses: Sequence[str],
+        addresses: Mapping[str, str],
         settings: Settings,
         folder: Path,
         engine: Engine,

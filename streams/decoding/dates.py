@@ -10,11 +10,13 @@ from msgspec.structs import replace
 from hotvent.analysis.records import Article, Engagement, Record, Tombstone
 from hotvent.config.input import InputSettings
 from hotvent.config.values import DAY
-from hotvent.streams.decoding.errors import BadRecord, quoted
+from hotvent.streams.decoding.errors import BadRecord, NoDate, quoted
 from hotvent.streams.decoding.written_dates import read_written
 
 # Dates outside these years are placeholders, such as epoch 0 or 9999-12-31.
 _FIRST_YEAR, _LAST_YEAR = 1971, 2199
+_ZERO_DAYS = ("1970-01-01", "1969-12-31", "0001-01-01")
+_ZERO_DATE = re.compile(r"^0000-00-00|30 Nov -0001")  # MySQL's, and how PHP prints it
 _NUMBER = re.compile(r"\d{1,19}(\.\d+)?")
 _COMPACT = re.compile(r"(19|20)\d{6}(\d{4}|\d{6})?")
 _BARE_CLOCK = re.compile(
@@ -42,9 +44,10 @@ def read_date(value: object, zone: ZoneInfo, settings: InputSettings) -> datetim
     try:
         moment = _moment(value, zone, settings)
         if not _FIRST_YEAR <= moment.year <= _LAST_YEAR:
-            raise BadRecord(f"is outside the years {_FIRST_YEAR} to {_LAST_YEAR}")
+            kind = NoDate if moment.date().isoformat() in _ZERO_DAYS else BadRecord
+            raise kind(f"is outside the years {_FIRST_YEAR} to {_LAST_YEAR}")
     except BadRecord as error:
-        raise BadRecord(f"{quoted(value)} {error}") from None
+        raise type(error)(f"{quoted(value)} {error}") from None
     except (ValueError, OverflowError):
         raise BadRecord(f"{quoted(value)} is not a date such as 2020-08-01 09:05") from None
     aware = moment if moment.tzinfo else moment.replace(tzinfo=zone)
@@ -77,6 +80,8 @@ def _moment(value: object, zone: ZoneInfo, settings: InputSettings) -> datetime:
     if isinstance(value, date):
         return value if isinstance(value, datetime) else datetime.combine(value, time())
     text = str(value).strip().removeprefix("'")  # how exporters keep Excel from reformatting it
+    if _ZERO_DATE.search(text):
+        raise NoDate("is not a date, but stands for a missing one")
     if _ROUNDED.fullmatch(text):
         raise BadRecord("has lost digits; save the column as text")
     if _NUMBER.fullmatch(text):

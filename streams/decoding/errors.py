@@ -10,6 +10,14 @@ class BadRecord(HotventError):
     """A record that cannot be used. The message is the cause."""
 
 
+class NoText(BadRecord):
+    """What a collector saves beside the texts, such as a lone picture or a notice of joining."""
+
+
+class NoDate(BadRecord):
+    """A date that stands for none, such as epoch zero."""
+
+
 def quoted(value: object) -> str:
     """Return the start of a value for a message, with control characters escaped.
 

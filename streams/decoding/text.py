@@ -13,6 +13,7 @@ MAX_TAGS = 20_000  # parsing is quadratic in the depth of unclosed tags
 _BLOCKS = "p,div,br,hr,li,tr,td,th,h1,h2,h3,h4,h5,h6,section,article,blockquote,figcaption,pre"
 # A lone `<video>` or `a<b` is prose. Markup closes a tag, breaks a line or has attributes.
 _MARKUP = re.compile(r"<(/[a-z][a-z0-9]*>|(br|hr|p) ?/?>|[a-z][a-z0-9]* +[a-z-]+=|!--)", re.I)
+_PARAGRAPHS = (None, "p", "paragraph", "text")
 _ENTITY = re.compile(r"&#?\w{1,10};")
 _LARGE_REFERENCES = re.compile(r"(?:&#(?:\d{5,12}|x[\da-f]{4,12});)+", re.I)
 
@@ -38,8 +39,16 @@ def plain_text(value: object) -> str:
 def as_text(value: object) -> str:
     """Return a value as it was typed: spreadsheets turn 2020 into 2020.0."""
     if isinstance(value, list):
-        return "\n".join(item for item in value if isinstance(item, str)).strip()
+        return _joined(value).strip()
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value).strip()
+
+
+def _joined(items: list[object]) -> str:
+    """Strings are paragraphs. Objects with a `text` are too, unless they mark up spans of one."""
+    texts = [item.get("text") if isinstance(item, dict) else item for item in items]
+    objects = [item for item in items if isinstance(item, dict) and "text" in item]
+    are_spans = objects and all(item.get("type") not in _PARAGRAPHS for item in objects)
+    return ("" if are_spans else "\n").join(text for text in texts if isinstance(text, str))
 
 
 def valid_references(markup: str) -> str:

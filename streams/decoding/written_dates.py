@@ -14,6 +14,16 @@ from hotvent.config.input import InputSettings
 from hotvent.streams.decoding.errors import BadRecord
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+# Servers write the dates of feeds in their own locale: German, French, Spanish or Portuguese.
+_MONTH_STARTS = {start: number for number, start in enumerate(_MONTHS, 1)} | {
+    **{"ene": 1, "fév": 2, "fev": 2, "mär": 3, "mrz": 3, "avr": 4, "abr": 4, "mai": 5, "juin": 6},
+    **{"juil": 7, "aoû": 8, "ago": 8, "set": 9, "okt": 10, "out": 10, "dez": 12, "déc": 12},
+    "dic": 12,
+}
+_NUMERALS = ("一", "二", "三", "四", "五", "六", "七", "八", "九", "十", "十一", "十二")
+_NUMBERED_MONTH = re.compile(
+    r"(?<!\d)(?:(0?[1-9]|1[0-2])|(十[一二]?|[一二三四五六七八九])) ?[月월]"
+)
 _HOURS_EAST = {
     **dict.fromkeys(["z", "ut", "utc", "gmt"], 0),
     **{"edt": -4, "est": -5, "cdt": -5, "mdt": -6, "mst": -7, "pdt": -7, "pst": -8},
@@ -21,7 +31,8 @@ _HOURS_EAST = {
 }
 _AFTERNOON = {"pm", "下午", "晚上", "中午"}
 _WEEKDAY_OR_REMARK = re.compile(
-    r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(星期|周|週)[一二三四五六日天]|\(.*\)|\bat\b"
+    r"^[^\W\d]+\.?,(?= ?\d\d? (\d\d?[月월]|[^\W\d]))"  # in any language, before a day and a month
+    r"|\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(星期|周|週|礼拜|禮拜)[一二三四五六日天]|\(.*\)|\bat\b"
 )
 _CLOCK = re.compile(
     r"(?P<before>凌晨|早上|上午|中午|下午|晚上)? ?t?(?<!\d)(?P<hour>\d\d?)[:时時点點]"
@@ -74,16 +85,15 @@ def _zone(clock: re.Match[str], moment: datetime, zone: ZoneInfo) -> tzinfo:
 
 @lru_cache(maxsize=1024)
 def _day(text: str, settings: InputSettings) -> date:
-    if _DAY_PART.sub("", text).strip(" -/.,年月日号號"):
+    text = _NUMBERED_MONTH.sub(_month_by_name, text)
+    if _DAY_PART.sub("", text).strip(" -/.,年日号號"):
         raise ValueError(text)
     found = _DAY_PART.findall(text)
-    parts = [number or str(_MONTHS.index(word[:3]) + 1) for number, word in found]
-    if any(word for _, word in found):
-        orders = ["mdy" if found[0][1] else "ymd" if len(parts[0]) == 4 else "dmy"]
-    elif "年" in text or (parts and len(parts[0]) == 4):
+    parts = [number or _month_number(word) for number, word in found]
+    if re.match(r"\d{4}|\d\d ?年", text):
         orders = ["ymd"]
-    elif "月" in text:
-        orders = ["mdy"]
+    elif any(word for _, word in found):
+        orders = ["mdy" if found[0][1] else "dmy"]
     else:
         orders = [settings.date_order] if settings.date_order else ["dmy", "mdy", "ymd"]
     if len(parts) == 2 and max(map(len, parts)) <= 2:
@@ -96,6 +106,17 @@ def _day(text: str, settings: InputSettings) -> date:
     if not days:
         raise ValueError(text)
     return days.pop()
+
+
+def _month_by_name(month: re.Match[str]) -> str:
+    """As a number it could be taken for the day, in `02 1月 2027`."""
+    return f" {_MONTHS[int(month[1]) - 1 if month[1] else _NUMERALS.index(month[2])]} "
+
+
+def _month_number(word: str) -> str:
+    if not (number := _MONTH_STARTS.get(word[:4]) or _MONTH_STARTS.get(word[:3])):
+        raise ValueError(word)
+    return str(number)
 
 
 def _readings(parts: list[str], orders: list[str]) -> set[date]:

@@ -1,9 +1,9 @@
 """The addresses of feeds: given, listed in OPML, and as they may be shown."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from xml.etree.ElementTree import ParseError
+from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import ElementTree
 from xxhash import xxh32_hexdigest
@@ -11,28 +11,33 @@ from yarl import URL
 
 from hotvent.analysis.text.links import is_web_address
 from hotvent.config.errors import HotventError
+from hotvent.streams.decoding.sections import section_of
 from hotvent.streams.decoding.text import valid_references
 from hotvent.streams.feeds.charsets import decoded
+from hotvent.streams.files.saved_feeds import is_saved_feed
 
 _BARE_AMPERSAND = re.compile(r"&(?!(amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)")
 
 
 def is_feed(source: str) -> bool:
-    """Tell a feed's address or an OPML file from a file of records."""
-    return is_web_address(source) or source.lower().endswith((".opml", ".xml"))
+    """Tell a feed's address or an OPML file from a file of records, which a saved feed is."""
+    if "://" in source:
+        return True
+    if not source.lower().endswith((".opml", ".xml")):
+        return False
+    with Path(source).open("rb") as file:
+        return not is_saved_feed(file.read(4096))
 
 
-def feed_addresses(sources: Iterable[str]) -> list[str]:
-    """Return each address once: those given, and those in the OPML files that are given."""
-    addresses = []
+def feed_addresses(sources: Iterable[str]) -> dict[str, str]:
+    """Return the addresses that are given or listed in OPML files, each with its folders."""
+    folders: dict[str, str] = {}
     for source in sources:
-        if is_web_address(source):
-            addresses.append(source)
-        elif "://" in source:
+        if "://" in source and not is_web_address(source):
             raise HotventError("a feed's address must start with http:// or https://")
-        else:
-            addresses += _listed(Path(source))
-    return list(dict.fromkeys(addresses))
+        for address, names in [(source, [])] if is_web_address(source) else _listed(Path(source)):
+            folders[address] = section_of([folders.get(address), *names])
+    return folders
 
 
 def host_of(address: str) -> str:
@@ -58,23 +63,28 @@ def masked(address: str) -> str:
     return f"{shown}?…{mark}" if url.query_string else shown
 
 
-def _listed(path: Path) -> list[str]:
+def _listed(path: Path) -> list[tuple[str, list[str]]]:
     if (text := decoded(path.read_bytes())) is None:
         raise HotventError(f"{path} is not in the encoding that it declares; save it as UTF-8")
     try:
         xml = _BARE_AMPERSAND.sub("&amp;", valid_references(text.lstrip()))
-        outlines = ElementTree.fromstring(xml).iter("outline")
-    except (ParseError, ValueError) as error:
+        addresses = list(_outlines(ElementTree.fromstring(xml), []))
+    except (ParseError, ValueError, RecursionError) as error:
         raise HotventError(f"{path} is not an OPML file: {error}") from None
-    addresses = [
-        value.strip()
-        for outline in outlines
-        for name, value in outline.items()
-        if name.lower() == "xmlurl" and value.strip()
-    ]
     if not addresses:
         raise HotventError(
             f"{path} lists no feed: OPML has <outline xmlUrl=…> for each, "
-            "and a feed itself is given by its address"
+            "a feed itself is given by its address, and a saved one to `hotvent send`"
         )
     return addresses
+
+
+def _outlines(element: Element, folders: list[str]) -> Iterator[tuple[str, list[str]]]:
+    """Yield each feed's address, with the folders around it and those in its `category`."""
+    given = {name.lower(): value.strip() for name, value in element.items()}
+    if address := given.get("xmlurl"):
+        yield address, [*folders, *given.get("category", "").split("/")]
+    elif element.tag == "outline":
+        folders = [*folders, given.get("text") or given.get("title", "")]
+    for child in element:
+        yield from _outlines(child, folders)

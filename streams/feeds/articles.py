@@ -2,22 +2,29 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
 
-from hotvent.analysis.records import Article
+from hotvent.analysis.records import Article, Document
 from hotvent.config.feeds import by_host
 from hotvent.config.input import FieldNames
 from hotvent.config.settings import Settings
 from hotvent.streams.decoding import BadRecord, Decoder, as_arrived
+from hotvent.streams.decoding.objects import Fields
+from hotvent.streams.decoding.sections import section_of
 from hotvent.streams.feeds.addresses import host_of
 from hotvent.streams.feeds.fetching import Bookmark, Download, FeedError, fetch
-from hotvent.streams.feeds.identity import Item, identified
-from hotvent.streams.feeds.parsing import parse_feed
+from hotvent.streams.feeds.identity import Ids, ids_of_items
+from hotvent.streams.feeds.parsing import Feed, parse_feed
 from hotvent.streams.http import new_session
+
+
+class Item(NamedTuple):
+    article: Article
+    ids: Ids
 
 
 class Harvest(NamedTuple):
@@ -32,38 +39,60 @@ class Harvest(NamedTuple):
         return [item.article for item in self.items]
 
 
-def harvest(address: str, download: Download, fetched: int, settings: Settings) -> Harvest:
-    """Read every item. One with no date, or a date a little ahead, is dated when it was fetched."""
+def harvest(
+    address: str, download: Download, fetched: int, settings: Settings, folder: str = ""
+) -> Harvest:
+    """Read every item. One with no date, or a date a little ahead, is dated when it was fetched.
+
+    `folder` is a section that all of them are in.
+    """
     host = host_of(address)
+    charset = by_host(settings.feeds.encodings).get(host, download.charset)
+    advice = "feeds.encodings=HOST=gb18030 or HOST=big5"
+    feed = parse_feed(download.body, charset, download.base, advice=advice)
     timezone = by_host(settings.feeds.timezones).get(host, settings.timezone)
-    unmapped = replace(settings.input, fields=FieldNames())
-    decoder = Decoder(replace(settings, timezone=timezone, input=unmapped))
-    feed = parse_feed(download, by_host(settings.feeds.encodings).get(host, ""))
-    articles, guids, refusals = [], [], []
-    for number, item in enumerate(feed.items, 1):
+    documents, refusals = documents_in(feed, replace(settings, timezone=timezone))
+    items = []
+    # The ids are derived before a date is made up, so that they are the same at every poll.
+    for number, ids in ids_of_items(feed, documents).items():
+        document = documents[number]
+        fields: Fields = asdict(document) | {
+            "id": ids.best,
+            "published_at": document.published_at or datetime.fromtimestamp(fetched, UTC),
+            "section": section_of([folder, document.section]),
+        }
         try:
-            # The id is derived before a date is made up, so that it is the same at every poll.
-            document = decoder.document(item)
-            assert document
-            fields = asdict(document)
-            fields["published_at"] = document.published_at or datetime.fromtimestamp(fetched, UTC)
-            articles.append(as_arrived(Article(**fields), fetched))
-            guids.append(item["id"])
+            items.append(Item(as_arrived(Article(**fields), fetched), ids))
         except BadRecord as error:
             refusals.append((number, str(error)))
-    return Harvest(identified(articles, guids, feed.home_page), refusals)
+    return Harvest(items, sorted(refusals))
 
 
-async def harvest_all(addresses: Sequence[str], settings: Settings) -> list[Harvest | FeedError]:
+def documents_in(
+    feed: Feed, settings: Settings
+) -> tuple[dict[int, Document], list[tuple[int, str]]]:
+    """Return the items by their numbers, and the numbers of those that are refused, with why."""
+    decoder = Decoder(replace(settings, input=replace(settings.input, fields=FieldNames())))
+    documents, refusals = {}, []
+    for number, item in enumerate(feed.items, 1):
+        try:
+            if document := decoder.document(item):
+                documents[number] = document
+        except BadRecord as error:
+            refusals.append((number, str(error)))
+    return documents, refusals
+
+
+async def harvest_all(feeds: Mapping[str, str], settings: Settings) -> list[Harvest | FeedError]:
     """Download and read each feed once, whatever has been delivered before."""
 
     async def read(address: str) -> Harvest | FeedError:
         try:
             if download := await fetch(session, Bookmark(address), settings.feeds):
-                return harvest(address, download, int(time.time()), settings)
+                return harvest(address, download, int(time.time()), settings, feeds[address])
         except FeedError as error:
             return error
         return Harvest([], [])
 
     async with new_session(settings.feeds.timeout) as session:
-        return await asyncio.gather(*map(read, addresses))
+        return await asyncio.gather(*map(read, feeds))

@@ -2,51 +2,49 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from hotvent.analysis.records import Article
+from hotvent.analysis.records import Document
 from hotvent.streams.decoding.ids import hashed, id_of
+from hotvent.streams.feeds.parsing import Feed
 
 _URI = re.compile(r"(https?|tag|urn):", re.I)
 _CAMPAIGN = re.compile(r"(?<=[?&])utm_\w+=[^&#]*&?")
 
 
-class Item(NamedTuple):
-    """An article under its best id: `link_id`, unless other items have that link too."""
-
-    article: Article
+class Ids(NamedTuple):
+    best: str
+    """`by_link`, unless other items have that link too, or it has none: then `own`."""
+    by_link: str
+    """The id that a file's row with this link has."""
+    own: str
+    """An id that does not rest on the link alone."""
+    former: str
+    """The id that ledgers of format 1 know it by."""
     guid: str
     """Empty unless it tells this item from the others of its feed."""
-    link_id: str
-    """The id that a file's row with this link has."""
-    own_id: str
-    """An id that does not rest on the link alone."""
-    former_id: str
-    """The id that ledgers of format 1 know it by."""
 
 
-def identified(articles: Sequence[Article], guids: Sequence[str], home_page: str) -> list[Item]:
-    """Return the items of one download, given each one's guid, and its article as decoded."""
-    links = [id_of({"url": _without_campaign(article.url)}, "") for article in articles]
-    shared_guids, shared_links = _shared(guids, articles), _shared(links, articles)
-    items = []
-    for article, given_guid, link_id in zip(articles, guids, links, strict=True):
-        guid = "" if given_guid in shared_guids else given_guid
+def ids_of_items(feed: Feed, documents: Mapping[int, Document]) -> dict[int, Ids]:
+    """Return the ids of a feed's items, given each as it was decoded, by its number from 1."""
+    guids = {number: feed.items[number - 1]["id"] for number in documents}
+    links = {n: id_of({"url": _without_campaign(each.url)}, "") for n, each in documents.items()}
+    shared_guids, shared_links = _shared(guids, documents), _shared(links, documents)
+    found = {}
+    for number, document in documents.items():
+        guid, by_link = "" if guids[number] in shared_guids else guids[number], links[number]
         # A guid that is no URI is unique within its feed at best.
-        is_global = _URI.match(guid) or not (given_guid or article.url)
-        own_id = article.id if is_global else hashed(article.id, article.title, article.text)
-        by_link = link_id and link_id not in shared_links and article.url != home_page
-        best = replace(article, id=link_id if by_link else own_id)
-        items.append(Item(best, guid, link_id, own_id, article.id))
-    return items
+        is_global = _URI.match(guid) or not (guids[number] or document.url)
+        own = document.id if is_global else hashed(document.id, document.title, document.text)
+        is_alone = by_link and by_link not in shared_links and document.url != feed.home_page
+        found[number] = Ids(by_link if is_alone else own, by_link, own, document.id, guid)
+    return found
 
 
-def _shared(names: Iterable[str], articles: Iterable[Article]) -> set[str]:
-    """Return the names that several different articles have."""
-    distinct = {(name, a.title, a.text) for name, a in zip(names, articles, strict=True)}
+def _shared(names: Mapping[int, str], documents: Mapping[int, Document]) -> set[str]:
+    """Return the names that several different items have."""
+    distinct = {(names[number], each.title, each.text) for number, each in documents.items()}
     return {name for name, uses in Counter(name for name, *_ in distinct).items() if uses > 1}
 
 

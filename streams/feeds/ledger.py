@@ -5,10 +5,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from hotvent.analysis.records import Article
+from hotvent.analysis.records import SECTION_SEPARATOR, Article
 from hotvent.streams.decoding.ids import hashed
+from hotvent.streams.feeds.articles import Item
 from hotvent.streams.feeds.fetching import Bookmark
-from hotvent.streams.feeds.identity import Item
 from hotvent.streams.sqlite import explained, open_database
 
 FORMAT_VERSION = 2
@@ -18,6 +18,7 @@ _FORMAT_1_TABLES = """
     CREATE INDEX by_age ON delivered (feed, last_seen);
 """
 _SINCE_FORMAT_1 = """
+    ALTER TABLE delivered ADD COLUMN section;
     CREATE TABLE ids (feed, guid, id, last_seen, PRIMARY KEY (feed, guid));
     CREATE TABLE format_1_polls AS SELECT feed, max(last_seen) AS last FROM delivered GROUP BY feed;
 """
@@ -50,40 +51,49 @@ class Ledger:
         (last_format_1_poll,) = database.execute(query, key).fetchone()
 
         def id_of(item: Item) -> str:
-            article = item.article
-            for candidate in (item.link_id, item.own_id, item.former_id):
-                if self._is_delivered(replace(article, id=candidate)):
+            article, ids = item
+            for candidate in (ids.by_link, ids.own, ids.former):
+                if self._sections_delivered(replace(article, id=candidate)):
                     return candidate
-            if item.guid in known:
-                return str(known[item.guid])
+            if ids.guid in known:
+                return str(known[ids.guid])
             if article.time <= last_format_1_poll:
-                return item.former_id
+                return ids.former
             # A feed may give every item one link, and show one item at a time.
-            return item.own_id if item.guid and article.id in taken else article.id
+            return ids.own if ids.guid and article.id in taken else article.id
 
         return [item._replace(article=replace(item.article, id=id_of(item))) for item in items]
 
     def unseen(self, items: Iterable[Item]) -> list[Article]:
-        """Return the articles that are new, or edited, whichever feed they first came by."""
+        """Return the articles that are new, edited or in a new section, whatever their feed."""
         distinct = {_mark(item.article): item.article for item in items}
-        return [article for article in distinct.values() if not self._is_delivered(article)]
+        return [article for article in distinct.values() if self._is_new(article)]
 
     def note(self, feed: str, bookmark: Bookmark, items: Sequence[Item], now: int) -> None:
         """Record, all or nothing, that this version of a feed has been delivered."""
         key, advice = hashed(feed), "if it is damaged, move it away"
-        marks = [(_mark(item.article), key, now) for item in items]
-        ids = [(key, item.guid, item.article.id, now) for item in items if item.guid]
+        marks = [(_mark(article), key, now, article.section) for article, _ in items]
+        guids = [(key, ids.guid, article.id, now) for article, ids in items if ids.guid]
         with explained(self._path, advice), self._database as database:
             database.execute("REPLACE INTO bookmarks VALUES (?, ?, ?, ?)", (feed, *bookmark))
-            database.executemany("REPLACE INTO delivered VALUES (?, ?, ?)", marks)
-            database.executemany("REPLACE INTO ids VALUES (?, ?, ?, ?)", ids)
+            database.executemany("REPLACE INTO delivered VALUES (?, ?, ?, ?)", marks)
+            database.executemany("REPLACE INTO ids VALUES (?, ?, ?, ?)", guids)
             for table in ("delivered", "ids"):
                 expired = f"DELETE FROM {table} WHERE feed = ? AND last_seen < ?"
                 database.execute(expired, (key, now - self._memory))
 
-    def _is_delivered(self, article: Article) -> bool:
-        query = "SELECT 1 FROM delivered WHERE mark = ?"
-        return bool(self._database.execute(query, (_mark(article),)).fetchone())
+    def _is_new(self, article: Article) -> bool:
+        if not (before := self._sections_delivered(article)):
+            return True
+        if None in before:  # format 1 knew no sections, and an upgrade repeats nothing
+            return False
+        known = {name for section in before for name in str(section).split(SECTION_SEPARATOR)}
+        return not known.issuperset(article.sections)
+
+    def _sections_delivered(self, article: Article) -> list[str | None]:
+        """Return its section in each feed that has delivered this very text under this id."""
+        query = "SELECT section FROM delivered WHERE mark = ?"
+        return [section for (section,) in self._database.execute(query, (_mark(article),))]
 
 
 def _mark(article: Article) -> str:

@@ -14,7 +14,7 @@ from hotvent.streams.decoding.objects import Fields, parse_json
 from hotvent.streams.decoding.text import valid_references
 from hotvent.streams.feeds.addresses import host_of
 from hotvent.streams.feeds.charsets import decoded
-from hotvent.streams.feeds.fetching import Download, FeedError
+from hotvent.streams.feeds.fetching import FeedError
 
 _NO_FEED = "it is not RSS, Atom or JSON Feed; a web page names its feed in <link rel=alternate>"
 _MEDIA_PREFIX = re.compile(r"""xmlns:(\w+)=["']https?://search\.yahoo\.com/mrss""")
@@ -31,16 +31,16 @@ class _JsonFeed(msgspec.Struct):
     home_page_url: str | None = None
 
 
-def parse_feed(download: Download, encoding: str = "") -> Feed:
-    """Return the items. Dates stay as written, since feedparser misreads Chinese ones."""
-    if (text := decoded(download.body, encoding or download.charset)) is None:
-        raise FeedError(
-            "its encoding is not the declared one; name the right one, "
-            "as in feeds.encodings=HOST=gb18030 or HOST=big5"
-        )
+def parse_feed(body: bytes, charset: str = "", base: str = "", *, advice: str) -> Feed:
+    """Return the items. Dates stay as written, since feedparser misreads Chinese ones.
+
+    `base` is the feed's address, if it is known. `advice` says how to name another encoding.
+    """
+    if (text := decoded(body, charset)) is None:
+        raise FeedError(f"its encoding is not the declared one; name the right one, as in {advice}")
     text = text.lstrip()
     feed = _json_feed(text) if text.startswith("{") else _xml_feed(text)
-    return feed._replace(items=[_placed(item, download.base) for item in feed.items])
+    return feed._replace(items=[_placed(item, base or feed.home_page) for item in feed.items])
 
 
 def _json_feed(text: str) -> Feed:
@@ -56,6 +56,7 @@ def _json_feed(text: str) -> Feed:
             "published_at": item.get("date_published") or item.get("date_modified"),
             "source": feed.title,
             "url": item.get("url") or item.get("external_url"),
+            "section": item.get("tags"),
         }
         for item in feed.items
     ]
@@ -74,7 +75,7 @@ def _xml_feed(text: str) -> Feed:
         raise FeedError(f"its XML cannot be read: {type(error).__name__}") from None
     if not parsed.get("version") and not parsed.entries:
         raise FeedError(_NO_FEED)
-    items = [_xml_item(dict(entry), parsed.feed.get("title")) for entry in parsed.entries]
+    items = [_xml_item(dict(entry), dict(parsed.feed)) for entry in parsed.entries]
     return Feed(items, parsed.feed.get("link", ""))
 
 
@@ -85,7 +86,7 @@ def _captions_apart(xml: str) -> str:
     return re.sub(tag, r"<\1caption_\2\3\4>", xml)
 
 
-def _xml_item(entry: Fields, feed_title: str | None) -> Fields:
+def _xml_item(entry: Fields, feed: Fields) -> Fields:
     texts = [content.get("value") for content in entry.get("content", ())]
     texts += map(entry.get, ("summary", "caption_summary", "caption_description"))
     link = entry.get("link", "")
@@ -94,11 +95,16 @@ def _xml_item(entry: Fields, feed_title: str | None) -> Fields:
         "title": entry.get("title") or entry.get("caption_title"),
         "text": next(filter(None, texts), None),
         "published_at": entry.get("published") or entry.get("updated"),
-        "source": entry.get("source", {}).get("title") or feed_title,
+        "source": entry.get("source", {}).get("title") or feed.get("title"),
+        "section": _categories(entry) or _categories(feed),
         # feedparser takes any guid for a missing link, even `1001`.
         "url": link if "/" in link or link != entry.get("id") else "",
         "comments": entry.get("slash_comments") or entry.get("thr_total"),
     }
+
+
+def _categories(element: Fields) -> list[str]:
+    return [tag.get("label") or tag.get("term") for tag in element.get("tags", ())]
 
 
 def _placed(item: Fields, base: str) -> Fields:

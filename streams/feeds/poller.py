@@ -3,7 +3,7 @@
 import asyncio
 import random
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -45,9 +45,12 @@ class FeedStatus:
 
 
 class Poller:
-    """Delivers each article once. `ledger` is the file in which it keeps what it has delivered."""
+    """Delivers each article once.
 
-    def __init__(self, addresses: Sequence[str], settings: Settings, ledger: Path) -> None:
+    `addresses` gives each feed's folder. `ledger` is the file that keeps what has been delivered.
+    """
+
+    def __init__(self, addresses: Mapping[str, str], settings: Settings, ledger: Path) -> None:
         self._addresses, self._settings, self._path = addresses, settings, ledger
         self._downloading, self._delivering = asyncio.Semaphore(_AT_ONCE), asyncio.Lock()
         self.status = {masked(address): FeedStatus() for address in addresses}
@@ -99,7 +102,9 @@ class Poller:
         if not download:
             return
         now, name = int(time.time()), masked(address)
-        items, refusals = await asyncio.to_thread(harvest, address, download, now, self._settings)
+        items, refusals = await asyncio.to_thread(
+            harvest, address, download, now, self._settings, self._addresses[address]
+        )
         status.left_out = ""
         if refusals:
             count, cause = len(refusals), refusals[0][1]

@@ -5,41 +5,45 @@ from itertools import chain, islice
 
 from hotvent.config.errors import HotventError
 from hotvent.config.input import FieldNames
+from hotvent.config.settings import Settings
+from hotvent.streams.decoding import Decoder
 from hotvent.streams.decoding.errors import BadRecord, quoted
 from hotvent.streams.decoding.objects import Fields, parse_object
 from hotvent.streams.files.delimited import delimited_rows, find_separator
 from hotvent.streams.files.json_files import is_json, json_objects
 from hotvent.streams.files.problems import Problem, Report
 from hotvent.streams.files.prose import is_prose, prose_fields
+from hotvent.streams.files.saved_feeds import is_saved_feed, saved_items
 from hotvent.streams.files.source import Source
 from hotvent.streams.files.tables import HEADER_ROWS, Header, find_header, lacking, under_header
 from hotvent.streams.files.workbooks import sheets
-from hotvent.streams.files.wrappers import unwrapped
+from hotvent.streams.files.wrappers import records_in
 
 Located = tuple[str, int, Fields]  # the file, the line, the record
 
 
 def located_fields(
-    source: Source, mapping: FieldNames, report: Report, dated: bool = True
+    source: Source, settings: Settings, report: Report, dated: bool = True
 ) -> Iterator[Located]:
     """Yield the records in file order. Unless they must be `dated`, plain text is one record."""
+    mapping = settings.input.fields
     if source.is_workbook:
         return _from_workbook(source, mapping, report, dated)
+    if is_saved_feed(source.head):
+        return ((source.name, *item) for item in saved_items(source, settings, report, dated))
     if is_json(source):
-        return _from_json(source, mapping, report)
+        return _from_json(source, Decoder(settings), report)
     return _from_text(source, mapping, report, dated)
 
 
-def _from_json(source: Source, mapping: FieldNames, report: Report) -> Iterator[Located]:
+def _from_json(source: Source, decoder: Decoder, report: Report) -> Iterator[Located]:
     for line, value in json_objects(source, report):
         try:
             fields = parse_object(value)
         except BadRecord as error:
             report(Problem(source.name, line, str(error)))
         else:
-            yield from (
-                (source.name, line, each) for each in unwrapped(fields, mapping) or [fields]
-            )
+            yield from ((source.name, line, each) for each in records_in(fields, decoder))
 
 
 def _from_workbook(

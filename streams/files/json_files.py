@@ -12,9 +12,9 @@ from hotvent.streams.files.wrappers import LIST_OPENING
 _SPANS_LINES = re.compile(
     rf"\s*(\[\s*[{{\]]|\{{[ \t\r]*\n|\{{.{{0,999}}{LIST_OPENING}\{{?[ \t\r]*\n)".encode()
 )
-_WRAPPER = re.compile(rf"\s*\{{.{{0,999}}?{LIST_OPENING}(?=\s*\{{)", re.DOTALL)
+_WRAPPER = re.compile(rf"\s*\{{.{{0,3999}}?{LIST_OPENING}(?=\s*\{{)", re.DOTALL)
 _LINE_OF_JSON = re.compile(rb'^\s*\{ *"[^"]', re.MULTILINE)
-_BETWEEN_OBJECTS = re.compile(r"[\s,\[\]]*")
+_BETWEEN_OBJECTS = re.compile(r"[\s,\[\]\ufeff]*")
 _SECOND_LIST = "only the first list of a large object is read; save the records as JSON Lines"
 _SCANNER = json.JSONDecoder(strict=False)
 

@@ -11,6 +11,8 @@ class Problem(NamedTuple):
     line: int | None
     cause: str
     harmless: bool = False
+    is_notice: bool = False
+    """Whether the record was used all the same, but without one of its fields."""
 
     def __str__(self) -> str:
         place = self.file if self.line is None else f"{self.file}:{self.line}"

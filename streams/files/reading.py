@@ -6,11 +6,12 @@ from pathlib import Path
 
 from hotvent.analysis.records import Document, Record, Watermark
 from hotvent.config.settings import Settings
-from hotvent.streams.decoding import BadRecord, Decoder
+from hotvent.streams.decoding import Decoder
 from hotvent.streams.files.formats import Located, located_fields
+from hotvent.streams.files.located import decoded
 from hotvent.streams.files.lone_dates import without_lone_dates
 from hotvent.streams.files.meter import Meter, OnProgress
-from hotvent.streams.files.problems import Problem, Report
+from hotvent.streams.files.problems import Report
 from hotvent.streams.files.recorded import envelope_lines, is_recording, mixed
 from hotvent.streams.files.sorting import Entry, in_order
 from hotvent.streams.files.source import Source, open_source
@@ -53,18 +54,21 @@ def read_documents(
     paths: Sequence[Path], settings: Settings, report: Report, progress: OnProgress | None = None
 ) -> Iterator[Document]:
     """Yield the texts of the files in file order. They need no dates; plain text is one text."""
-    decoder = Decoder(settings)
     for source in _sources(paths, settings, Meter(paths, progress)):
         if is_recording(source):
             items = read_recording(envelope_lines([source]), settings, report)
             yield from (item for item in items if isinstance(item, Document))
             continue
-        for file, line, fields in located_fields(source, settings.input.fields, report, False):
-            try:
-                if document := decoder.document(fields):
-                    yield document
-            except BadRecord as error:
-                report(Problem(file, line, str(error)))
+        located = located_fields(source, settings, report, dated=False)
+        yield from documents_of(located, settings, report)
+
+
+def documents_of(
+    located: Iterable[Located], settings: Settings, report: Report
+) -> Iterator[Document]:
+    """Decode the texts among some records."""
+    found = decoded(located, Decoder.document, settings, report)
+    return (document for _, _, document in found if document)
 
 
 def stream_of(
@@ -84,18 +88,12 @@ def _located(sources: Iterable[Source], settings: Settings, report: Report) -> I
     for source in sources:
         if is_recording(source):
             raise mixed(source)
-        yield from located_fields(source, settings.input.fields, report)
+        yield from located_fields(source, settings, report)
 
 
 def _entries(located: Iterable[Located], settings: Settings, report: Report) -> Iterator[Entry]:
-    decoder = Decoder(settings)
-    for file, line, fields in located:
-        try:
-            record = decoder.record(fields)
-        except BadRecord as error:
-            report(Problem(file, line, str(error)))
-        else:
-            yield record.time, file, line, record
+    for file, line, record in decoded(located, Decoder.record, settings, report):
+        yield record.time, file, line, record
 
 
 def _recorded(

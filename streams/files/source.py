@@ -51,7 +51,7 @@ class Source:
         """Yield each line and its number. One over the limit is cut just past it."""
         read_line = partial(self.stream.readline, MAX_BYTES + 1)
         for number, line in enumerate(iter(read_line, b""), 1):
-            yield number, line
+            yield number, line.removeprefix(codecs.BOM_UTF8)  # of a file that was appended
             while len(line) > MAX_BYTES and not line.endswith(b"\n"):
                 line = read_line()
 

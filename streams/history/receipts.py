@@ -7,7 +7,7 @@ from collections import Counter
 import msgspec
 from xxhash import xxh3_64_intdigest
 
-from hotvent.analysis.records import Record
+from hotvent.analysis.records import Article, Record
 
 
 class Receipts:
@@ -23,7 +23,11 @@ class Receipts:
         if record.time != self._time:
             self._time, self._copies = record.time, Counter()
         self._earliest = min(self._earliest, record.time)
-        content = msgspec.msgpack.encode(record)
+        # Stored receipts may be from before articles had a section.
+        bare = (
+            msgspec.structs.replace(record, section="") if isinstance(record, Article) else record
+        )
+        content = msgspec.msgpack.encode(bare)
         # A second copy in one reading is new: it may undo an edit that stands between the two.
         self._copies[content] += 1
         digest = xxh3_64_intdigest(content, self._copies[content]) >> 1

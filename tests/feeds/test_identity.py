@@ -25,14 +25,14 @@ def entry(title, guid="", link="", date=""):
 def poll(site, tmp_path):
     """Serve some items, poll them as a new process would, and return the ids delivered."""
 
-    def poll(*items, feed="/a"):
+    def poll(*items, feed="/a", folder=""):
         ids = []
 
         async def collect(articles):
             ids.extend(article.id for article in articles)
 
         site.pages[feed] = rss(*items)
-        poller = Poller([site.url(feed)], Settings(), tmp_path / "feeds.sqlite")
+        poller = Poller({site.url(feed): folder}, Settings(), tmp_path / "feeds.sqlite")
         asyncio.run(poller.run(collect, once=True))
         return ids
 
@@ -83,6 +83,13 @@ def test_a_guid_that_changes_at_every_poll_repeats_nothing(poll):
     assert [len(poll(entry("甲", guid, LINK))) for guid in "123"] == [1, 0, 0]
 
 
+def test_an_article_comes_again_for_each_further_section(poll):
+    one = entry("甲", "1", LINK)
+    (first,) = poll(one, folder="财经")
+    assert poll(one, feed="/b", folder="科技") == [first]
+    assert poll(one, feed="/c", folder="科技") == poll(one, folder="财经") == poll(one) == []
+
+
 def test_what_a_ledger_of_format_1_has_delivered_keeps_its_id(poll, site, tmp_path):
     now = int(time.time())
     delivered = [("127.0.0.1:1", "甲"), (f"{LINK}2", "乙"), (hashed(f"{LINK}3"), "丙")]
@@ -100,6 +107,6 @@ def test_what_a_ledger_of_format_1_has_delivered_keeps_its_id(poll, site, tmp_pa
         entry("乙（更正）", f"{LINK}2", f"{LINK}2", now - 600),
         entry("丁", "4", LINK, now),
     )
-    assert poll(*unchanged, edited, new) == [f"{LINK}2", hashed(LINK)]
+    assert poll(*unchanged, edited, new, folder="财经") == [f"{LINK}2", hashed(LINK)]
     assert poll(*unchanged, edited, new) == []
     assert poll(entry("甲（更正）", "1", f"{LINK}1")) == ["127.0.0.1:1"]

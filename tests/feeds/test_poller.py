@@ -26,7 +26,7 @@ def poll(tmp_path):
             titles.extend(article.title for article in articles)
 
         settings = load_settings(overrides={f"feeds.{name}": v for name, v in limits.items()})
-        poller = Poller(addresses, settings, tmp_path / "feeds.sqlite")
+        poller = Poller(dict.fromkeys(addresses, ""), settings, tmp_path / "feeds.sqlite")
         asyncio.run(poller.run(deliver or collect, once=True))
         return sorted(titles), [status.error for status in poller.status.values()]
 
@@ -101,7 +101,9 @@ def test_polling_goes_on_except_where_the_server_says_otherwise(site, tmp_path):
 
     async def follow():
         queue = asyncio.Queue()
-        poller = Poller([*map(site.url, site.pages)], settings, tmp_path / "feeds.sqlite")
+        poller = Poller(
+            {site.url(path): "" for path in site.pages}, settings, tmp_path / "feeds.sqlite"
+        )
         async with asyncio.timeout(60):
             task = asyncio.create_task(poller.run(queue.put))
             for name in "一二三":

@@ -113,7 +113,7 @@ def test_opml_lists_feeds_at_any_depth(tmp_path):
     path = tmp_path / "feeds.opml"
     path.write_text(f"""<opml><body><outline text="folder"><outline xmlUrl="{ADDRESS}"/></outline>
         <outline xmlurl="{ADDRESS}2"/></body></opml>""")
-    assert feed_addresses([str(path), ADDRESS]) == [ADDRESS, f"{ADDRESS}2"]
+    assert feed_addresses([str(path), ADDRESS]) == {ADDRESS: "folder", f"{ADDRESS}2": ""}
     path.write_text("<opml>")
     with pytest.raises(HotventError, match="not an OPML file"):
         feed_addresses([str(path)])
@@ -182,3 +182,30 @@ def test_a_caption_stands_in_only_for_a_missing_text(prefix, flaw):
     namespace = f'<rss xmlns:{prefix}="http://search.yahoo.com/mrss/"'
     found = read(rss(flaw, *items).replace("<rss", namespace)).articles
     assert [(a.title, a.text) for a in found] == [("标题", "正文")] * 2 + [("图题", "图说")]
+
+
+@pytest.mark.parametrize(
+    "date",
+    [
+        *["Thu, 01 Jan 1970 08:00:00 +0800", "Wed, 31 Dec 1969 19:00:00 -0500", "0"],
+        *["Mon, 01 Jan 0001 00:00:00 +0000", "Wed, 30 Nov -0001 00:00:00 +0000", "0000-00-00"],
+    ],
+)
+def test_a_date_of_zero_is_no_date(date):
+    assert read(rss(item("一", date))) == read(rss(item("一")))
+
+
+def test_categories_are_sections_and_those_of_the_feed_stand_in():
+    own = "<item><title>一</title><category>财经</category><category>科技</category></item>"
+    found = read(rss("<category>新闻</category>", own, item("二"))).articles
+    assert [article.sections for article in found] == [["财经", "科技"], ["新闻"]]
+    atom = ATOM.replace("<summary>", '<category term="c7" label="财经"/><summary>')
+    tagged = JSON.replace('"id"', '"tags": ["财经"], "id"')
+    assert [read(feed).articles[0].section for feed in (atom, tagged)] == ["财经", "财经"]
+
+
+def test_a_feed_is_in_every_folder_that_lists_it(tmp_path):
+    path, feed = tmp_path / "feeds.opml", f'<outline text="日报" xmlUrl="{ADDRESS}"/>'
+    path.write_text(f"""<opml><body><outline text="财经"><outline title="股市">{feed}</outline>
+        </outline><outline text="科技">{feed}</outline></body></opml>""")
+    assert feed_addresses([str(path)]) == {ADDRESS: "财经, 股市, 科技"}
