@@ -7,9 +7,9 @@ import numpy as np
 from hotvent.analysis.arrays import Floats, Ints, Mask, bounds_of
 from hotvent.analysis.keywords.candidates import Candidates
 from hotvent.analysis.keywords.words import Words, classes_of
-from hotvent.analysis.terms.weighting import term_weight
 from hotvent.analysis.text.characters import HAN
 from hotvent.analysis.text.keys import kind_of
+from hotvent.analysis.vectors.weighting import term_weight
 
 # By part of speech (name, noun, verb, modifier, other), for a candidate's last and first word.
 _AS_LAST = np.array([1, 1, 0.8, 0.4, 0.25])

@@ -13,7 +13,7 @@ from hotvent.analysis.terms.table import Table
 from hotvent.analysis.text.keys import length_of
 from hotvent.analysis.topics.board import Board
 from hotvent.analysis.topics.stories import Story
-from hotvent.analysis.topics.vectors import unit_rows
+from hotvent.analysis.vectors.sparse import unit_rows
 from hotvent.config.detection import RankingSettings
 
 _ITERATIONS = 20

@@ -11,8 +11,8 @@ from hotvent.analysis.arrays import Floats, Ints, Keys, bounds_of, grouped, loca
 from hotvent.analysis.text.characters import HAN
 from hotvent.analysis.text.keys import kind_of, length_of
 from hotvent.analysis.text.lexicon import prior_idf, unknown_idf
-from hotvent.analysis.topics.clustering import bisecting_hac
-from hotvent.analysis.topics.vectors import cosines, nearest_cluster
+from hotvent.analysis.vectors.clustering import bisecting_hac
+from hotvent.analysis.vectors.sparse import cosines, nearest_cluster
 from hotvent.config.values import DAY
 
 COHESION, LINK = 0.5, 0.03

@@ -10,13 +10,13 @@ from scipy.sparse import csr_array
 
 from hotvent.analysis.arrays import Floats, Ints, Keys, Mask, bounds_of, distinct, locate, owners
 from hotvent.analysis.records import Document
-from hotvent.analysis.terms.weighting import term_weight
 from hotvent.analysis.text.bags import bags_of
 from hotvent.analysis.text.batches import batches
 from hotvent.analysis.text.keys import length_of
 from hotvent.analysis.text.lexicon import Lexicon, prior_idf
 from hotvent.analysis.text.tokenizer import Tokenizer
-from hotvent.analysis.topics.vectors import unit_rows
+from hotvent.analysis.vectors.sparse import unit_rows
+from hotvent.analysis.vectors.weighting import term_weight
 
 _READ_CHARACTERS = 1500
 """An article has said what it is about by then."""

@@ -15,11 +15,10 @@ from hotvent.analysis.summaries.corpus import Corpus
 from hotvent.analysis.summaries.expansion import expand
 from hotvent.analysis.summaries.labels import best_label
 from hotvent.analysis.summaries.matching import match
-from hotvent.analysis.summaries.period import hot_span
+from hotvent.analysis.summaries.period import AFTER, BEFORE, hot_span
 from hotvent.analysis.summaries.quoting import quote_documents
 from hotvent.analysis.text.lexicon import Lexicon
 from hotvent.analysis.text.tokenizer import Tokenizer
-from hotvent.analysis.topics.lifecycle import AFTER, BEFORE
 from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
 from hotvent.config.word_lists import stop_words, user_words

@@ -7,8 +7,8 @@ import numpy as np
 
 from hotvent.analysis.arrays import Keys
 from hotvent.analysis.snapshots import HotTerm
-from hotvent.analysis.terms.burst import burst_of
 from hotvent.analysis.text.lexicon import prior_idf
+from hotvent.analysis.windows.burst import burst_of
 from hotvent.analysis.windows.frequencies import Counts
 
 

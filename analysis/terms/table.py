@@ -7,7 +7,7 @@ import numpy as np
 from hotvent.analysis.arrays import Ints, bounds_of, owners, spans
 from hotvent.analysis.terms.attention import Attention, attention_of
 from hotvent.analysis.terms.boilerplate import boilerplate_cells, repeated_rows
-from hotvent.analysis.terms.burst import Burst, burst_of, idf_of, lasting_burst_of
+from hotvent.analysis.windows.burst import Burst, burst_of, idf_of, lasting_burst_of
 from hotvent.analysis.windows.memory import Memory
 
 _SUSPECT_RISE = 1

@@ -11,11 +11,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from hotvent.analysis.snapshots import Period, Timeline, Topic
+from hotvent.analysis.summaries.period import AFTER, BEFORE
 from hotvent.analysis.terms.naming import names_of
 from hotvent.analysis.terms.profile import Group
 from hotvent.analysis.terms.standing import Name
 from hotvent.analysis.topics.description import Description, describe, holder_of
-from hotvent.analysis.topics.lifecycle import AFTER, BEFORE, recount, stage_of
+from hotvent.analysis.topics.lifecycle import recount, stage_of
 from hotvent.analysis.topics.stories import Story
 from hotvent.analysis.topics.tracking import Centroid, Track, Tracker
 from hotvent.config.settings import Settings

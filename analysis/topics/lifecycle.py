@@ -8,8 +8,6 @@ from operator import sub
 from hotvent.analysis.snapshots import Stage
 from hotvent.config.values import HOUR
 
-# Talk of an event starts this long before it enters the hot list, and ends this long after it left.
-BEFORE, AFTER = 12 * HOUR, 6 * HOUR
 # The stage compares the articles of the last six hours with the six before, and with their peak.
 _PACE_HOURS, _PEAK_HOURS = 6, 48
 _BIRTH_HOURS = 25  # an older story that comes back is not born again

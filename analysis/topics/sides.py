@@ -4,7 +4,7 @@ import numpy as np
 
 from hotvent.analysis.arrays import Floats, Ints, grouped, renumbered, run_starts, sum_by
 from hotvent.analysis.terms.table import Table
-from hotvent.analysis.topics.clustering import block_sums, islands
+from hotvent.analysis.vectors.clustering import block_sums, islands
 
 # A cluster's subject is a term in this share of its headlines that rose this far.
 SUBJECT_SHARE, SUBJECT_RISE = 0.6, 3

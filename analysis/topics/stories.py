@@ -8,11 +8,11 @@ from scipy.sparse import csr_array
 from hotvent.analysis.arrays import Ints, renumbered, sum_of_each
 from hotvent.analysis.terms.profile import Group, Profile
 from hotvent.analysis.terms.table import Table
-from hotvent.analysis.topics.clustering import bisecting_hac
 from hotvent.analysis.topics.heat import heat_of
 from hotvent.analysis.topics.hot_news import UNUSUAL_ATTENTION, hot_news
 from hotvent.analysis.topics.sides import join_dialects, join_sides
-from hotvent.analysis.topics.vectors import cosines, nearest_cluster, unit_rows
+from hotvent.analysis.vectors.clustering import bisecting_hac
+from hotvent.analysis.vectors.sparse import cosines, nearest_cluster, unit_rows
 from hotvent.config.detection import RankingSettings
 
 BURST_POWER = 0.25

@@ -9,10 +9,10 @@ from xxhash import xxh32_intdigest
 from hotvent.analysis.arrays import Ints, Keys, best_of_each, bounds_of
 from hotvent.analysis.parts import unpack
 from hotvent.analysis.records import TermRow
-from hotvent.analysis.terms.burst import idf_of
-from hotvent.analysis.terms.weighting import term_weight
 from hotvent.analysis.text.bags import Bags, bags_of
 from hotvent.analysis.text.keys import length_of
+from hotvent.analysis.vectors.weighting import term_weight
+from hotvent.analysis.windows.burst import idf_of
 from hotvent.analysis.windows.day import COLUMNS, Batch, Entry, joined
 from hotvent.analysis.windows.frequencies import Frequencies
 from hotvent.analysis.windows.signatures import signatures_of

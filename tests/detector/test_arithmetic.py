@@ -14,8 +14,8 @@ from scipy.spatial.distance import squareform
 from hotvent.analysis.arrays import best_of_each, bounds_of, grouped
 from hotvent.analysis.text.keys import keys_of
 from hotvent.analysis.text.lexicon import prior_idf, unknown_idf
-from hotvent.analysis.topics.clustering import bisecting_hac
-from hotvent.analysis.topics.vectors import cosines, nearest_cluster, unit_rows
+from hotvent.analysis.vectors.clustering import bisecting_hac
+from hotvent.analysis.vectors.sparse import cosines, nearest_cluster, unit_rows
 
 seeds = st.integers(0, 10**6)
 

@@ -5,7 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from hotvent import Article, Author, Tombstone
-from hotvent.analysis.terms.burst import burst_of
+from hotvent.analysis.windows.burst import burst_of
 from hotvent.analysis.windows.frequencies import Counts
 from tests.detector.streams import (
     EVERYDAY,

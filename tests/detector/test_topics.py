@@ -4,8 +4,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hotvent.analysis.topics.clustering import bisecting_hac
 from hotvent.analysis.topics.tracking import Tracker
+from hotvent.analysis.vectors.clustering import bisecting_hac
 from tests.detector.streams import chatter, detect, story, when
 
 

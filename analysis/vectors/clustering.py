@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hotvent.analysis.arrays import Floats, Ints, Mask, renumbered, sum_by
-from hotvent.analysis.topics.vectors import GRAIN
+from hotvent.analysis.vectors.sparse import GRAIN
 
 _ITERATIONS = 2
 
