@@ -12,9 +12,20 @@ from urllib.request import Request, urlopen
 import msgspec
 
 from hotvent.analysis.snapshots import Alert, HotTerms, HotTopics, Tick
+from hotvent.config.alerts import Watchlist
 from hotvent.config.errors import HotventError
 from hotvent.config.web import WebSettings
-from hotvent.streams.history.answers import Cloud, Hour, Matches, TermLife, TopicLife
+from hotvent.streams.history.answers import (
+    Articles,
+    Cloud,
+    Hour,
+    Matches,
+    Outline,
+    Spread,
+    TermLife,
+    TopicLife,
+    WatchlistLife,
+)
 from hotvent.streams.tls import client_context
 from hotvent.web.status import Status
 
@@ -34,7 +45,10 @@ class FeedError(HotventError):
 
 
 class Client:
-    """Reads from `hotvent run` or `hotvent serve`. `at` looks back to a past time."""
+    """Reads from `hotvent run` or `hotvent serve`. `at` looks back to a past time.
+
+    A page of `Articles` has the `offset` of the next page as `next`.
+    """
 
     def __init__(self, url: str = _DEFAULT_URL, token: str = "") -> None:
         parts = urlsplit(url)
@@ -51,17 +65,66 @@ class Client:
     def topics(self, at: datetime | None = None) -> HotTopics:
         return self._get(HotTopics, "topics", at=at)
 
+    def outlines(self, at: datetime | None = None) -> list[Outline]:
+        return self._get(list[Outline], "outlines", at=at)
+
     def term(self, term: str, at: datetime | None = None) -> TermLife:
-        return self._get(TermLife, f"terms/{quote(term, safe='')}", at=at)
+        return self._get(TermLife, _path("terms", term), at=at)
+
+    def term_articles(
+        self, term: str, at: datetime | None = None, limit: int | None = None, offset: int = 0
+    ) -> Articles:
+        path = _path("terms", term, "articles")
+        return self._get(Articles, path, at=at, limit=limit, offset=offset)
 
     def topic(self, topic_id: str, at: datetime | None = None) -> TopicLife:
-        return self._get(TopicLife, f"topics/{quote(topic_id, safe='')}", at=at)
+        return self._get(TopicLife, _path("topics", topic_id), at=at)
 
-    def search(self, text: str, limit: int | None = None) -> Matches:
-        return self._get(Matches, "search", q=text, limit=limit)
+    def topic_articles(
+        self,
+        topic_id: str,
+        at: datetime | None = None,
+        limit: int | None = None,
+        offset: int = 0,
+        *,
+        source: str | None = None,
+        author: str | None = None,
+        aspect: str | None = None,
+    ) -> Articles:
+        path = _path("topics", topic_id, "articles")
+        filters = {"source": source, "author": author, "aspect": aspect}
+        return self._get(Articles, path, at=at, limit=limit, offset=offset, **filters)
 
-    def alerts(self, at: datetime | None = None, limit: int | None = None) -> list[Alert]:
-        return self._get(list[Alert], "alerts", at=at, limit=limit)
+    def spread(self, topic_id: str, at: datetime | None = None) -> Spread:
+        return self._get(Spread, _path("topics", topic_id, "spread"), at=at)
+
+    def watchlists(self) -> list[Watchlist]:
+        return self._get(list[Watchlist], "watchlists")
+
+    def watchlist(self, name: str, at: datetime | None = None) -> WatchlistLife:
+        return self._get(WatchlistLife, _path("watchlists", name), at=at)
+
+    def watchlist_articles(
+        self, name: str, at: datetime | None = None, limit: int | None = None, offset: int = 0
+    ) -> Articles:
+        path = _path("watchlists", name, "articles")
+        return self._get(Articles, path, at=at, limit=limit, offset=offset)
+
+    def search(self, text: str, limit: int | None = None, offset: int = 0) -> Matches:
+        return self._get(Matches, "search", q=text, limit=limit, offset=offset)
+
+    def alerts(
+        self,
+        at: datetime | None = None,
+        limit: int | None = None,
+        *,
+        before: str | None = None,
+        kind: str | None = None,
+        watchlist: str | None = None,
+    ) -> list[Alert]:
+        """`before` is the id of the last alert on the page before."""
+        filters = {"before": before, "kind": kind, "watchlist": watchlist}
+        return self._get(list[Alert], "alerts", at=at, limit=limit, **filters)
 
     def hours(self) -> list[Hour]:
         return self._get(list[Hour], "hours")
@@ -92,7 +155,7 @@ class Client:
                 on_break(error)
             time.sleep(_RETRY_SECONDS)
 
-    def _get(self, kind: type[T], path: str, **parameters: object) -> T:
+    def _get(self, kind: type[T], path: str, /, **parameters: object) -> T:
         with self._open(path, **parameters) as response:
             try:
                 return msgspec.json.decode(response.read(), type=kind)
@@ -118,6 +181,10 @@ class Client:
                 f"cannot reach {self._url}: {cause}; is `hotvent run` or `hotvent serve` there?"
             ) from None
         return response
+
+
+def _path(*segments: str) -> str:
+    return "/".join(quote(segment, safe="") for segment in segments)
 
 
 def _ticks_in(response: HTTPResponse) -> Iterator[Tick]:

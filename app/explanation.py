@@ -11,8 +11,18 @@ from hotvent.analysis.snapshots import Evidence, HotTerms, Tick, Topic
 from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
 from hotvent.pipeline import play
+from hotvent.streams.history.answers import Reason
+from hotvent.streams.history.verdicts import reason_for
 
-_RISEN = 2  # standard deviations; this only chooses the words of the verdict
+_VERDICTS: dict[Reason, str] = {
+    "listed": "hot, number {rank} on the list.",
+    "absent": "not hot, because no article of the last 24 hours holds it.",
+    "usual": "not hot, because it is not much more frequent than its history predicts.",
+    "named_otherwise": (
+        "not listed, although it has risen: its topic goes by a name that fits better."
+    ),
+    "no_story": "not listed, although it has risen: its articles make no story that is hot enough.",
+}
 
 
 class Explanation(Struct):
@@ -44,14 +54,15 @@ def in_words(explanation: Explanation, settings: Settings) -> list[str]:
     evidence, hot_terms = explanation.evidence, explanation.hot_terms
     term, topic = evidence.term, explanation.topic
     windows = zip(term.counts, hot_terms.window_sizes, strict=True)
+    estimated = " (estimated)" if term.estimated else ""
     lines = [
         f"{term.term} at {hot_terms.at:%Y-%m-%d %H:%M %z}: {_verdict(explanation)}",
         "",
         f"last 24 hours     {term.articles} of {hot_terms.articles} articles, "
-        f"against {term.expected:g} expected",
+        f"against {term.expected:g} expected{estimated}",
         f"{f'{settings.windows.active} windows':18}"
         + ", ".join(f"{count} of {size}" for count, size in windows)
-        + " (oldest first)",
+        + f" (oldest first){estimated}",
         f"time factor       {term.time_factor:g}",
     ]
     if evidence.rank:
@@ -88,13 +99,6 @@ def _merit(explanation: Explanation) -> tuple[float, float, int]:
 
 
 def _verdict(explanation: Explanation) -> str:
-    evidence, topic = explanation.evidence, explanation.topic
-    if evidence.rank:
-        return f"hot, number {evidence.rank} on the list."
-    if not evidence.examples:
-        return "not hot, because no article of the last 24 hours holds it."
-    if evidence.burst < _RISEN:
-        return "not hot, because it is not much more frequent than its history predicts."
-    if topic:
-        return "not listed, although it has risen: its topic goes by a name that fits better."
-    return "not listed, although it has risen: its articles make no story that is hot enough."
+    evidence, in_topic = explanation.evidence, bool(explanation.topic)
+    reason = reason_for(evidence.rank, evidence.term.articles, evidence.burst, in_topic)
+    return _VERDICTS[reason].format(rank=evidence.rank)

@@ -17,6 +17,7 @@ BENCHMARKS = {
     "broker": [],
     "delay": [],
     "volume": [],
+    "archive": [],
     "quality": ["--repairs", "--minutes"],
     "keywords": [],
     "summaries": [],

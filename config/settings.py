@@ -1,7 +1,9 @@
 """Every setting, in one typed model."""
 
-from typing import Literal
+from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
+
+from msgspec import Meta
 
 from hotvent.config.alerts import AlertSettings
 from hotvent.config.detection import RankingSettings, TextSettings, WindowSettings
@@ -29,6 +31,8 @@ class Settings(Section, frozen=True):
     """Where a live process keeps its state."""
     history: Duration = Duration(90 * DAY)
     """How long published snapshots are kept: all of the last 24 hours, then one an hour."""
+    archive_size: Annotated[int, Meta(ge=0)] = 1_000_000
+    """The most articles that `run` and `serve` keep for pages and searches; the oldest go first."""
 
     text: TextSettings = TextSettings()
     windows: WindowSettings = WindowSettings()

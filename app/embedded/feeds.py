@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping
+from datetime import datetime
 from pathlib import Path
 
 from hotvent.analysis.records import Article
@@ -9,6 +10,7 @@ from hotvent.config.settings import Settings
 from hotvent.embedded.engine import Engine
 from hotvent.streams.feeds.poller import Poller
 from hotvent.web.server import Server
+from hotvent.web.status import Failure
 
 _FIRST_ROUND_SECONDS = 15
 
@@ -19,12 +21,14 @@ class Feeds:
     def __init__(
         self,
         addresses: Mapping[str, str],
+        titles: Mapping[str, str],
         settings: Settings,
         folder: Path,
         engine: Engine,
         server: Server,
     ) -> None:
         self._engine, self._server = engine, server
+        self._zone, self._titles = settings.zone, titles
         self._poller = Poller(addresses, settings, folder / "feeds.sqlite")
 
     def start(self) -> None:
@@ -34,9 +38,26 @@ class Feeds:
         while time.monotonic() < deadline and not all(f.error or f.last_success for f in feeds):
             self._server.attend(wait=0.1)
 
-    def problems(self) -> list[str]:
-        feeds = self._poller.status.items()
-        return [f"{address}: {feed.problem}" for address, feed in feeds if feed.problem]
+    def failures(self) -> list[Failure]:
+        return [
+            Failure(
+                name=self._titles.get(address) or feed.title or address,
+                address=address,
+                kind=feed.fault if feed.error else "items",
+                cause=feed.problem,
+                since=self._moment(since),
+                next_try=self._moment(feed.next_try) if feed.next_try else None,
+            )
+            for address, feed in self._poller.status.items()
+            if (since := feed.problem_since)
+        ]
+
+    def all_fail(self) -> bool:
+        feeds = self._poller.status.values()
+        return bool(feeds) and all(feed.error or feed.all_left_out for feed in feeds)
+
+    def _moment(self, seconds: int) -> datetime:
+        return datetime.fromtimestamp(seconds, self._zone)
 
     async def _deliver(self, articles: list[Article]) -> None:
         await self._server.background.in_main_thread(self._store, articles)

@@ -11,7 +11,7 @@ from hotvent.config.settings import Settings
 from hotvent.embedded.engine import Engine
 from hotvent.embedded.feeds import Feeds
 from hotvent.embedded.files import Files
-from hotvent.streams.feeds.addresses import feed_addresses, is_feed
+from hotvent.streams.feeds.addresses import feed_addresses, feed_titles, is_feed
 from hotvent.streams.webhooks.outbox import dispatching
 from hotvent.web.server import serving_until_stopped
 
@@ -24,7 +24,8 @@ def run_embedded(sources: Sequence[str], settings: Settings) -> None:
     paths = [Path(source) for source in sources if not is_feed(source)]
     for path in set(paths) - {Path("-")}:
         path.stat()  # a misspelt name fails before anything is started
-    addresses = feed_addresses(filter(is_feed, sources))
+    listed = list(filter(is_feed, sources))
+    addresses, titles = feed_addresses(listed), feed_titles(listed)
     folder = Path(settings.state_dir) / "run"
     with (
         serving_until_stopped(settings, folder) as server,
@@ -39,7 +40,7 @@ def run_embedded(sources: Sequence[str], settings: Settings) -> None:
             ) from None
         files = Files(paths, settings, engine, server.history)
         files.play()
-        feeds = Feeds(addresses, settings, folder, engine, server)
+        feeds = Feeds(addresses, titles, settings, folder, engine, server)
         feeds.start()
         while True:
             files.play_changes()
@@ -47,5 +48,6 @@ def run_embedded(sources: Sequence[str], settings: Settings) -> None:
                 engine.advance(time.time())
                 engine.commit()
             server.origin.mode = "live" if live else "archive"
-            server.origin.problems = feeds.problems()
+            server.origin.failures = feeds.failures()
+            server.origin.no_input = feeds.all_fail() and not files.recent
             server.attend(wait=_TURN_SECONDS)

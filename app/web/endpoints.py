@@ -1,16 +1,33 @@
 """The JSON endpoints. Each one's signature and docstring are its entry in the OpenAPI document."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from datetime import date, datetime, timedelta
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from msgspec import Meta, Struct
 
 from hotvent.analysis.snapshots import Alert, HotTerms, HotTopics
-from hotvent.streams.history import lives
-from hotvent.streams.history.answers import Cloud, Hour, Matches, TermLife, TopicLife
+from hotvent.config.alerts import Watchlist
+from hotvent.streams.history import search as searching
+from hotvent.streams.history.alerts import alerted_watchlists, find_alerts
+from hotvent.streams.history.answers import (
+    Articles,
+    Cloud,
+    Hour,
+    Matches,
+    Outline,
+    Spread,
+    TermLife,
+    TopicLife,
+    WatchlistLife,
+)
+from hotvent.streams.history.articles import find_articles
 from hotvent.streams.history.cloud import word_cloud
 from hotvent.streams.history.reader import History
+from hotvent.streams.history.terms import term_life, watchlist_life
+from hotvent.streams.history.topics import TopicView, outlines_at, topic_view
+from hotvent.streams.history.words import all_of, any_of
 from hotvent.web.feed import Feed
 from hotvent.web.status import Status
 
@@ -20,6 +37,7 @@ At = Annotated[
     Meta(description="A time to look back to; without a zone it is in `timezone`. Default: now."),
 ]
 Limit = Annotated[int, Meta(ge=1, le=1000, description="The most entries to return.")]
+Offset = Annotated[int, Meta(ge=0, le=10**9, description="How many entries to pass over.")]
 Text = Annotated[str, Meta(min_length=1, max_length=100)]
 
 
@@ -44,17 +62,44 @@ class OneTopic(Query):
     at: At = None
 
 
+class TopicPage(OneTopic):
+    offset: Offset = 0
+    limit: Limit = 50
+    source: str | None = None
+    author: Annotated[str | None, Meta(description="An author's id.")] = None
+    aspect: Annotated[str | None, Meta(description="An aspect's label.")] = None
+
+
 class OneTerm(Query):
     term: Text
     at: At = None
 
 
-class Recent(When):
+class TermPage(OneTerm):
+    offset: Offset = 0
     limit: Limit = 50
 
 
+class OneWatchlist(Query):
+    name: Text
+    at: At = None
+
+
+class WatchlistPage(OneWatchlist):
+    offset: Offset = 0
+    limit: Limit = 50
+
+
+class Recent(When):
+    limit: Limit = 50
+    before: Annotated[str | None, Meta(description="The last id of the page before.")] = None
+    kind: Literal["burst", "escalation", "watch"] | None = None
+    watchlist: Text | None = None
+
+
 class Search(Query):
-    q: Annotated[Text, Meta(description="Words that must all be there, in either script.")]
+    q: Annotated[Text, Meta(description="Words, or phrases in quotes, that must all be there.")]
+    offset: Offset = 0
     limit: Limit = 50
 
 
@@ -84,29 +129,74 @@ async def topics(feed: Feed, query: When) -> HotTopics:
     return await feed.read(read)
 
 
+async def outlines(feed: Feed, query: When) -> list[Outline]:
+    """Each hot topic's first report, total of articles, and stays on the list."""
+    return await feed.read(lambda history: outlines_at(history, _in_force(feed, history, query)))
+
+
 async def topic(feed: Feed, query: OneTopic) -> TopicLife:
-    """One topic's life: its rank, heat and stage at each tick, and its alerts."""
-    time = feed.time_of(query.at)
-    life = await feed.read(lambda history: lives.topic_life(history, query.id, time))
-    return _found(life, "no topic in the history has this id")
+    """One topic's life: its rank, heat and stage at each tick, its merges and its alerts."""
+    return await feed.read(lambda history: _view(feed, history, query).life())
+
+
+async def topic_articles(feed: Feed, query: TopicPage) -> Articles:
+    """The articles of a topic's whole life, oldest first."""
+    page = query.offset, query.limit, query.source, query.author, query.aspect
+    return await feed.read(lambda history: _view(feed, history, query).articles(*page))
+
+
+async def spread(feed: Feed, query: OneTopic) -> Spread:
+    """A topic's first report, its sources in order of arrival, and leading posts and accounts."""
+    return await feed.read(lambda history: _view(feed, history, query).spread())
 
 
 async def term(feed: Feed, query: OneTerm) -> TermLife:
-    """One term's history, and its counts in each window."""
+    """Any word or phrase: why it is or is not hot, its ranks, topics, sources and hourly counts."""
+    await feed.read(lambda history: _in_force(feed, history, query))
     time = feed.time_of(query.at)
-    evidence = None if query.at else await feed.evidence(query.term)
-    life = await feed.read(lambda history: lives.term_life(history, query.term, time, evidence))
-    return _found(life, "this term has not been on a hot list; /api/search finds those that have")
+    evidence = await feed.evidence(query.term, time)
+    return await feed.search(lambda history: term_life(history, query.term, time, evidence))
+
+
+async def term_articles(feed: Feed, query: TermPage) -> Articles:
+    """The articles whose headline or lead holds a word or phrase, newest first."""
+    return await _matching(feed, all_of([query.term]), query)
+
+
+async def watchlists(feed: Feed, query: Query) -> list[Watchlist]:
+    """The watchlists of the settings, and those that only the alerts name."""
+    alerted = await feed.read(alerted_watchlists)
+    own = {one.name: one for one in feed.settings.alerts.watchlists}
+    others = [Watchlist(name, tuple(words)) for name, words in alerted.items() if name not in own]
+    return [*own.values(), *others]
+
+
+async def watchlist(feed: Feed, query: OneWatchlist) -> WatchlistLife:
+    """One watchlist: how each word stands, and their topics, sources and hourly counts."""
+    await feed.read(lambda history: _in_force(feed, history, query))
+    time, words = feed.time_of(query.at), await _watched(feed, query.name)
+    found = await asyncio.gather(*(feed.evidence(word, time) for word in words))
+    evidence = dict(zip(words, found, strict=True))
+    return await feed.search(lambda history: watchlist_life(history, query.name, evidence, time))
+
+
+async def watchlist_articles(feed: Feed, query: WatchlistPage) -> Articles:
+    """The articles whose headline or lead holds a word of a watchlist, newest first."""
+    return await _matching(feed, any_of(await _watched(feed, query.name)), query)
 
 
 async def search(feed: Feed, query: Search) -> Matches:
-    """The terms and topics of the whole history that hold some words."""
-    return await feed.read(lambda history: lives.search(history, query.q, query.limit))
+    """The terms, topics and articles of the whole history that hold some words."""
+    return await feed.search(
+        lambda history: searching.search(history, query.q, query.offset, query.limit)
+    )
 
 
 async def alerts(feed: Feed, query: Recent) -> list[Alert]:
     """The alerts up to a time, newest first."""
-    return await feed.read(lambda history: history.alerts(feed.time_of(query.at), query.limit))
+    filters = {"before": query.before, "kind": query.kind, "watchlist": query.watchlist}
+    time = feed.time_of(query.at)
+    return await feed.read(lambda history: find_alerts(history, time, query.limit, **filters))
 
 
 async def hours(feed: Feed, query: Query) -> list[Hour]:
@@ -124,12 +214,20 @@ async def cloud(feed: Feed, query: Days) -> Cloud:
     return await feed.read(lambda history: word_cloud(history, start, end, query.limit))
 
 
+# A term or an id may hold slashes, so the longer paths come first.
 ENDPOINTS: dict[str, Callable[[Feed, Any], Awaitable[object]]] = {
     "/api/status": status,
     "/api/terms": terms,
+    "/api/terms/{term}/articles": term_articles,
     "/api/terms/{term}": term,
     "/api/topics": topics,
+    "/api/topics/{id}/articles": topic_articles,
+    "/api/topics/{id}/spread": spread,
     "/api/topics/{id}": topic,
+    "/api/outlines": outlines,
+    "/api/watchlists": watchlists,
+    "/api/watchlists/{name}/articles": watchlist_articles,
+    "/api/watchlists/{name}": watchlist,
     "/api/search": search,
     "/api/alerts": alerts,
     "/api/hours": hours,
@@ -137,7 +235,28 @@ ENDPOINTS: dict[str, Callable[[Feed, Any], Awaitable[object]]] = {
 }
 
 
-def _in_force(feed: Feed, history: History, query: When) -> int:
+def _view(feed: Feed, history: History, query: OneTopic) -> TopicView:
+    if view := topic_view(history, query.id, feed.time_of(query.at)):
+        return view
+    _found(topic_view(history, query.id), "no topic in the history has this id")
+    raise Refusal(404, "this topic had not been listed by that time")
+
+
+async def _watched(feed: Feed, name: str) -> list[str]:
+    own = {one.name: one.words for one in feed.settings.alerts.watchlists}
+    words = own[name] if name in own else (await feed.read(alerted_watchlists)).get(name)
+    return [word.strip() for word in _found(words, "no watchlist has this name")]
+
+
+async def _matching(feed: Feed, words: str, query: TermPage | WatchlistPage) -> Articles:
+    def read(history: History) -> Articles:
+        time = _in_force(feed, history, query)
+        return find_articles(history, words, time, query.offset, query.limit)
+
+    return await feed.search(read)
+
+
+def _in_force(feed: Feed, history: History, query: When | OneTerm | OneWatchlist) -> int:
     if time := history.in_force(feed.time_of(query.at)):
         return time
     first, _ = _found(history.span(), "nothing has been published yet")

@@ -1,6 +1,7 @@
 """All that a request may ask about."""
 
 import asyncio
+import queue
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -8,36 +9,51 @@ from datetime import datetime
 from pathlib import Path
 from typing import TypeVar
 
+from hotvent.analysis.alerts.rules import HISTORY_HOURS
 from hotvent.analysis.snapshots import Evidence
 from hotvent.config.settings import Settings
 from hotvent.config.values import HOUR, MINUTE
 from hotvent.streams.history.database import open_for_reading
+from hotvent.streams.history.index import count_unindexed
 from hotvent.streams.history.reader import LATEST, History
+from hotvent.web.indexing import Indexer
 from hotvent.web.status import Origin, Status
 
-_GRACE = 5 * MINUTE
+_GRACE, _STALLED = 5 * MINUTE, MINUTE
 _EVIDENCE_SECONDS = 2
+_THREADS = 4
 
 T = TypeVar("T")
 
 
 class Feed:
-    """The history and its origin. Queries have a thread of their own, so none delays a tick."""
+    """The history and its origin. Queries have threads of their own, so none delays a tick."""
 
-    def __init__(self, settings: Settings, folder: Path, origin: Origin) -> None:
-        self.settings, self.origin = settings, origin
-        self._history = History(open_for_reading(folder))
-        self._thread = ThreadPoolExecutor(1, "queries")
+    def __init__(self, settings: Settings, folder: Path, origin: Origin, indexer: Indexer) -> None:
+        self.settings, self.origin, self.indexer = settings, origin, indexer
+        self._threads = ThreadPoolExecutor(_THREADS, "queries")
+        self._idle = queue.LifoQueue[History]()
+        for _ in range(_THREADS):
+            self._idle.put(History(open_for_reading(folder)))
 
     async def read(self, query: Callable[[History], T]) -> T:
         """Run a query on one consistent state of the history."""
 
         def run() -> T:
-            with self._history.database as database:
-                database.execute("BEGIN")
-                return query(self._history)
+            history = self._idle.get()
+            try:
+                with history.database as database:
+                    database.execute("BEGIN")
+                    return query(history)
+            finally:
+                self._idle.put(history)
 
-        return await asyncio.get_running_loop().run_in_executor(self._thread, run)
+        return await asyncio.get_running_loop().run_in_executor(self._threads, run)
+
+    async def search(self, query: Callable[[History], T]) -> T:
+        """Run a query that needs the search index, which is given a moment to catch up."""
+        await self.indexer.settle()
+        return await self.read(query)
 
     def time_of(self, at: datetime | None) -> int:
         """Return a time from a request in epoch seconds. None is now."""
@@ -45,9 +61,9 @@ class Feed:
             return LATEST
         return int(at.replace(tzinfo=at.tzinfo or self.settings.zone).timestamp())
 
-    async def evidence(self, term: str) -> Evidence | None:
-        """Return how a word stands now, unless the origin cannot say, or is too busy to."""
-        if not self.origin.evidence:
+    async def evidence(self, term: str, time: int) -> Evidence | None:
+        """Return how a word stands, unless the time is past or the origin cannot say in time."""
+        if not self.origin.evidence or time < await self.read(History.in_force):
             return None
         try:
             return await asyncio.wait_for(self.origin.evidence(term), _EVIDENCE_SECONDS)
@@ -59,18 +75,28 @@ class Feed:
         first_at, last_at = history.span() or (None, None)
         # A quiet stream publishes only on the hour.
         due = last + max(settings.every, HOUR) + settings.lateness + _GRACE
-        window_hours = settings.windows.active // HOUR
+        window_hours, origin = settings.windows.active // HOUR, self.origin
+        history_hours = history.terms(last).history_hours if last else 0
+        idle, stalled_since = time.monotonic() - origin.heartbeat, None
+        if origin.mode == "live" and idle > _STALLED:
+            stalled_since = datetime.fromtimestamp(int(time.time() - idle), settings.zone)
         return Status(
-            mode=self.origin.mode,
+            mode=origin.mode,
             first_at=first_at,
             last_at=last_at,
-            stale=self.origin.mode == "live" and bool(last) and time.time() > due,
-            warming_up=not last or history.terms(last).history_hours <= window_hours,
+            stale=bool(stalled_since or (origin.mode == "live" and last and time.time() > due)),
+            stalled_since=stalled_since,
+            no_input=origin.no_input or not origin.connected,
+            warming_up=history_hours <= window_hours,
+            alerts_held_back=history_hours < HISTORY_HOURS,
             window_hours=window_hours,
-            problems=self.origin.problems,
-            fiction=self.origin.fiction,
+            failures=origin.failures,
+            problems=list(map(str, origin.failures)),
+            unindexed=count_unindexed(history.database),
+            fiction=origin.fiction,
         )
 
     def close(self) -> None:
-        self._thread.shutdown()
-        self._history.database.close()
+        self._threads.shutdown()
+        while not self._idle.empty():
+            self._idle.get().database.close()

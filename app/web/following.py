@@ -1,6 +1,7 @@
 """Serves the ticks that workers publish on the output topics."""
 
 import asyncio
+from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from hotvent.streams.kafka.clients import KafkaFailure
 from hotvent.streams.kafka.feed import Position, following
 from hotvent.streams.redis import RedisView
 from hotvent.web.server import Server, serving_until_stopped
+from hotvent.web.status import Failure
 
 _POLL_SECONDS, _RETRY_SECONDS = 0.5, 1
 
@@ -34,14 +36,25 @@ def serve_topics(settings: Settings) -> None:
             except KafkaFailure as failure:
                 if origin.connected:
                     log.warning("lost the broker; retrying", cause=str(failure))
-                elif not origin.problems:
+                elif not origin.failures:
                     raise  # it has never been reached
-                origin.connected, origin.problems = False, ["Kafka cannot be reached"]
+                origin.connected, origin.failures = False, [_outage(origin.failures, settings)]
                 server.attend(wait=_RETRY_SECONDS)
 
 
+def _outage(earlier: list[Failure], settings: Settings) -> Failure:
+    now = datetime.now(settings.zone).replace(microsecond=0)
+    return Failure(
+        name="Kafka",
+        kind="unreachable",
+        cause="Kafka cannot be reached",
+        since=earlier[0].since if earlier else now,
+        next_try=now + timedelta(seconds=_RETRY_SECONDS),
+    )
+
+
 async def _look_up(view: RedisView, term: str) -> Evidence | None:
-    """Without Redis the feed goes on, and knows the terms that have been hot."""
+    """Without Redis the feed goes on, and counts in the archive."""
     try:
         return await asyncio.to_thread(view.evidence, term)
     except HotventError as error:
@@ -53,7 +66,7 @@ def _follow(server: Server, settings: Settings) -> None:
     history, origin = server.history, server.origin
     stored = msgspec.json.decode(history.progress().get("position", b"[]"), type=Position)
     with following(settings, stored) as feed:
-        origin.connected, origin.problems = True, []
+        origin.connected, origin.failures = True, []
         if feed.position.origin != stored.origin:
             history.rewind()
         while True:

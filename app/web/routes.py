@@ -95,7 +95,10 @@ async def _livez(feed: Feed, request: web.Request) -> web.Response:
 
 
 async def _readyz(feed: Feed, request: web.Request) -> web.Response:
-    return _probe(history=feed.origin.mode != "loading", source=feed.origin.connected)
+    loaded = feed.origin.mode != "loading"
+    return _probe(
+        history=loaded, index=loaded and await feed.indexer.is_ready(), source=feed.origin.connected
+    )
 
 
 def _probe(**checks: bool) -> web.Response:

@@ -27,6 +27,7 @@ from hotvent.web.access import check_exposure
 from hotvent.web.background import Background
 from hotvent.web.events import Events
 from hotvent.web.feed import Feed
+from hotvent.web.indexing import Indexer
 from hotvent.web.routes import application
 from hotvent.web.status import Origin
 
@@ -37,16 +38,17 @@ class Server:
     """The main thread's side of a running server: commit ticks to `history`, then `attend`."""
 
     def __init__(
-        self, history: HistoryWriter, origin: Origin, background: Background, events: Events
+        self, history: HistoryWriter, feed: Feed, background: Background, events: Events
     ) -> None:
-        self.history, self.origin, self.background = history, origin, background
-        self._events = events
+        self.history, self.origin, self.background = history, feed.origin, background
+        self._events, self._indexer = events, feed.indexer
         self.url = ""
 
     def attend(self, wait: float = 0) -> None:
         """Send subscribers what has been committed, and do errands, waiting a while for one."""
         self.origin.heartbeat = time.monotonic()
         self.background.loop.call_soon_threadsafe(self._events.announce)
+        self.background.loop.call_soon_threadsafe(self._indexer.wake)
         self.background.run_errands(wait)
 
     def explain_with(self, evidence: Callable[[str], Evidence]) -> None:
@@ -68,10 +70,13 @@ def serving(settings: Settings, folder: Path | None = None) -> Iterator[Server]:
     with ExitStack() as stack:
         keep = settings.history if folder else None
         folder = folder or Path(stack.enter_context(TemporaryDirectory(prefix="hotvent-")))
-        history = HistoryWriter(stack.enter_context(open_for_writing(folder)), keep)
-        feed = stack.enter_context(closing(Feed(settings, folder, Origin())))
+        database = stack.enter_context(open_for_writing(folder))
+        history = HistoryWriter(database, keep, settings.archive_size)
+        indexer = stack.enter_context(closing(Indexer(folder)))
+        feed = stack.enter_context(closing(Feed(settings, folder, Origin(), indexer)))
         events = stack.enter_context(closing(Events(folder)))
-        server = Server(history, feed.origin, stack.enter_context(Background()), events)
+        server = Server(history, feed, stack.enter_context(Background()), events)
+        server.background.start(indexer.run())
         runner = server.background.call(_listen(application(feed, events), settings.web))
         stack.callback(lambda: server.background.call(runner.cleanup()))
         host, port, *_ = runner.addresses[0]

@@ -13,6 +13,23 @@ from hotvent.analysis.snapshots import Evidence
 Mode = Literal["loading", "live", "archive"]
 
 
+class Failure(Struct, frozen=True, kw_only=True):
+    """A feed that fails, wholly or in part, or a broker that cannot be reached."""
+
+    name: str
+    """The feed's title, or else its address."""
+    address: str = ""
+    kind: Literal["unreachable", "timeout", "http", "unreadable", "items"]
+    """`items` means that the feed is read, but some of its items cannot be used."""
+    cause: str
+    since: datetime
+    next_try: datetime | None
+    """Null if it will not be tried again."""
+
+    def __str__(self) -> str:
+        return f"{self.address}: {self.cause}" if self.address else self.cause
+
+
 class Status(Struct, frozen=True, kw_only=True):
     """The state of the feed."""
 
@@ -21,13 +38,22 @@ class Status(Struct, frozen=True, kw_only=True):
     first_at: datetime | None
     last_at: datetime | None
     stale: bool
-    """A live feed whose next tick is overdue."""
+    """A live feed whose next tick is overdue, or that is stalled."""
+    stalled_since: datetime | None
+    """When the thread that makes ticks last moved, if that is over a minute ago."""
+    no_input: bool
+    """Every source fails, so the ticks that still come have no news."""
     warming_up: bool
     """There is too little history yet to tell a burst from routine."""
+    alerts_held_back: bool
+    """There is too little history for any alert but the clearest."""
     window_hours: int
     """The length of one AD window."""
+    failures: list[Failure]
     problems: list[str]
-    """Feeds that fail, or a broker that cannot be reached."""
+    """The failures, each as one line."""
+    unindexed: int
+    """Changes to the archive that searches do not know yet."""
     fiction: bool
     """The news is the bundled sample."""
 
@@ -37,9 +63,10 @@ class Origin:
     """What the maker of the ticks tells the server about itself."""
 
     mode: Mode = "loading"
-    problems: list[str] = field(default_factory=list)
+    failures: list[Failure] = field(default_factory=list)
+    no_input: bool = False
     fiction: bool = False
     connected: bool = True
     heartbeat: float = field(default_factory=time.monotonic)
     evidence: Callable[[str], Awaitable[Evidence | None]] | None = None
-    """Tells how any word stands now. Without it only terms that have been hot are known."""
+    """Tells how any word stands now. Without it the archive's headlines and leads are counted."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import ElementTree
@@ -19,6 +20,12 @@ from hotvent.streams.files.saved_feeds import is_saved_feed
 _BARE_AMPERSAND = re.compile(r"&(?!(amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)")
 
 
+class _Subscription(NamedTuple):
+    address: str
+    title: str
+    folders: list[str]
+
+
 def is_feed(source: str) -> bool:
     """Tell a feed's address or an OPML file from a file of records, which a saved feed is."""
     if "://" in source:
@@ -32,12 +39,14 @@ def is_feed(source: str) -> bool:
 def feed_addresses(sources: Iterable[str]) -> dict[str, str]:
     """Return the addresses that are given or listed in OPML files, each with its folders."""
     folders: dict[str, str] = {}
-    for source in sources:
-        if "://" in source and not is_web_address(source):
-            raise HotventError("a feed's address must start with http:// or https://")
-        for address, names in [(source, [])] if is_web_address(source) else _listed(Path(source)):
-            folders[address] = section_of([folders.get(address), *names])
+    for address, _, names in _subscriptions(sources):
+        folders[address] = section_of([folders.get(address), *names])
     return folders
+
+
+def feed_titles(sources: Iterable[str]) -> dict[str, str]:
+    """Return the titles that OPML files give their feeds, by `masked` address."""
+    return {masked(address): title for address, title, _ in _subscriptions(sources) if title}
 
 
 def host_of(address: str) -> str:
@@ -63,7 +72,17 @@ def masked(address: str) -> str:
     return f"{shown}?…{mark}" if url.query_string else shown
 
 
-def _listed(path: Path) -> list[tuple[str, list[str]]]:
+def _subscriptions(sources: Iterable[str]) -> Iterator[_Subscription]:
+    for source in sources:
+        if is_web_address(source):
+            yield _Subscription(source, "", [])
+        elif "://" in source:
+            raise HotventError("a feed's address must start with http:// or https://")
+        else:
+            yield from _listed(Path(source))
+
+
+def _listed(path: Path) -> list[_Subscription]:
     if (text := decoded(path.read_bytes())) is None:
         raise HotventError(f"{path} is not in the encoding that it declares; save it as UTF-8")
     try:
@@ -79,12 +98,13 @@ def _listed(path: Path) -> list[tuple[str, list[str]]]:
     return addresses
 
 
-def _outlines(element: Element, folders: list[str]) -> Iterator[tuple[str, list[str]]]:
-    """Yield each feed's address, with the folders around it and those in its `category`."""
+def _outlines(element: Element, folders: list[str]) -> Iterator[_Subscription]:
+    """Yield each feed, with the folders around it and those in its `category`."""
     given = {name.lower(): value.strip() for name, value in element.items()}
+    title = given.get("text") or given.get("title", "")
     if address := given.get("xmlurl"):
-        yield address, [*folders, *given.get("category", "").split("/")]
+        yield _Subscription(address, title, [*folders, *given.get("category", "").split("/")])
     elif element.tag == "outline":
-        folders = [*folders, given.get("text") or given.get("title", "")]
+        folders = [*folders, title]
     for child in element:
         yield from _outlines(child, folders)

@@ -33,6 +33,7 @@ class Harvest(NamedTuple):
     items: list[Item]
     refusals: list[tuple[int, str]]
     """The number of each item that cannot be used, and why."""
+    title: str = ""
 
     @property
     def articles(self) -> list[Article]:
@@ -65,7 +66,7 @@ def harvest(
             items.append(Item(as_arrived(Article(**fields), fetched), ids))
         except BadRecord as error:
             refusals.append((number, str(error)))
-    return Harvest(items, sorted(refusals))
+    return Harvest(items, sorted(refusals), feed.title)
 
 
 def documents_in(

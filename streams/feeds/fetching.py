@@ -1,7 +1,7 @@
 """One conditional download of a feed, within limits of time and size."""
 
 from http import HTTPStatus
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import aiohttp
 
@@ -9,6 +9,8 @@ from hotvent.analysis.text.links import is_web_address
 from hotvent.config.errors import HotventError
 from hotvent.config.feeds import FeedSettings
 from hotvent.streams.http import read_body, seconds_to_wait
+
+Fault = Literal["unreachable", "timeout", "http", "unreadable"]
 
 _HEADERS = {
     "User-Agent": "Hotvent (feed reader)",
@@ -20,9 +22,9 @@ _PERMANENT = (HTTPStatus.MOVED_PERMANENTLY, HTTPStatus.PERMANENT_REDIRECT)
 class FeedError(HotventError):
     """A feed that cannot be read now. The message never holds its address."""
 
-    def __init__(self, cause: str, retry_after: float = 0) -> None:
+    def __init__(self, cause: str, fault: Fault = "unreadable", retry_after: float = 0) -> None:
         super().__init__(cause)
-        self.retry_after = retry_after
+        self.fault, self.retry_after = fault, retry_after
 
 
 class FeedGone(FeedError):
@@ -66,19 +68,21 @@ async def fetch(
             charset, base = response.charset or "", str(response.url.with_user(None))
             return Download(body, charset, base, _next_bookmark(response, bookmark))
     except TimeoutError:
-        raise FeedError(f"no whole answer in {settings.timeout} (feeds.timeout)") from None
+        raise FeedError(
+            f"no whole answer in {settings.timeout} (feeds.timeout)", "timeout"
+        ) from None
     except aiohttp.ClientConnectorError as error:
-        raise FeedError(f"cannot connect: {error.os_error}") from None
+        raise FeedError(f"cannot connect: {error.os_error}", "unreachable") from None
     except (aiohttp.ClientError, ValueError) as error:  # their messages quote the address
-        raise FeedError(f"the request failed: {type(error).__name__}") from None
+        raise FeedError(f"the request failed: {type(error).__name__}", "unreachable") from None
 
 
 def _check_status(response: aiohttp.ClientResponse) -> None:
     if response.status == HTTPStatus.GONE:
-        raise FeedGone("HTTP 410: the feed is gone for good; take it off the list")
+        raise FeedGone("HTTP 410: the feed is gone for good; take it off the list", "http")
     if response.status != HTTPStatus.OK:
         wait = seconds_to_wait(response.headers.get("Retry-After", ""))
-        raise FeedError(f"the server answered HTTP {response.status}", wait)
+        raise FeedError(f"the server answered HTTP {response.status}", "http", wait)
 
 
 def _next_bookmark(response: aiohttp.ClientResponse, old: Bookmark) -> Bookmark:

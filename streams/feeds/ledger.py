@@ -20,6 +20,7 @@ _FORMAT_1_TABLES = """
 _SINCE_FORMAT_1 = """
     ALTER TABLE delivered ADD COLUMN section;
     CREATE TABLE ids (feed, guid, id, last_seen, PRIMARY KEY (feed, guid));
+    CREATE TABLE titles (feed PRIMARY KEY, title);
     CREATE TABLE format_1_polls AS SELECT feed, max(last_seen) AS last FROM delivered GROUP BY feed;
 """
 _ALONE = "PRAGMA busy_timeout = 0; PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT;"
@@ -41,6 +42,10 @@ class Ledger:
         query = "SELECT address, etag, last_modified FROM bookmarks WHERE feed = ?"
         row = self._database.execute(query, (feed,)).fetchone()
         return Bookmark(*row) if row else Bookmark(feed)
+
+    def title(self, feed: str) -> str:
+        query = "SELECT ifnull(max(title), '') FROM titles WHERE feed = ?"
+        return str(self._database.execute(query, (hashed(feed),)).fetchone()[0])
 
     def with_known_ids(self, feed: str, items: Iterable[Item]) -> list[Item]:
         """Give each item the id that it has been delivered under, if any, so an edit is an edit."""
@@ -69,13 +74,16 @@ class Ledger:
         distinct = {_mark(item.article): item.article for item in items}
         return [article for article in distinct.values() if self._is_new(article)]
 
-    def note(self, feed: str, bookmark: Bookmark, items: Sequence[Item], now: int) -> None:
+    def note(
+        self, feed: str, bookmark: Bookmark, items: Sequence[Item], now: int, title: str
+    ) -> None:
         """Record, all or nothing, that this version of a feed has been delivered."""
         key, advice = hashed(feed), "if it is damaged, move it away"
         marks = [(_mark(article), key, now, article.section) for article, _ in items]
         guids = [(key, ids.guid, article.id, now) for article, ids in items if ids.guid]
         with explained(self._path, advice), self._database as database:
             database.execute("REPLACE INTO bookmarks VALUES (?, ?, ?, ?)", (feed, *bookmark))
+            database.execute("REPLACE INTO titles VALUES (?, ?)", (key, title))
             database.executemany("REPLACE INTO delivered VALUES (?, ?, ?, ?)", marks)
             database.executemany("REPLACE INTO ids VALUES (?, ?, ?, ?)", guids)
             for table in ("delivered", "ids"):

@@ -23,6 +23,7 @@ _MEDIA_PREFIX = re.compile(r"""xmlns:(\w+)=["']https?://search\.yahoo\.com/mrss"
 class Feed(NamedTuple):
     items: list[Fields]
     home_page: str
+    title: str
 
 
 class _JsonFeed(msgspec.Struct):
@@ -60,7 +61,7 @@ def _json_feed(text: str) -> Feed:
         }
         for item in feed.items
     ]
-    return Feed(items, feed.home_page_url or "")
+    return Feed(items, feed.home_page_url or "", feed.title or "")
 
 
 def _xml_feed(text: str) -> Feed:
@@ -76,7 +77,7 @@ def _xml_feed(text: str) -> Feed:
     if not parsed.get("version") and not parsed.entries:
         raise FeedError(_NO_FEED)
     items = [_xml_item(dict(entry), dict(parsed.feed)) for entry in parsed.entries]
-    return Feed(items, parsed.feed.get("link", ""))
+    return Feed(items, parsed.feed.get("link", ""), parsed.feed.get("title", ""))
 
 
 def _captions_apart(xml: str) -> str:

@@ -12,18 +12,19 @@ import aiohttp
 import structlog
 
 from hotvent.analysis.records import Article
+from hotvent.analysis.text.shortening import shortened
 from hotvent.config.feeds import FeedSettings
 from hotvent.config.settings import Settings
 from hotvent.config.values import DAY
 from hotvent.streams.feeds.addresses import masked
 from hotvent.streams.feeds.articles import harvest
-from hotvent.streams.feeds.fetching import Bookmark, FeedError, FeedGone, fetch
+from hotvent.streams.feeds.fetching import Bookmark, Fault, FeedError, FeedGone, fetch
 from hotvent.streams.feeds.ledger import Ledger
 from hotvent.streams.http import new_session
 
 Deliver = Callable[[list[Article]], Awaitable[None]]
 
-_AT_ONCE = 64
+_AT_ONCE, _LONGEST_TITLE = 64, 80
 log = structlog.get_logger()
 
 
@@ -31,13 +32,18 @@ log = structlog.get_logger()
 class FeedStatus:
     """How a feed has fared since the start."""
 
+    title: str = ""
     articles: int = 0
     left_out: str = ""
     """How many items of its latest version could not be used, and why."""
+    all_left_out: bool = False
     last_success: int | None = None
     error: str = ""
+    fault: Fault = "unreadable"
     failures: int = 0
     """Failures in a row."""
+    problem_since: int | None = None
+    next_try: int | None = None
 
     @property
     def problem(self) -> str:
@@ -79,20 +85,25 @@ class Poller:
     ) -> None:
         name = masked(address)
         status = self.status[name]
+        status.title = self._ledger.title(address)
         while True:
             retry_after = 0.0
             try:
                 await self._poll(address, session, deliver, status)
                 status.error, status.failures, status.last_success = "", 0, int(time.time())
             except FeedError as error:
-                status.error, retry_after = str(error), error.retry_after
+                status.error, status.fault, retry_after = str(error), error.fault, error.retry_after
                 status.failures += 1
                 log.warning("feed failed", feed=name, cause=status.error)
                 once |= isinstance(error, FeedGone)
+            now = time.time()
+            pause = pause_after(status.failures, retry_after, self._settings.feeds)
+            pause *= random.uniform(1, 1.1)  # so that feeds drift apart
+            status.problem_since = (status.problem_since or int(now)) if status.problem else None
+            status.next_try = None if once else int(now + pause)
             if once:
                 return
-            pause = pause_after(status.failures, retry_after, self._settings.feeds)
-            await asyncio.sleep(pause * random.uniform(1, 1.1))  # so that feeds drift apart
+            await asyncio.sleep(pause)
 
     async def _poll(
         self, address: str, session: aiohttp.ClientSession, deliver: Deliver, status: FeedStatus
@@ -102,10 +113,11 @@ class Poller:
         if not download:
             return
         now, name = int(time.time()), masked(address)
-        items, refusals = await asyncio.to_thread(
+        items, refusals, title = await asyncio.to_thread(
             harvest, address, download, now, self._settings, self._addresses[address]
         )
-        status.left_out = ""
+        status.title = shortened(title, _LONGEST_TITLE)
+        status.left_out, status.all_left_out = "", bool(refusals) and not items
         if refusals:
             count, cause = len(refusals), refusals[0][1]
             status.left_out = f"{count} of its {count + len(items)} items cannot be used: {cause}"
@@ -117,7 +129,7 @@ class Poller:
                 await deliver(new)
             # Without validators the refused items are read again, once a setting has mended them.
             bookmark = Bookmark(download.bookmark.address) if refusals else download.bookmark
-            self._ledger.note(address, bookmark, recent, now)
+            self._ledger.note(address, bookmark, recent, now, status.title)
         status.articles += len(new)
         log.info("feed read", feed=name, new=len(new), too_old=len(items) - len(recent))
 

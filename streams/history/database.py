@@ -1,4 +1,4 @@
-"""The history's file: its tables, its version, and the form of the values in it."""
+"""The history's two files, and the form of the values in them."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -9,42 +9,24 @@ from typing import TypeVar
 
 import msgspec
 from isal import isal_zlib
+from xxhash import xxh3_64_intdigest
 
 from hotvent.analysis.text.characters import fold
 from hotvent.config.errors import HotventError
+from hotvent.streams.history.tables import (
+    FORMAT_VERSION,
+    INDEX_TABLES,
+    INDEX_VERSION,
+    TABLES,
+    UPGRADES,
+)
 from hotvent.streams.sqlite import explained, open_database
-
-FORMAT_VERSION = 1
 
 T = TypeVar("T")
 
-# `time` is epoch seconds. `at`, `day` and `hour` keep the zone that the tick was published in.
-# Endings and alerts stand apart from their ticks, so they outlive a tick that is thinned out.
-_TABLES = """
-CREATE TABLE ticks (time INTEGER PRIMARY KEY, at TEXT, day TEXT, hour INT, articles INT, heat REAL);
-CREATE INDEX ticks_by_hour ON ticks (hour);
-CREATE TABLE snapshots (time INTEGER PRIMARY KEY REFERENCES ticks ON DELETE CASCADE,
-    terms BLOB, topics BLOB);
-CREATE TABLE term_points (time INT REFERENCES ticks ON DELETE CASCADE, rank INT,
-    folded TEXT, term TEXT, score REAL, articles INT, topic_id TEXT,
-    PRIMARY KEY (time, rank)) WITHOUT ROWID;
-CREATE INDEX term_points_by_term ON term_points (folded, time);
-CREATE TABLE topic_points (time INT REFERENCES ticks ON DELETE CASCADE, rank INT,
-    id TEXT, label TEXT, heat REAL, article_count INT, stage TEXT,
-    PRIMARY KEY (time, rank)) WITHOUT ROWID;
-CREATE INDEX topic_points_by_topic ON topic_points (id, time);
-CREATE TABLE topics (id TEXT PRIMARY KEY, time INT, topic BLOB);
-CREATE INDEX topics_by_time ON topics (time);
-CREATE TABLE phrases (id TEXT REFERENCES topics ON DELETE CASCADE, naming INT, folded TEXT,
-    PRIMARY KEY (id, naming, folded)) WITHOUT ROWID;
-CREATE TABLE endings (time INT, topic BLOB);
-CREATE INDEX endings_by_time ON endings (time);
-CREATE TABLE alerts (id TEXT PRIMARY KEY, time INT, topic_id TEXT, alert BLOB);
-CREATE INDEX alerts_by_time ON alerts (time);
-CREATE TABLE progress (name TEXT PRIMARY KEY, content BLOB);
-CREATE TABLE receipts (time INT, digest INT, PRIMARY KEY (time, digest)) WITHOUT ROWID;
-"""
-_PRAGMAS = "PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON"
+_HISTORY, _INDEX = "history.sqlite", "index.sqlite"
+_WAL = "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 67108864;"
+_PRAGMAS = _WAL + "PRAGMA foreign_keys = ON"
 
 
 @contextmanager
@@ -58,14 +40,17 @@ def open_for_writing(folder: Path) -> Iterator[sqlite3.Connection]:
     with (
         explained(folder, advice),
         _lock(folder),
-        closing(open_database(_file(folder), FORMAT_VERSION, _TABLES, _PRAGMAS)) as database,
+        closing(
+            open_database(folder / _HISTORY, FORMAT_VERSION, TABLES, _PRAGMAS, UPGRADES)
+        ) as database,
     ):
-        yield database
+        open_database(folder / _INDEX, INDEX_VERSION, INDEX_TABLES, _WAL).close()
+        yield _with_index(database, folder)
 
 
 def open_for_reading(folder: Path) -> sqlite3.Connection:
     """Open a history that a writer has made. Readers see only what it has committed."""
-    return sqlite3.connect(_file(folder), check_same_thread=False)
+    return _with_index(sqlite3.connect(folder / _HISTORY, check_same_thread=False), folder)
 
 
 def pack(value: object) -> bytes:
@@ -76,12 +61,23 @@ def unpack(content: bytes, kind: type[T]) -> T:
     return msgspec.json.decode(isal_zlib.decompress(content), type=kind)
 
 
-# The same terms and headlines come back tick after tick.
+def as_json(value: object) -> str:
+    """Return many values as one parameter, for `json_each`."""
+    return msgspec.json.encode(value).decode()
+
+
+def digest(text: str) -> int:
+    return xxh3_64_intdigest(text.encode()) >> 1
+
+
+# The same terms come back tick after tick.
 folded = lru_cache(maxsize=4096)(fold)
 
 
-def _file(folder: Path) -> Path:
-    return folder / "history.sqlite"
+def _with_index(database: sqlite3.Connection, folder: Path) -> sqlite3.Connection:
+    """The index has a file of its own, so that writing it never locks the history."""
+    database.execute("ATTACH ? AS search", [str(folder / _INDEX)])
+    return database
 
 
 @contextmanager

@@ -9,18 +9,18 @@ import msgspec
 from hotvent.analysis.snapshots import Alert, HotTerms, HotTopics, Tick, Topic
 from hotvent.streams.history.answers import Hour
 from hotvent.streams.history.database import unpack
+from hotvent.streams.history.redaction import Redaction
 
-LATEST = 2**62
+LATEST = 2**40
 
 S = TypeVar("S", bound=msgspec.Struct)
-T = TypeVar("T")
 
 
 class History:
-    """One thread's view of the history. Times are epoch seconds."""
+    """One thread's view of the history, without what was withdrawn. Times are epoch seconds."""
 
     def __init__(self, database: sqlite3.Connection) -> None:
-        self.database = database
+        self.database, self.redaction = database, Redaction(database)
 
     def span(self) -> tuple[datetime, datetime] | None:
         """Return the first tick and the last."""
@@ -32,6 +32,11 @@ class History:
         """Return the time of the last tick up to a time, or 0."""
         return self.value("SELECT max(time) FROM ticks WHERE time <= ?", time) or 0
 
+    def at(self, time: int = LATEST) -> datetime:
+        """Return the last tick up to a time, or else the first."""
+        tick = self.in_force(time) or self.after(time)
+        return datetime.fromisoformat(self.value("SELECT at FROM ticks WHERE time = ?", tick))
+
     def after(self, time: int) -> int:
         """Return the time of the first tick after a time, or 0."""
         return self.value("SELECT min(time) FROM ticks WHERE time > ?", time) or 0
@@ -40,33 +45,56 @@ class History:
         return unpack(self.value("SELECT terms FROM snapshots WHERE time = ?", time), HotTerms)
 
     def topics(self, time: int) -> list[Topic]:
-        return unpack(self.value("SELECT topics FROM snapshots WHERE time = ?", time), list[Topic])
+        content = self.value("SELECT topics FROM snapshots WHERE time = ?", time)
+        return self.redaction.topics(unpack(content, list[Topic]))
+
+    def topic(self, time: int, rank: int) -> Topic:
+        content = self.value("SELECT topics FROM snapshots WHERE time = ?", time)
+        return self.redaction.topics([unpack(content, list[Topic])[rank - 1]])[0]
 
     def tick(self, time: int, since: int) -> Tick:
         """Return a stored tick with all that ended or alerted `since`, in thinned ticks too."""
         terms, between = self.terms(time), "WHERE time > ? AND time <= ? ORDER BY time, rowid"
-        ended = self.unpacked(Topic, f"SELECT topic FROM endings {between}", since, time)
-        alerts = self.unpacked(Alert, f"SELECT alert FROM alerts {between}", since, time)
+        ended = self.topics_from(f"SELECT topic FROM endings {between}", since, time)
+        alerts = self.alerts_from(f"SELECT alert FROM alerts {between}", since, time)
         return Tick(terms, HotTopics(at=terms.at, topics=self.topics(time), ended=ended), alerts)
 
-    def alerts(self, until: int, limit: int) -> list[Alert]:
-        """Return the alerts up to a time, newest first."""
-        query = "SELECT alert FROM alerts WHERE time <= ? ORDER BY time DESC, rowid DESC LIMIT ?"
-        return self.unpacked(Alert, query, until, limit)
-
     def hours(self) -> list[Hour]:
-        query = "SELECT at, articles, heat, max(time) FROM ticks GROUP BY hour ORDER BY hour"
-        return self.rows(Hour, query)
+        return self.rows(
+            Hour,
+            "SELECT at, articles, heat FROM ticks "
+            "WHERE time IN (SELECT max(time) FROM ticks GROUP BY hour) ORDER BY time",
+        )
 
-    def value(self, query: str, *parameters: object) -> Any:
-        row = self.database.execute(query, parameters).fetchone()
+    def archived_since(self) -> int:
+        """Return the time from which the archive has every article, or `LATEST`."""
+        since: int = self.value("SELECT ifnull(since, ?) FROM archive", LATEST)
+        return since
+
+    def topics_from(self, query: str, *parameters: object) -> list[Topic]:
+        rows = self.database.execute(query, parameters)
+        return self.redaction.topics([unpack(content, Topic) for (content,) in rows])
+
+    def alerts_from(self, query: str, *parameters: object) -> list[Alert]:
+        rows = self.database.execute(query, parameters)
+        return self.redaction.alerts([unpack(content, Alert) for (content,) in rows])
+
+    def value(self, query: str, /, *parameters: object, **named: object) -> Any:
+        row = self.database.execute(query, parameters or named).fetchone()
         return row and row[0]
 
-    def unpacked(self, kind: type[T], query: str, *parameters: object) -> list[T]:
-        return [unpack(content, kind) for (content,) in self.database.execute(query, parameters)]
+    def rows(self, kind: type[S], query: str, /, *parameters: object, **named: object) -> list[S]:
+        """Return a struct for each row, whose columns are its fields.
 
-    def rows(self, kind: type[S], query: str, *parameters: object) -> list[S]:
-        """Return a struct for each row, whose first columns are its fields."""
-        rows = self.database.execute(query, parameters)
-        fields = kind.__struct_fields__
-        return [msgspec.convert(dict(zip(fields, row, strict=False)), kind) for row in rows]
+        They come as one value, because Python gives up its lock at every row, and a thread that
+        is making a tick then keeps it for milliseconds.
+        """
+        columns = [f'"{field}"' for field in kind.__struct_fields__]
+        pairs = ", ".join(f"'{column[1:-1]}', {column}" for column in columns)
+        content = self.value(
+            f"WITH found ({', '.join(columns)}) AS ({query}) "
+            f"SELECT json_group_array(json_object({pairs})) FROM found",
+            *parameters,
+            **named,
+        )
+        return [msgspec.convert(row, kind, strict=False) for row in msgspec.json.decode(content)]

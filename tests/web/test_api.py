@@ -66,8 +66,8 @@ def test_a_terms_life_in_either_script(server, client):
 
 def test_a_word_that_was_never_hot_is_known_if_the_origin_knows_it(server, client):
     publish(server, *TICKS)
-    with pytest.raises(FeedError, match="not been on a hot list"):
-        client.term("冷门")
+    life = client.term("冷门")
+    assert (life.standing, life.verdict.reason, life.points) == (None, "unknown", [])
 
     async def evidence(word):
         return Evidence(term=tick(at(), word).terms.terms[0], rank=None, burst=0, examples=[])
@@ -83,7 +83,7 @@ def test_search_needs_every_word_and_takes_them_as_text(server, client):
     assert [(term.term, term.at, term.rank) for term in found.terms] == [("总统", at(2), 1)]
     assert [topic.id for topic in found.topics] == ["id-总统", "id-總統"]
     assert [topic.id for topic in client.search("摘要 ａｃ").topics] == ["id-AC/DC 100%"]
-    assert [term.term for term in client.search("%").terms] == ["AC/DC 100%"]
+    assert [term.term for term in client.search("100%").terms] == ["AC/DC 100%"]
     assert len(client.search("标题", limit=2).topics) == 2
     for text in ("大桥 总统", "_", "' OR 1=1 --", " ", "\x00"):
         assert client.search(text).topics == []
@@ -112,7 +112,7 @@ def test_the_cloud_is_of_the_last_week_unless_told(server, client):
         ("/api/search?q=" + "a" * 101, 400, "<= 100"),
         ("/api/alerts?limit=0", 400, ">= 1"),
         ("/api/cloud?start=2026-03-05&end=2026-03-04", 400, "after end"),
-        ("/api/terms/%ff%ed%a0%80", 404, "not been"),
+        ("/api/watchlists/%ff%ed%a0%80", 404, "no watchlist"),
         ("/api/topics/none", 404, "no topic"),
         ("/static/../routes.py", 404, "openapi.json"),
     ],
@@ -198,12 +198,13 @@ def test_the_atom_feed_keeps_headlines_as_text(server):
     assert feed.entries[1].links[1].href == "https://example.org/a"
 
 
-def test_every_answer_fits_the_openapi_document(server, sample_ticks):
+def test_every_answer_fits_the_openapi_document(serve, sample_ticks):
+    server = serve(alerts__watchlists=[{"name": "bridges", "words": ["大桥"]}])
     publish(server, *sample_ticks)
     spec, hottest = document(server, "/openapi.json"), sample_ticks[-1].terms.terms[0]
     for path in ENDPOINTS:
         operation = spec["paths"][path]["get"]
-        address = path.format(term=quote(hottest.term), id=hottest.topic_id)
+        address = path.format(term=quote(hottest.term), id=hottest.topic_id, name="bridges")
         if any(one["name"] == "q" and one["required"] for one in operation["parameters"]):
             address += f"?q={quote(hottest.term)}"
         schema = operation["responses"]["200"]["content"]["application/json"]["schema"]

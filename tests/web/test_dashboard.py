@@ -5,11 +5,13 @@ from urllib.parse import quote, urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from hotvent.web.status import Failure
 from tests.web.made import at, minutes_ago, publish, tick
 
 FLAGS = "gpu quic background-networking component-update sync"
 MARKUP = '<img src=x onerror="window.ran=1"><script>window.ran=1</script>'
 TICKS = [tick(at(1), "江豚"), tick(at(2), "大桥", "地铁"), tick(at(3), "地铁", "大桥", "山火")]
+FAILURE = Failure(name="港湾日报", kind="http", cause="HTTP 500", since=at(1), next_try=at(2))
 
 expect.set_options(timeout=60_000)
 
@@ -94,7 +96,7 @@ def test_the_keyboard_leads_to_terms_topics_and_search(server, visit):
         page.keyboard.press(key)
     expect(page.locator("h1")).to_have_text("大桥")
     expect(page.locator(".verdict")).to_contain_text(
-        "7 篇文章提到它；按它自己的历史，预期是 0.5 篇"
+        "7 篇文章提到它。按它自己的历史，预期是 0.5 篇"
     )
     expect(page.locator(".bars").last.locator("b")).to_have_text(["0", "1", "2", "9"])
     page.keyboard.press("/")
@@ -112,7 +114,7 @@ def test_markup_and_script_links_stay_inert_on_every_page(server, visit):
         ("/", ".card .quotes"),
         (f"/topic/id-{name}", ".aspects"),
         (f"/term/{name}", "h1.word"),
-        ("/search/%3Cimg", ".body .rows"),
+        ("/search/%3Cimg", ".results"),
         ("/alerts", ".log"),
         ("/cloud", ".cloud"),
     ]:
@@ -124,11 +126,11 @@ def test_markup_and_script_links_stay_inert_on_every_page(server, visit):
 
 def test_it_says_when_the_data_is_young_stale_or_out_of_reach(serve, visit):
     server = serve()
-    server.origin.mode, server.origin.problems = "live", ["a feed: HTTP 500"]
+    server.origin.mode, server.origin.failures = "live", [FAILURE]
     publish(server, tick(minutes_ago(180), "大桥", history_hours=5))
     page = visit(server, locale="en-US")
     expect(page.locator(".notice")).to_contain_text(["is stale", "warming up", "HTTP 500"])
-    server.origin.problems = []
+    server.origin.failures = []
     publish(server, tick(minutes_ago(2), "大桥"))
     expect(page.locator("#state")).to_have_text("Live")
     expect(page.locator(".notice")).to_have_count(0)

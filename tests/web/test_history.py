@@ -11,10 +11,12 @@ from hypothesis import strategies as st
 
 from hotvent.config.errors import HotventError
 from hotvent.config.values import DAY
+from hotvent.streams.history.alerts import find_alerts
 from hotvent.streams.history.cloud import word_cloud
 from hotvent.streams.history.database import open_for_reading, open_for_writing
-from hotvent.streams.history.lives import search, topic_life
 from hotvent.streams.history.reader import History
+from hotvent.streams.history.search import search
+from hotvent.streams.history.topics import topic_view
 from hotvent.streams.history.writer import HistoryWriter
 from tests.web.made import at, tick
 
@@ -73,7 +75,7 @@ def test_nothing_older_than_the_setting_is_left():
     ticks = [tick(at(0), "旧闻", alerts=["旧闻"], ended=["更旧"]), tick(at(49), "新闻")]
     with history_of(ticks, keep=2 * DAY) as history:
         assert stored(history) == ticks[1:]
-        assert topic_life(history, "id-旧闻") is None
+        assert topic_view(history, "id-旧闻") is None
         assert "旧" not in "".join(history.database.iterdump())
 
 
@@ -82,9 +84,9 @@ def test_a_tick_that_is_published_again_replaces_it_and_all_after_it():
     again = tick(at(2), "丁")
     with history_of([*first, again]) as history:
         assert stored(history) == [first[0], again]
-        assert history.alerts(2**40, 10) == []
-        assert search(history, "丙", 10).topics == []
-        assert len(topic_life(history, "id-甲").points) == 1
+        assert find_alerts(history) == []
+        assert search(history, "丙").topics == []
+        assert len(topic_view(history, "id-甲").life().points) == 1
 
 
 def test_ticks_and_progress_are_committed_together_or_not_at_all(tmp_path):

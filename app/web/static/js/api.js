@@ -1,6 +1,8 @@
 // Reads the feed API.
 
-export class Refusal extends Error {
+const PATIENCE = 10_000; // a server that has hung keeps its connections open
+
+class Refusal extends Error {
   constructor(status, reason) {
     super(reason);
     this.status = status;
@@ -16,10 +18,12 @@ export function queryString(parameters) {
 export const address = (path) => new URL(path, location.origin + location.pathname);
 
 export async function get(path, parameters = {}) {
-  const response = await fetch(address(`api/${path}${queryString(parameters)}`));
-  const answer = await response.json();
-  if (!response.ok) throw new Refusal(response.status, answer.error);
-  return answer;
+  const response = await fetch(address(`api/${path}${queryString(parameters)}`), {
+    signal: AbortSignal.timeout(PATIENCE),
+  });
+  if (response.ok) return response.json();
+  const answer = await response.json().catch(() => ({})); // a proxy answers in HTML
+  throw new Refusal(response.status, answer.error);
 }
 
 /** Like `get`, but null where there is no such thing. */

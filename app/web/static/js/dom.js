@@ -12,7 +12,7 @@ function build(create, tag, ...children) {
   const properties = children[0]?.constructor === Object ? children.shift() : {};
   if (classes.length) element.classList.add(...classes);
   for (const [key, value] of Object.entries(properties)) {
-    if (key.startsWith("on")) element.addEventListener(key.slice(2), value);
+    if (key.startsWith("on")) element[key] = value;
     else if (key === "style")
       for (const pair of Object.entries(value)) element.style.setProperty(...pair);
     else if (value != null && value !== false) element.setAttribute(key, value);
@@ -23,7 +23,7 @@ function build(create, tag, ...children) {
 /** Replaces an element's children, leaving out those that are null or false. */
 export function fill(element, ...children) {
   element.replaceChildren(
-    ...children.flat(Infinity).filter((child) => child != null && child !== false),
+    ...children.flat(Infinity).filter((child) => child != null && child !== false && child !== ""),
   );
   return element;
 }

@@ -11,9 +11,10 @@ const formats = new Map();
 /** The reading of the publisher's clock at an ISO time, held as a time in UTC. */
 export const wall = (iso) => Date.parse(`${iso.slice(0, 19)}Z`);
 
-/** Whether a published time is at or before one from the address, which may name no zone. */
-export const isBy = (iso, at) =>
-  Date.parse(iso) <= Date.parse(/T.*[Z+-]/.test(at) ? at : withClock(at) + iso.slice(19));
+/** A time from the address. If it names no zone, it is in that of the published time `iso`. */
+export const instant = (at, iso) =>
+  Date.parse(/T.*[Z+-]/.test(at) ? at : withClock(at) + iso.slice(19));
+export const isBy = (iso, at) => Date.parse(iso) <= instant(at, iso);
 const withClock = (at) => (at.includes("T") ? at : `${at}T00:00`);
 
 export const isoDay = (time) => new Date(time).toISOString().slice(0, 10);
@@ -29,6 +30,8 @@ export const number = (value) =>
     notation: value >= 10_000 ? "compact" : "standard",
     maximumFractionDigits: 1,
   });
+
+export const exact = (value) => value.toLocaleString(locale());
 
 /** Keeps the last of each hour from things that have an `at`. */
 export const hourly = (points) => [

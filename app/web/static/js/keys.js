@@ -1,7 +1,7 @@
 // Keyboard shortcuts.
 
-import { adjust, link } from "./route.js";
-import { PAGES } from "./parts/masthead.js";
+import { moveTo } from "./route.js";
+import { PAGES, tabLink } from "./parts/masthead.js";
 import { stepTime } from "./parts/slider.js";
 
 const ACTIONS = {
@@ -12,9 +12,9 @@ const ACTIONS = {
   "]": () => stepTime(1),
   "{": () => stepTime(-24),
   "}": () => stepTime(24),
-  n: () => adjust({ at: null }),
+  n: () => moveTo(null),
   ...Object.fromEntries(
-    PAGES.map(({ page }, index) => [index + 1, () => location.assign(link({ page }))]),
+    PAGES.map(({ page }, index) => [index + 1, () => location.assign(tabLink(page))]),
   ),
 };
 

@@ -2,13 +2,13 @@
 
 import { address } from "./api.js";
 
-const POLL = 10_000;
+const POLL = 5_000;
 const RETRY = 2_000;
 const CALM = 300; // a replay publishes faster than a page can be read
 
 /** Calls `refresh` soon after anything may have changed. */
 export function follow(refresh) {
-  let source, timer;
+  let source, timer, retry;
   let last = 0;
   const soon = () => {
     if (document.hidden) return;
@@ -23,13 +23,15 @@ export function follow(refresh) {
   // A browser allows six connections to a host, so a tab that nobody sees gives its own back.
   const connect = () => {
     source?.close();
+    clearTimeout(retry);
     if (document.hidden) return;
+    soon();
     source = new EventSource(address("api/events"));
     for (const event of ["tick", "open", "error"]) source.addEventListener(event, soon);
     // Left to itself the browser would fetch every tick that it missed; only the last is wanted.
     source.addEventListener("error", ({ target }) => {
       target.close();
-      setTimeout(connect, RETRY);
+      retry = setTimeout(connect, RETRY);
     });
   };
   document.addEventListener("visibilitychange", connect);

@@ -1,7 +1,7 @@
 // Keeps the screen in step with the address, the feed and the reader's preferences.
 
-import { Refusal, get } from "./api.js";
-import { fill } from "./dom.js";
+import { get } from "./api.js";
+import { fill, h } from "./dom.js";
 import { onKey } from "./keys.js";
 import { follow } from "./live.js";
 import { alertsPage } from "./pages/alerts.js";
@@ -10,12 +10,15 @@ import { cloudPage } from "./pages/cloud.js";
 import { searchPage } from "./pages/search.js";
 import { termPage } from "./pages/term.js";
 import { topicPage } from "./pages/topic.js";
+import { watchlistPage } from "./pages/watchlist.js";
 import { blank } from "./parts/common.js";
 import { drawFrame, markPage } from "./parts/masthead.js";
 import { showStatus } from "./parts/notices.js";
 import { drawSlider, moveSlider } from "./parts/slider.js";
+import { patchChildren } from "./patch.js";
 import { applyPreferences } from "./preferences.js";
 import { currentRoute } from "./route.js";
+import { restoreScroll } from "./scrolling.js";
 import { t } from "./words.js";
 
 // A page is `async (route, feed) => ({title, content})`, or null if its subject does not exist.
@@ -23,53 +26,52 @@ const PAGES = new Map([
   ["", boardPage],
   ["topic", topicPage],
   ["term", termPage],
+  ["watchlist", watchlistPage],
   ["cloud", cloudPage],
   ["alerts", alertsPage],
   ["search", searchPage],
 ]);
 
 const main = document.querySelector("#page");
+const errors = { feed: null, page: null }; // of the last requests
 let feed = null; // {status, hours}
-let place = null; // the page and subject on the screen, if it could be drawn
+let place = null; // the page and subject on the screen
+let isDrawn = false; // the screen shows the address, as of the feed's last tick
 let turn = 0;
 
 async function refresh() {
   try {
     const status = await get("status");
-    const changed = status.last_at !== feed?.status.last_at;
-    const first = !feed?.status.last_at;
-    feed = { status, hours: changed ? await get("hours") : feed.hours };
-    showStatus(status);
-    // One who is looking back is not disturbed by the present.
-    if (first || place === null || (changed && !currentRoute().at)) await show();
-    else moveSlider(feed.hours);
-  } catch {
-    showStatus(null);
+    const ticked = status.last_at !== feed?.status.last_at;
+    if (ticked || status.unindexed !== feed.status.unindexed) isDrawn = false;
+    feed = { status, hours: ticked ? await get("hours") : feed.hours };
+    errors.feed = null;
+  } catch (error) {
+    errors.feed = error;
   }
+  showStatus(feed?.status, errors);
+  if (!isDrawn && !errors.feed) await show();
 }
 
+/** A request that fails leaves the screen as it is, and the next `refresh` tries again. */
 async function show() {
   if (!feed) return;
-  const route = currentRoute();
-  const mine = ++turn;
+  const [route, mine] = [currentRoute(), ++turn];
+  isDrawn = true;
   markPage(route);
   moveSlider(feed.hours);
-  const view = await viewOf(route);
-  if (mine !== turn) return;
-  const before = place;
-  const focused = keyOf(document.activeElement);
-  place = view.unreachable ? null : `${route.page}/${route.subject}`;
-  document.title = `${view.title} · Hotvent`;
-  fill(main, view.content);
-  if (before && before !== place) {
-    scrollTo(0, 0);
-    main.focus({ preventScroll: true });
-  } else if (focused) {
-    const again = [...main.querySelectorAll("a, button, input")].find(
-      (one) => keyOf(one) === focused,
-    );
-    again?.focus({ preventScroll: true });
+  showStatus(feed.status, errors);
+  let view, failure;
+  try {
+    view = await viewOf(route);
+  } catch (error) {
+    failure = error;
   }
+  if (mine !== turn) return;
+  if (failure) isDrawn = false;
+  else draw(view, `${route.page}/${route.subject}`);
+  errors.page = failure;
+  showStatus(feed.status, errors);
 }
 
 async function viewOf(route) {
@@ -77,24 +79,26 @@ async function viewOf(route) {
   try {
     return (await PAGES.get(route.page)?.(route, feed)) ?? blank(t("missing"), t("missingHint"));
   } catch (error) {
-    return { ...blank(t("failed"), error.message), unreachable: !(error instanceof Refusal) };
+    if (error.status === 400) return blank(t("failed"), error.message);
+    throw error;
   }
 }
 
-/** Names a control of the page, so that the focus can return to it after the page is redrawn. */
-function keyOf(element) {
-  if (element === main || !main.contains(element)) return null;
-  return (
-    element.id ||
-    `${element.className} ${element.hash?.split("?")[0]} ${element.hostname}${element.pathname}`
-  );
+function draw({ title, content }, next) {
+  const before = place;
+  place = next;
+  document.title = `${title} · Hotvent`;
+  if (before === place) patchChildren(main, h("div", content).childNodes);
+  else fill(main, content);
+  restoreScroll(before !== place);
+  if (before && before !== place) main.focus({ preventScroll: true });
 }
 
 function start() {
   applyPreferences();
   drawFrame();
   drawSlider();
-  place = null;
+  isDrawn = false;
   refresh();
 }
 

@@ -5,6 +5,8 @@ import { queryString } from "./api.js";
 export function currentRoute() {
   const [, page, subject, query] = location.hash.match(/^#?\/?([^/?]*)\/?([^?]*)\??(.*)/);
   const parameters = Object.fromEntries(new URLSearchParams(query));
+  // A zone such as +08:00, as the API writes it, is read from a query string with a space.
+  if (parameters.at) parameters.at = parameters.at.replace(/(:[\d.]+) /, "$1+").replace(" ", "T");
   return { ...parameters, page, subject: new URLSearchParams(`s=${subject}`).get("s") };
 }
 
@@ -16,6 +18,14 @@ export function link({ page = "", subject = "", at = currentRoute().at, ...param
 
 export const topicLink = (subject, at) => link({ page: "topic", subject, at });
 export const termLink = (subject, at) => link({ page: "term", subject, at });
+export const watchlistLink = (subject, at) => link({ page: "watchlist", subject, at });
 
-/** Changes some parameters of the present view, and leaves no trail in the browser's history. */
-export const adjust = (parameters) => location.replace(link({ ...currentRoute(), ...parameters }));
+/** Changes some parameters of the present view. Back undoes that, unless it `continues` a change. */
+export function adjust(parameters, continues = false) {
+  const address = link({ ...currentRoute(), ...parameters });
+  if (continues) location.replace(address);
+  else location.assign(address);
+}
+
+/** Looks at another time, from the first page of any list. Null is the latest. */
+export const moveTo = (at, continues) => adjust({ at, articles: null, before: null }, continues);

@@ -5,31 +5,33 @@ import { h } from "../dom.js";
 import { HOUR, clock, fullDay, moment, number, wall, weekday, zone } from "../format.js";
 import { card } from "../parts/card.js";
 import { sparkline } from "../parts/charts.js";
-import { alertList, blank, facts, section } from "../parts/common.js";
-import { link, termLink } from "../route.js";
+import { alertList, blank, chips, facts, section } from "../parts/common.js";
+import { link, termLink, watchlistLink } from "../route.js";
 import { t } from "../words.js";
 
 export async function boardPage({ at }, { status, hours }) {
   const now = await find("terms", { at });
-  if (!now) return null;
-  const [{ topics }, before, alerts] = await Promise.all([
+  if (!now) return blank(t("beforeHistory", moment(status.first_at)));
+  const [{ topics }, outlines, before, alerts, watchlists] = await Promise.all([
     get("topics", { at: now.at }),
+    get("outlines", { at: now.at }),
     find("terms", { at: new Date(Date.parse(now.at) - HOUR).toISOString() }),
     get("alerts", { at: now.at, limit: 4 }),
+    get("watchlists"),
   ]);
   if (!now.terms.length && !topics.length) return quiet(now, hours);
-  const listed = now.terms.map(({ term }) => term);
   const terms = h(
     "ol.terms",
     now.terms.map((term, index) => termRow(term, index, before, topics)),
   );
   const cards = h(
     "div.cards",
-    topics.map((topic, index) => card(topic, index, listed)),
+    topics.map((topic, index) => card(topic, index, outlines[index])),
   );
+  const names = watchlists.map(({ name }) => name);
   const allAlerts = h("a", { href: link({ page: "alerts" }) }, t("all"));
   return {
-    title: listed[0] ?? t("board"),
+    title: now.terms[0]?.term ?? t("board"),
     content: [
       dateline(now, status),
       h(
@@ -38,6 +40,7 @@ export async function boardPage({ at }, { status, hours }) {
           "div.rail",
           section(t("hotTerms"), terms, before && t("changeHint", moment(before.at))),
           alerts.length > 0 && section(t("latestAlerts"), alertList(alerts), allAlerts),
+          names.length > 0 && section(t("watchlists"), chips(names, watchlistLink)),
         ),
         section(t("hotTopics"), cards),
       ),
@@ -71,6 +74,7 @@ function termRow(term, index, before, topics) {
   const topic = topics.find(({ id }) => id === term.topic_id);
   return h(
     "li",
+    { "data-key": term.term },
     h(
       "a.stop",
       { href: termLink(term.term), title: topic?.label },
@@ -82,7 +86,12 @@ function termRow(term, index, before, topics) {
       ),
       topic
         ? sparkline(topic.timeline.counts, topic.stage)
-        : sparkline(term.counts, "growth", term.counts.length),
+        : sparkline(
+            term.counts,
+            "growth",
+            term.counts.length,
+            t(term.estimated ? "estimates" : "windows"),
+          ),
       before && change(term, index, before.terms),
     ),
   );

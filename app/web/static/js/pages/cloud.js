@@ -2,7 +2,7 @@
 
 import { get } from "../api.js";
 import { h } from "../dom.js";
-import { DAY, isoDay, wall } from "../format.js";
+import { DAY, isBy, isoDay, wall } from "../format.js";
 import { drawCloud, layOut, saveCloud } from "../parts/word_cloud.js";
 import { adjust, link } from "../route.js";
 import { t } from "../words.js";
@@ -12,14 +12,16 @@ const NARROW = { width: 480, height: 680, limit: 60 };
 const TYPING = 500; // a date field changes with every digit
 
 let typing;
+let typed = {};
 
-export async function cloudPage({ start, end, at }, { status }) {
+export async function cloudPage({ start, end, at }, { status, hours }) {
   const dayOf = (iso) => isoDay(wall(iso) - 1); // the tick that ends at midnight is the day's last
   const [first, last] = [dayOf(status.first_at), dayOf(status.last_at)];
   const { width, height, limit } = innerWidth < 720 ? NARROW : WIDE;
-  const cloud = await get("cloud", { start, end: end ?? (at && dayOf(at)), limit });
+  end ??= dayOf(hours.findLast((hour) => !at || isBy(hour.at, at))?.at ?? status.first_at);
+  // The address keeps a start that is after the end, which may be only half typed.
+  const cloud = await get("cloud", { start: start > end ? end : start, end, limit });
   const layout = layOut(cloud.words, width, height);
-  const drawing = drawCloud(layout);
 
   const preset = (label, from, to) =>
     h(
@@ -36,14 +38,14 @@ export async function cloudPage({ start, end, at }, { status }) {
   const choose =
     (name) =>
     ({ target }) => {
-      const [start, end] = Object.values({
-        start: cloud.start,
-        end: cloud.end,
-        [name]: target.value,
-      }).sort();
+      if (!target.value || !target.validity.valid) return;
+      const days = { start: start ?? cloud.start, end, ...typed, [name]: target.value };
+      typed = name === "start" && days.end < days.start ? { ...days, end: days.start } : days;
       clearTimeout(typing);
-      if (target.value && target.validity.valid)
-        typing = setTimeout(adjust, TYPING, { start, end });
+      typing = setTimeout(() => {
+        adjust(typed);
+        typed = {};
+      }, TYPING);
     };
   const picker = (name, label) =>
     h(
@@ -58,7 +60,8 @@ export async function cloudPage({ start, end, at }, { status }) {
         onchange: choose(name),
       }),
     );
-  const save = () => saveCloud(layout, drawing, `${cloud.start} – ${cloud.end}`);
+  const save = () =>
+    saveCloud(layout, document.querySelector(".cloud"), `${cloud.start} – ${cloud.end}`);
 
   const content = [
     h(
@@ -71,7 +74,7 @@ export async function cloudPage({ start, end, at }, { status }) {
         t("save"),
       ),
     ),
-    cloud.words.length ? drawing : h("div.blank", h("h1", t("noWords"))),
+    cloud.words.length ? drawCloud(layout) : h("div.blank", h("h1", t("noWords"))),
     h("p.caption", t("cloudHint")),
   ];
   return { title: t("cloud"), content };

@@ -1,39 +1,55 @@
-// The terms and events of the whole history that hold some words.
+// The events, terms and articles of the whole history that hold some words.
 
-import { find, get } from "../api.js";
+import { get } from "../api.js";
 import { h } from "../dom.js";
-import { moment } from "../format.js";
-import { facts, section, topicList } from "../parts/common.js";
+import { exact, moment } from "../format.js";
+import { articleList, offsetOf, pager } from "../parts/articles.js";
+import { facts, listSection, topicList } from "../parts/common.js";
 import { termLink } from "../route.js";
 import { t } from "../words.js";
 
+const SIZES = { topics: 8, terms: 8, articles: 30 };
+
 export async function searchPage({ subject }) {
-  const [{ terms, topics }, word] = await Promise.all([
-    get("search", { q: subject }),
-    find(`terms/${encodeURIComponent(subject)}`),
-  ]);
-  const termList = h(
+  if (!subject) return null;
+  // Each list has its own pages, and lists that start at the same offset share a request.
+  const offsets = [...new Set(Object.keys(SIZES).map(offsetOf))];
+  const answers = await Promise.all(
+    offsets.map((offset) => get("search", { q: subject, offset, limit: SIZES.articles })),
+  );
+  const { totals } = answers[0];
+  const list = (name, title, draw) => {
+    const found = answers[offsets.indexOf(offsetOf(name))][name].slice(0, SIZES[name]);
+    const content = [draw(found), pager(name, totals[name], SIZES[name])];
+    return (
+      totals[name] > 0 && listSection(name, t(title), content, t("inAll", exact(totals[name])))
+    );
+  };
+  const words = subject.split(/[\s"“”#]+/).filter(Boolean);
+  const word = words.join(" ");
+  const content = h(
+    "div.page.results",
+    h(
+      "header.title",
+      h("h1", t("results", subject)),
+      !Object.values(totals).some(Boolean) && h("p.verdict", t("noResults")),
+      word && h("p", h("a.button", { href: termLink(word) }, t("lookUp"))),
+    ),
+    h("div.side", list("topics", "hotTopics", topicList), list("terms", "hotTerms", termList)),
+    list("articles", "allArticles", (found) => articleList(found, { words, linkTopics: true })),
+  );
+  return { title: subject, content };
+}
+
+const termList = (terms) =>
+  h(
     "ul.rows",
     terms.map(({ term, at, rank }) =>
       h(
         "li",
-        h("a.stop", { href: termLink(term, at) }, term),
-        facts(moment(at), `${t("bestRank")} ${rank}`),
+        { "data-key": term },
+        h("a.stop", { href: termLink(term) }, term),
+        facts(t("lastOnList", moment(at)), `${t("bestRank")} ${rank}`),
       ),
     ),
   );
-  const content = h(
-    "div.page",
-    h(
-      "header.title",
-      h("h1", t("results", subject)),
-      word && h("p", h("a.button", { href: termLink(subject, null) }, t("lookUp", subject))),
-    ),
-    h(
-      "div.body",
-      section(t("hotTopics"), topics.length ? topicList(topics) : h("p.verdict", t("noResults"))),
-    ),
-    h("div.side", terms.length > 0 && section(t("hotTerms"), termList)),
-  );
-  return { title: subject, content };
-}

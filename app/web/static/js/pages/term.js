@@ -1,62 +1,90 @@
-// One term: why it is hot, and when it has been.
+// Any word: why it is or is not hot, its articles over time, its events and its sources.
 
 import { find } from "../api.js";
 import { h } from "../dom.js";
 import { moment, number, spacingOf } from "../format.js";
+import { offsetOf } from "../parts/articles.js";
 import { barChart, rankChart } from "../parts/charts.js";
-import { facts, figures, quotes, section, topicList } from "../parts/common.js";
+import { facts, figures, quotes, section } from "../parts/common.js";
+import {
+  PAGE_SIZE,
+  approximately,
+  articlesSection,
+  placeBadge,
+  reasonText,
+  sourcesSection,
+  topicsSection,
+  volumeSection,
+} from "../parts/coverage.js";
+import { termLink, topicLink } from "../route.js";
 import { t } from "../words.js";
 
 export async function termPage({ subject, at }, { status, hours }) {
-  const [life, hot] = await Promise.all([
-    find(`terms/${encodeURIComponent(subject)}`, { at }),
-    find("terms", { at }),
+  const path = `terms/${encodeURIComponent(subject)}`;
+  const [life, page] = await Promise.all([
+    find(path, { at }),
+    find(`${path}/articles`, { at, offset: offsetOf("articles"), limit: PAGE_SIZE }),
   ]);
   if (!life) return null;
-  const { standing, points, topics } = life;
-  const { term, rank, examples } = standing;
+  const { verdict, points, topics, coverage } = life;
+  const standing = life.standing?.at === verdict.at ? life.standing : null;
+  const last = !verdict.rank && points.at(-1);
+  const examples = page.total ? [] : (standing?.examples ?? []);
   const content = h(
     "div.page",
     h(
       "header.title",
       facts(
-        h(rank ? "span.badge.growth" : "span.badge", rank ? t("place", rank) : t("notListed")),
-        t("asOf", moment(standing.at)),
-        standing.at !== hot?.at && t("notThen"),
+        placeBadge(verdict),
+        t("asOf", moment(verdict.at)),
+        last &&
+          h("a", { href: termLink(subject, last.at) }, t("lastListed", moment(last.at), last.rank)),
       ),
-      h("h1.word", term.term),
+      h("h1.word", verdict.word),
     ),
     h(
       "div.body",
-      section(t(rank ? "whyHot" : "howItStands"), why(standing)),
-      section(t("windows"), windows(standing, status.window_hours / 24)),
+      section(t(verdict.rank ? "whyHot" : "whyNot"), why(verdict, standing, topics)),
+      volumeSection(coverage),
+      standing && windows(standing, status.window_hours / 24),
       examples.length > 0 && section(t("examples"), quotes(examples)),
     ),
     h(
       "div.side",
-      points.length > 0 && section(t("ranks"), rankChart(points, standing.at, spacingOf(hours))),
-      topics.length > 0 && section(t("itsTopics"), topicList(topics)),
+      points.length > 0 && section(t("ranks"), rankChart(points, verdict.at, spacingOf(hours))),
+      topicsSection(topics, coverage),
+      sourcesSection(coverage),
     ),
+    articlesSection(page, [subject]),
   );
-  return { title: term.term, content };
+  return { title: verdict.word, content };
 }
 
-const why = ({ term, rank }) => [
-  h("p.verdict", t("verdict", number(term.articles), number(term.expected))),
-  barChart(
-    [
-      [t("actual"), term.articles],
-      [t("expected"), term.expected],
-    ],
-    0,
-  ),
-  rank &&
-    figures([
-      ["timeFactor", term.time_factor, "timeFactorHint"],
-      ["attentionFactor", term.attention_factor, "attentionFactorHint"],
-      ["score", term.score, "scoreHint"],
-    ]),
-];
+function why(verdict, standing, topics) {
+  const { rank, reason, articles, expected, estimated, from_archive, topic_id } = verdict;
+  const topic = reason !== "absent" && topics.find(({ id }) => id === topic_id);
+  const compared = articles > 0 && expected != null;
+  const rows = [
+    [t("actual"), articles],
+    [t("expected"), expected, estimated && t("estimate")],
+  ];
+  return [
+    h(
+      "p.verdict",
+      reasonText(verdict),
+      articles > 0 && t(from_archive ? "inLeads" : "inArticles", number(articles)),
+      compared && t("expectation", approximately(expected, estimated)),
+    ),
+    topic && h("p.pointer", t("inTopic"), h("a", { href: topicLink(topic.id) }, topic.label)),
+    compared && barChart(rows, 0),
+    rank &&
+      figures([
+        ["timeFactor", standing.term.time_factor, "timeFactorHint"],
+        ["attentionFactor", standing.term.attention_factor, "attentionFactorHint"],
+        ["score", standing.term.score, "scoreHint"],
+      ]),
+  ];
+}
 
 function windows({ term, window_sizes }, days) {
   const rows = term.counts.map((count, index) => {
@@ -64,5 +92,10 @@ function windows({ term, window_sizes }, days) {
     const label = back ? t("daysBefore", back * days, (back + 1) * days) : t("lastDays", days);
     return [label, count, size > 0 && t("shareOf", number(size), number((100 * count) / size))];
   });
-  return barChart(rows, rows.length - 1);
+  const shown = (count) => approximately(count, term.estimated);
+  return section(
+    t("windows"),
+    barChart(rows, rows.length - 1, shown),
+    term.estimated && t("estimates"),
+  );
 }

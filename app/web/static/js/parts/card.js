@@ -1,17 +1,17 @@
 // A topic on the front page.
 
 import { h, outside } from "../dom.js";
-import { moment, number, total } from "../format.js";
+import { number, total } from "../format.js";
 import { topicLink } from "../route.js";
 import { t } from "../words.js";
 import { sparkline } from "./charts.js";
-import { chips, facts, quotes, stageOf, wordLink } from "./common.js";
+import { badge, chips, facts, quotes, sourceCount } from "./common.js";
+import { shortOutline } from "./outline.js";
 
 const CHIP_EMS = 16;
 
-/** `listed` are the hot terms. */
-export function card(topic, index, listed) {
-  const sources = Object.keys(topic.sources).length;
+export function card(topic, index, outline) {
+  const sources = sourceCount(topic);
   const sentences = topic.summary.filter(({ text }) => text !== topic.label);
   // The leading card also tells the latest; the others link to it.
   const shown = index
@@ -19,24 +19,24 @@ export function card(topic, index, listed) {
     : [...new Set([...sentences.slice(0, 1), ...sentences.slice(-2)])];
   return h(
     "article.card",
+    { "data-key": topic.id },
     h(
       "header",
       h("span.rank", index + 1),
-      stageOf(topic),
+      badge(topic.stage),
       facts(
-        t("articles", number(topic.article_count)),
+        outline.articles > topic.article_count
+          ? t("articlesOfAll", number(topic.article_count), number(outline.articles))
+          : t("articles", number(topic.article_count)),
         sources && t("sources", sources),
         topic.participants && t("participants", number(topic.participants)),
       ),
     ),
     h("h3", h("a.stop", { href: topicLink(topic.id) }, topic.label)),
     h("div.gist", quotes(shown), otherSources(topic.summary, shown)),
-    h(
-      "div.trend",
-      sparkline(topic.timeline.counts, topic.stage),
-      h("small", t("listedAt", moment(topic.entered_at))),
-    ),
-    chips(index ? fitting(topic.terms) : topic.terms, wordLink(listed)),
+    shortOutline(outline, topic.timeline),
+    h("div.trend", sparkline(topic.timeline.counts, topic.stage)),
+    chips(index ? fitting(topic.terms) : topic.terms),
   );
 }
 

@@ -18,7 +18,7 @@ const plot = (tag, width, label, ...shapes) =>
   );
 
 /** Counts as a smoothed line, in the colour of a stage. */
-export function sparkline(counts, stage = "growth", hours = SPARK_HOURS) {
+export function sparkline(counts, stage = "growth", hours = SPARK_HOURS, label = t("perHour")) {
   const recent = [...Array(hours).fill(0), ...counts].slice(-hours);
   const smooth = recent.map((_, hour) => {
     const near = KERNEL.map((weight, k) => [weight, recent[hour + k - 3]]).filter(
@@ -33,31 +33,40 @@ export function sparkline(counts, stage = "growth", hours = SPARK_HOURS) {
   return plot(
     `svg.sparkline.${stage}`,
     hours - 1,
-    t("perHour"),
+    label,
     svg("polygon", { points: `0,1 ${line} ${hours - 1},1` }),
     svg("polyline", { points: line }),
   );
 }
 
-/** Articles over time, in colour since the topic entered the hot list. Long lives get wider bars. */
-export function timelineChart({ timeline: { start, counts }, entered_at, left_at }) {
-  const hours = [1, 2, 3, 6, 12].find((size) => counts.length / size <= MOST_BARS) ?? 24;
-  const [from, width] = [wall(start), hours * HOUR];
-  const sums = inGroups(counts, hours).map(total);
+/** Articles over time, in colour during any `spells` on the hot list. Long lives get wider bars. */
+export function timelineChart({ start, counts }, spells) {
+  const hours =
+    [1, 2, 3, 6, 12].find((size) => counts.length / size <= MOST_BARS) ??
+    24 * Math.max(1, Math.round(counts.length / 24 / MOST_BARS));
+  // Bars begin at round hours, and those of a day at midnight.
+  const lead = (Math.floor(wall(start) / HOUR) % 24) % hours;
+  const [from, width] = [wall(start) - lead * HOUR, hours * HOUR];
+  const sums = inGroups([...Array(lead).fill(0), ...counts], hours).map(total);
   const [top, places] = [Math.max(...sums, 1), Math.max(sums.length, 24)];
   const bars = sums.map((sum, index) => {
     const time = from + index * width;
-    const listed = time + width >= wall(entered_at) && !(left_at && time >= wall(left_at));
+    const listed =
+      spells?.some(
+        ({ entered_at, left_at }) =>
+          time + width >= wall(entered_at) && !(left_at && time >= wall(left_at)),
+      ) ?? true;
     return svg(
       listed ? "rect.listed" : "rect",
       { x: index + 0.14, width: 0.72, y: 1 - sum / top, height: sum / top },
       svg("title", `${day(time)} ${clock(time)} · ${t("articles", sum)}`),
     );
   });
-  const label = t(hours > 1 ? "perHours" : "perHour", hours);
+  const label =
+    hours >= 24 ? t("perDays", hours / 24) : t(hours > 1 ? "perHours" : "perHour", hours);
   return [
     chart(plot("svg", places, label, bars), [number(top), "0"], from, from + places * width),
-    h("p.caption", label),
+    h("p.caption", label, spells && t("redWhileListed")),
   ];
 }
 
@@ -82,7 +91,7 @@ export function rankChart(allPoints, at, spacing) {
 }
 
 /** Rows of `[label, value, note]` as bars. The one at `strong` is in colour. */
-export function barChart(rows, strong) {
+export function barChart(rows, strong, shown = number) {
   const top = Math.max(...rows.map(([, value]) => value)) || 1;
   return h(
     "dl.bars",
@@ -93,7 +102,7 @@ export function barChart(rows, strong) {
         h(
           "dd",
           h("i", { style: { "--share": value / top } }),
-          h("b", number(value)),
+          h("b", shown(value)),
           note && h("small", note),
         ),
       ),

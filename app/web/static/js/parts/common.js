@@ -2,7 +2,7 @@
 
 import { h, outside } from "../dom.js";
 import { moment, number } from "../format.js";
-import { link, termLink, topicLink } from "../route.js";
+import { termLink, topicLink } from "../route.js";
 import { t } from "../words.js";
 
 /** A page that has only a message. */
@@ -18,21 +18,26 @@ export const blank = (title, ...rest) => ({
 export const heading = (title, note) =>
   h("header.heading", h("h2", title), note && h("span", note));
 
-export const section = (title, content, note) => h("section", heading(title, note), content);
+export const section = (title, content, note) =>
+  h("section", { "data-key": title }, heading(title, note), content);
+
+/** A section with pages. Its `id` is the parameter that holds the offset. */
+export const listSection = (id, title, content, note) =>
+  h("section", { id }, heading(title, note), content);
 
 export const badge = (name) => h(`span.badge.${name}`, t(name));
 
-export const stageOf = (topic) => badge(topic.period.end ? "ended" : topic.stage);
+/** Old history names only the first twenty sources. */
+export function sourceCount({ source_count, sources }) {
+  const named = Object.keys(sources).length;
+  return source_count ?? (named < 20 ? named : `${named}+`);
+}
 
 export const chips = (terms, href = termLink) =>
   h(
     "p.chips",
     terms.map((term) => h("a", { href: href(term) }, term)),
   );
-
-/** Links to a word's page if it is on the hot list, and otherwise to a search for it. */
-export const wordLink = (listed) => (word) =>
-  listed.includes(word) ? termLink(word) : link({ page: "search", subject: word });
 
 export const facts = (...items) =>
   h(
@@ -46,7 +51,12 @@ export const figures = (rows) =>
     rows
       .filter(([, value]) => value != null)
       .map(([name, value, hint]) =>
-        h("div", h("dt", t(name)), h("dd", number(value)), hint && h("dd.hint", t(hint))),
+        h(
+          "div",
+          h("dt", t(name)),
+          h("dd", typeof value === "string" ? value : number(value)),
+          hint && h("dd.hint", t(hint)),
+        ),
       ),
   );
 
@@ -57,28 +67,41 @@ export const quotes = (sentences) =>
     sentences.map(({ text, url, source, published_at }) =>
       h(
         "li",
+        { "data-key": text },
         outside(url, text),
         h("cite", [source, published_at && moment(published_at)].filter(Boolean).join(" · ")),
       ),
     ),
   );
 
-export const topicList = (briefs) =>
-  h(
-    "ul.rows",
-    briefs.map(({ id, at, label, article_count, rank }) =>
-      h(
-        "li",
-        h("a.stop", { href: topicLink(id, at) }, label),
-        facts(moment(at), t("articles", number(article_count)), t("place", rank)),
-      ),
-    ),
-  );
+const TOPICS_SHOWN = 8;
 
-export const alertLink = (alert) =>
-  alert.topic_id
-    ? topicLink(alert.topic_id, alert.at)
-    : link({ page: "search", subject: alert.terms[0] ?? alert.label });
+/** `counts` are how many articles of each event hold the word that the page is about. */
+export function topicList(briefs, { counts = {} } = {}) {
+  const list = (some) =>
+    h(
+      "ul.rows",
+      some.map(({ id, at, label, rank }) =>
+        h(
+          "li",
+          { "data-key": id },
+          h("a.stop", { href: topicLink(id) }, label),
+          facts(
+            rank ? t("hottestAt", moment(at), rank) : moment(at),
+            counts[id] && t("mentions", number(counts[id])),
+          ),
+        ),
+      ),
+    );
+  const others = briefs.slice(TOPICS_SHOWN);
+  return [
+    list(briefs.slice(0, TOPICS_SHOWN)),
+    others.length > 0 && h("details.more", h("summary", t("more", others.length)), list(others)),
+  ];
+}
+
+export const alertLink = ({ topic_id, terms, label, at }) =>
+  topic_id ? topicLink(topic_id, at) : termLink(terms[0] ?? label, at);
 
 export const alertList = (alerts) =>
   h(
@@ -86,6 +109,7 @@ export const alertList = (alerts) =>
     alerts.map((alert) =>
       h(
         "li",
+        { "data-key": alert.id },
         facts(badge(alert.kind), moment(alert.at)),
         h("a", { href: alertLink(alert) }, alert.label),
       ),

@@ -68,11 +68,17 @@ export function drawFrame() {
   if (focused) document.getElementById(focused)?.focus();
 }
 
+// The tabs keep a time that the reader chose on one of them, but not that of an alert or a link.
+let chosenTime = null;
+
+export const tabLink = (page) => link({ page, at: chosenTime });
+
 export function markPage(route) {
+  if (!route.at || PAGES.some(({ page }) => page === route.page)) chosenTime = route.at ?? null;
   const nav = document.querySelector("#masthead nav");
   PAGES.forEach(({ page, name }, index) => {
     const tab = nav.children[index] ?? nav.appendChild(h("a", t(name)));
-    tab.href = link({ page });
+    tab.href = tabLink(page);
     tab.ariaCurrent = page === route.page ? "page" : null;
   });
   const box = document.querySelector("#search");
@@ -82,5 +88,5 @@ export function markPage(route) {
 function search(event) {
   event.preventDefault();
   const subject = document.querySelector("#search").value.trim();
-  if (subject) location.assign(link({ page: "search", subject }));
+  if (subject) location.assign(link({ page: "search", subject, at: null }));
 }

@@ -1,0 +1,73 @@
+"""The alerts of the history, and the watchlists that they name."""
+
+from collections import defaultdict
+
+from msgspec.structs import replace
+
+from hotvent.analysis.snapshots import Alert, Sentence
+from hotvent.streams.history.articles import articles_of, integers
+from hotvent.streams.history.database import digest
+from hotvent.streams.history.reader import LATEST, History
+
+
+def find_alerts(
+    history: History,
+    time: int = LATEST,
+    limit: int = 50,
+    *,
+    before: str | None = None,
+    kind: str | None = None,
+    watchlist: str | None = None,
+    topic_id: str | None = None,
+) -> list[Alert]:
+    """Return the alerts up to a time that pass every filter that is given, newest first.
+
+    `before` is the id of the last alert on the page before.
+    """
+    conditions = {
+        "time <= ?": time,
+        "(time, rowid) < (SELECT time, rowid FROM alerts WHERE id = ?)": before,
+        "kind = ?": kind,
+        "? IN (SELECT value FROM json_each(watchlists))": watchlist,
+        "topic_id = ?": topic_id,
+    }
+    given = {test: value for test, value in conditions.items() if value is not None}
+    alerts = history.alerts_from(
+        f"SELECT alert FROM alerts WHERE {' AND '.join(given)} "
+        "ORDER BY time DESC, rowid DESC LIMIT ?",
+        *given.values(),
+        limit,
+    )
+    return [_with_its_article(history, alert) for alert in alerts]
+
+
+def alerted_watchlists(history: History) -> dict[str, list[str]]:
+    """Return the words that have alerted, by watchlist. A replay's lists are known only so."""
+    words = defaultdict[str, dict[str, None]](dict)
+    for alert in history.alerts_from("SELECT alert FROM alerts WHERE watchlists != '[]'"):
+        for name in alert.watchlists:
+            words[name] |= dict.fromkeys(alert.terms if alert.kind == "watch" else ())
+    return {name: list(found) for name, found in words.items()}
+
+
+def _with_its_article(history: History, alert: Alert) -> Alert:
+    """Put the article of an alert's headline before its links, unless it is among them."""
+    text = alert.label.removesuffix("…")
+    if not alert.topic_id or any(text in link.text for link in alert.links):
+        return alert
+    keys = integers(
+        history,
+        "SELECT key AS number FROM texts JOIN articles ON id = holder WHERE text = :text",
+        text=digest(alert.label),
+    )
+    links = [
+        Sentence(
+            id=one.id,
+            text=alert.label,
+            source=one.source,
+            published_at=one.published_at,
+            url=one.url,
+        )
+        for one in articles_of(history, keys.tolist())
+    ]
+    return replace(alert, links=[*links, *alert.links])

@@ -1,0 +1,71 @@
+"""Divides a log of assignments and withdrawals among its ticks. Its entries name no tick."""
+
+from collections.abc import Callable, Iterator
+from datetime import datetime
+
+from msgspec.structs import replace
+
+from hotvent.analysis.records import Tombstone
+from hotvent.analysis.snapshots import Assignment, Tick
+
+Entry = Assignment | Tombstone
+
+
+class AssignmentLog:
+    """An article that was published within a tick belongs to it, with all before it in the log.
+
+    The entries after the last such one change older articles. They belong to the tick until one
+    disagrees with its topics.
+    """
+
+    def __init__(self) -> None:
+        self._waiting: list[Entry] = []
+        self._previous: datetime | None = None
+
+    def fill(self, tick: Tick, log: Iterator[Entry], is_last: bool = False) -> Tick:
+        """Return the next tick with its entries. The last tick takes all that are left."""
+        entries = self._waiting
+        if is_last:
+            entries += log
+        while not (entries and _is_from(tick.at, entries[-1])) and (entry := next(log, None)):
+            entries.append(entry)
+        count = len(entries) if is_last else self._count(tick, entries)
+        own, self._waiting, self._previous = entries[:count], entries[count:], tick.at
+        return replace(
+            tick,
+            assignments=[entry for entry in own if isinstance(entry, Assignment)],
+            withdrawals=[entry for entry in own if isinstance(entry, Tombstone)],
+        )
+
+    def _count(self, tick: Tick, entries: list[Entry]) -> int:
+        due = [entry for entry in entries if not _is_from(tick.at, entry)]
+        if not self._previous:
+            return len(due)
+        count = max((n for n, one in enumerate(due, 1) if _is_from(self._previous, one)), default=0)
+        seen, agrees = {entry.id for entry in due[:count]}, _agreement(tick)
+        for entry in due[count:]:
+            if entry.id in seen or not agrees(entry):  # a tick tells of an article once
+                break
+            seen.add(entry.id)
+            count += 1
+        return count
+
+
+def _is_from(at: datetime, entry: Entry) -> bool:
+    """A tombstone's date says little: it may be a bare day, or the time at which it was sent."""
+    return isinstance(entry, Assignment) and entry.published_at >= at
+
+
+def _agreement(tick: Tick) -> Callable[[Entry], bool]:
+    topics = tick.topics.topics
+    topic_of = {article_id: topic.id for topic in topics for article_id in topic.article_ids}
+    named_in_part = {topic.id for topic in topics if topic.article_count > len(topic.article_ids)}
+
+    def agrees(entry: Entry) -> bool:
+        if isinstance(entry, Tombstone):
+            return entry.id not in topic_of
+        if entry.id in topic_of:
+            return entry.topic_id == topic_of[entry.id]
+        return entry.topic_id is None or entry.topic_id in named_in_part
+
+    return agrees

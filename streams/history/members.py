@@ -1,0 +1,109 @@
+"""The articles of a topic's whole life, and how they spread."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from hotvent.streams.history.answers import Account, Arrival, Articles, Spread
+from hotvent.streams.history.articles import IN_FORCE, Times, articles_of, integers, page_of
+from hotvent.streams.history.database import as_json
+from hotvent.streams.history.reader import History
+from hotvent.streams.history.tables import KEY_BITS
+
+_MOST_SOURCES, _MOST_POSTS = 200, 10
+
+_MEMBERS = f"""
+WITH RECURSIVE family (id) AS (
+    SELECT :topic
+    UNION SELECT merges.id FROM merges JOIN family ON successor = family.id WHERE time <= :time)
+SELECT key FROM memberships
+WHERE topic_id IN family AND {IN_FORCE} AND key < :before << {KEY_BITS}
+"""
+# The index holds these columns without the texts, so that few pages are read.
+_FIGURES = f"({_MEMBERS}) CROSS JOIN articles INDEXED BY article_figures USING (key)"
+_KEYS_OF_IDS = "SELECT key FROM articles WHERE id IN (SELECT value FROM json_each(:ids))"
+
+
+class _Source(Struct):
+    name: str
+    articles: int
+    first_key: int
+    sources: int
+
+
+class Members:
+    """The articles that were in a topic at a time, or in one that it had taken over by then.
+
+    A topic that was itself taken over has those that it had just before.
+    """
+
+    def __init__(self, history: History, topic_id: str, time: int) -> None:
+        time = history.in_force(time) or time
+        merged = history.value("SELECT time FROM merges WHERE id = ?", topic_id)
+        self._history, self._time = history, min(time, merged - 1) if merged else time
+        self._parameters = {"topic": topic_id, "time": self._time, "before": time}
+
+    def times(self) -> Times:
+        """Return when each was published."""
+        query = f"SELECT key >> {KEY_BITS} AS number FROM ({_MEMBERS})"
+        return integers(self._history, query, **self._parameters)
+
+    def page(
+        self,
+        offset: int = 0,
+        limit: int = 50,
+        source: str | None = None,
+        author: str | None = None,
+        ids: Sequence[str] | None = None,
+    ) -> Articles:
+        """Return those that pass every filter that is given, oldest first."""
+        conditions = {
+            "source = :source": source,
+            "author = :author": author,
+            f"key IN ({_KEYS_OF_IDS})": ids,
+        }
+        where = " AND ".join(test for test, value in conditions.items() if value is not None)
+        rows = f"{_FIGURES} WHERE {where}" if where else f"({_MEMBERS})"
+        query = f"SELECT key AS number FROM {rows}"
+        filters = {"source": source, "author": author, "ids": as_json(ids)}
+        keys = integers(self._history, query, **self._parameters, **filters)
+        keys.sort()
+        shown = keys[offset : offset + limit].tolist()
+        return page_of(self._history, shown, len(keys), offset, self._time)
+
+    def spread(self, archived: bool) -> Spread:
+        """`archived` tells whether the archive reaches back to the topic's start."""
+        history, time = self._history, self._time
+        sources = history.rows(
+            _Source,
+            f"SELECT source, count(*), min(key), count(*) OVER () FROM {_FIGURES} "
+            f"WHERE source != '' GROUP BY source ORDER BY 3 LIMIT {_MOST_SOURCES}",
+            **self._parameters,
+        )
+        firsts = articles_of(history, [source.first_key for source in sources], time)
+        posts = integers(
+            history,
+            f"SELECT key AS number FROM {_FIGURES} WHERE participants > 0 "
+            f"ORDER BY participants DESC, key LIMIT {_MOST_POSTS}",
+            **self._parameters,
+        )
+        accounts = history.rows(
+            Account,
+            "SELECT leading.author, most, posts, total, published_at FROM ("
+            "  SELECT author, max(followers) AS most, count(*) AS posts, min(key) AS key,"
+            f"   cast(total(participants) AS INT) AS total FROM {_FIGURES} WHERE author != ''"
+            "  GROUP BY author HAVING most OR total"
+            f" ORDER BY total DESC, most DESC LIMIT {_MOST_POSTS}"
+            ") AS leading JOIN articles USING (key) ORDER BY total DESC, most DESC, key",
+            **self._parameters,
+        )
+        return Spread(
+            first=next(iter(self.page(limit=1).articles), None) if archived else None,
+            source_count=sources[0].sources if sources else 0,
+            sources=[
+                Arrival(source.name, source.articles, first)
+                for source, first in zip(sources, firsts, strict=True)
+            ],
+            posts=articles_of(history, posts.tolist(), time),
+            accounts=accounts,
+        )
