@@ -83,7 +83,8 @@ class Events:
             if not (time := self._history.after(position)):
                 raise ConnectionResetError("the history is being rebuilt")
             tick = self._history.tick(time, since=position)
-        return time, b"id: %d\nevent: tick\ndata: %b\n\n" % (time, msgspec.json.encode(tick))
+        data = {"terms": tick.terms, "topics": tick.topics, "alerts": tick.alerts}
+        return time, b"id: %d\nevent: tick\ndata: %b\n\n" % (time, msgspec.json.encode(data))
 
 
 def _hang_up(request: web.Request) -> None:

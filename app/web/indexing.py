@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
-from hotvent.streams.history.database import open_for_reading
+from hotvent.streams.history.database import open_for_indexing
 from hotvent.streams.history.index import update_index
 
 _SETTLE_SECONDS = 0.1
@@ -15,7 +15,7 @@ class Indexer:
     """Its methods, but for `close`, belong to the server's event loop."""
 
     def __init__(self, folder: Path) -> None:
-        self._database = open_for_reading(folder)
+        self._database = open_for_indexing(folder)
         self._thread = ThreadPoolExecutor(1, "index")
         self._wanted, self._idle = asyncio.Event(), asyncio.Event()
         self._is_ready = False

@@ -54,8 +54,8 @@ def openapi() -> Json:
 
 def _other_paths() -> Json:
     events = (
-        "Events named `tick`, whose data is a Tick: the present one first, or else those after "
-        "the `Last-Event-ID` header or `after`."
+        "Events named `tick`, whose data is a Tick's `terms`, `topics` and `alerts`: the present "
+        "one first, or else those after the `Last-Event-ID` header or `after`."
     )
     others: list[tuple[str, str, str, type[Query]]] = [
         ("/api/events", events, "text/event-stream", Resume),

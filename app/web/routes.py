@@ -107,7 +107,7 @@ def _probe(**checks: bool) -> web.Response:
 
 
 def _parse(request: web.Request, kind: type[Q]) -> Q:
-    values = {**request.query, **request.match_info}
+    values = {name: value for name, value in request.query.items() if value} | request.match_info
     for name in values.keys() & {"at", "after"}:
         values[name] = _full_time(values[name])
     try:

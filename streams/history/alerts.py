@@ -2,12 +2,23 @@
 
 from collections import defaultdict
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from hotvent.analysis.snapshots import Alert, Sentence
 from hotvent.streams.history.articles import articles_of, integers
-from hotvent.streams.history.database import digest
+from hotvent.streams.history.database import as_json, digest
 from hotvent.streams.history.reader import LATEST, History
+
+
+class _Watched(Struct):
+    watchlist: str
+    word: str | None
+
+
+def filter_columns(alert: Alert) -> tuple[str, str, str]:
+    """Return the `kind`, `watchlists` and `terms` that are stored beside an alert."""
+    return alert.kind, as_json(alert.watchlists), as_json(alert.terms)
 
 
 def find_alerts(
@@ -43,11 +54,15 @@ def find_alerts(
 
 def alerted_watchlists(history: History) -> dict[str, list[str]]:
     """Return the words that have alerted, by watchlist. A replay's lists are known only so."""
-    words = defaultdict[str, dict[str, None]](dict)
-    for alert in history.alerts_from("SELECT alert FROM alerts WHERE watchlists != '[]'"):
-        for name in alert.watchlists:
-            words[name] |= dict.fromkeys(alert.terms if alert.kind == "watch" else ())
-    return {name: list(found) for name, found in words.items()}
+    pairs = history.rows(
+        _Watched,
+        "SELECT DISTINCT list.value, word.value FROM alerts JOIN json_each(watchlists) AS list "
+        "LEFT JOIN json_each(terms) AS word ON kind = 'watch' WHERE watchlists != '[]'",
+    )
+    words = defaultdict[str, list[str]](list)
+    for pair in pairs:
+        words[pair.watchlist] += [pair.word] if pair.word else []
+    return words
 
 
 def _with_its_article(history: History, alert: Alert) -> Alert:

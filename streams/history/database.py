@@ -53,6 +53,17 @@ def open_for_reading(folder: Path) -> sqlite3.Connection:
     return _with_index(sqlite3.connect(folder / _HISTORY, check_same_thread=False), folder)
 
 
+def open_for_indexing(folder: Path) -> sqlite3.Connection:
+    """Open the index, with the history attached.
+
+    The other way round, `json_each` would hold a read lock on the history while the index is
+    written, and the history's write-ahead log could not be emptied during a long backlog.
+    """
+    database = sqlite3.connect(folder / _INDEX, check_same_thread=False)
+    database.execute("ATTACH ? AS history", [str(folder / _HISTORY)])
+    return database
+
+
 def pack(value: object) -> bytes:
     return isal_zlib.compress(msgspec.json.encode(value), 1)
 

@@ -4,7 +4,8 @@ import sqlite3
 from collections import defaultdict
 
 from hotvent.analysis.snapshots import Alert, Topic
-from hotvent.streams.history.database import as_json, unpack
+from hotvent.streams.history.alerts import filter_columns
+from hotvent.streams.history.database import unpack
 from hotvent.streams.history.phrases import Phrase, add_phrases, phrases_in, words_in
 from hotvent.streams.history.reader import History
 from hotvent.streams.history.spells import add_spells
@@ -32,8 +33,8 @@ def _fill_columns(database: sqlite3.Connection) -> None:
         database.execute("UPDATE endings SET id = ? WHERE rowid = ?", (topic.id, row))
     for (content,) in database.execute("SELECT alert FROM alerts").fetchall():
         alert = unpack(content, Alert)
-        query = "UPDATE alerts SET kind = ?, watchlists = ? WHERE id = ?"
-        database.execute(query, (alert.kind, as_json(alert.watchlists), alert.id))
+        query = "UPDATE alerts SET kind = ?, watchlists = ?, terms = ? WHERE id = ?"
+        database.execute(query, (*filter_columns(alert), alert.id))
 
 
 def _read_ticks_again(database: sqlite3.Connection, withdrawals: Withdrawals) -> None:

@@ -34,13 +34,14 @@ CREATE TABLE progress (name TEXT PRIMARY KEY, content BLOB);
 CREATE TABLE receipts (time INT, digest INT, PRIMARY KEY (time, digest)) WITHOUT ROWID;
 """
 
-# `words` are in the form of `words.normalized`, and `watchlists` is a JSON array.
+# `words` are in the form of `words.normalized`, and `watchlists` and `terms` are JSON arrays.
 _TOPICS = """
 ALTER TABLE term_points ADD words TEXT;
 ALTER TABLE endings ADD id TEXT;
 CREATE INDEX endings_by_topic ON endings (id, time);
 ALTER TABLE alerts ADD kind TEXT;
 ALTER TABLE alerts ADD watchlists TEXT;
+ALTER TABLE alerts ADD terms TEXT;
 CREATE INDEX alerts_by_topic ON alerts (topic_id, time);
 CREATE TABLE phrases (id TEXT REFERENCES topics ON DELETE CASCADE, naming INT, words TEXT,
     text INT, PRIMARY KEY (id, naming, words)) WITHOUT ROWID;

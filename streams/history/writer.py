@@ -7,8 +7,9 @@ from datetime import timedelta
 from hotvent.analysis.snapshots import Tick, Topic
 from hotvent.config.settings import Settings
 from hotvent.config.values import DAY, HOUR
+from hotvent.streams.history.alerts import filter_columns
 from hotvent.streams.history.archive import Archive
-from hotvent.streams.history.database import as_json, folded, pack
+from hotvent.streams.history.database import folded, pack
 from hotvent.streams.history.index import check_index, forget_indexed
 from hotvent.streams.history.migration import finish_migration
 from hotvent.streams.history.phrases import Phrase, add_phrases, phrases_in, words_in
@@ -61,15 +62,8 @@ class HistoryWriter:
         for alert in tick.alerts:
             self._withdrawals.trace_alert(time, alert)
             self.database.execute(
-                "INSERT OR IGNORE INTO alerts VALUES (?, ?, ?, ?, ?, ?)",
-                (
-                    alert.id,
-                    time,
-                    alert.topic_id,
-                    pack(alert),
-                    alert.kind,
-                    as_json(alert.watchlists),
-                ),
+                "INSERT OR IGNORE INTO alerts VALUES (?, ?, ?, ?, ?, ?, ?)",
+                (alert.id, time, alert.topic_id, pack(alert), *filter_columns(alert)),
             )
 
     def progress(self) -> StoredParts:

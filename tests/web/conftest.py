@@ -13,7 +13,9 @@ from hotvent.pipeline import play
 from hotvent.streams.files.reading import read_stream
 from hotvent.web.server import serving
 from tests.services import *  # noqa: F403
-from tests.web.made import eventually, request
+from tests.web import story
+from tests.web.browsing import browser, visit  # noqa: F401
+from tests.web.made import eventually, indexed, publish, request
 
 
 @pytest.fixture
@@ -39,6 +41,14 @@ def server(serve):
 @pytest.fixture
 def client(server):
     return Client(server.url)
+
+
+@pytest.fixture
+def story_server(serve):
+    server = serve(alerts__watchlists=story.WATCHLISTS)
+    publish(server, *story.TICKS)
+    indexed(server)
+    return server
 
 
 @pytest.fixture(scope="session")

@@ -5,9 +5,13 @@ from datetime import UTC, datetime, timedelta, timezone
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
+from msgspec.structs import replace
+
+from hotvent.analysis.records import Tombstone
 from hotvent.analysis.snapshots import (
     Alert,
     Aspect,
+    Assignment,
     HotTerm,
     HotTerms,
     HotTopics,
@@ -17,6 +21,7 @@ from hotvent.analysis.snapshots import (
     Timeline,
     Topic,
 )
+from hotvent.client import Client
 
 START = datetime(2026, 3, 2, tzinfo=timezone(timedelta(hours=8)))
 
@@ -73,6 +78,47 @@ def tick(when, *names, ended=(), alerts=(), history_hours=288, **topic_fields):
     )
 
 
+def listing(when, *topics, ended=(), alerts=(), articles=(), withdrawn=()):
+    """A tick of topics that were made apart."""
+    return Tick(
+        tick(when, *(one.terms[0] for one in topics)).terms,
+        HotTopics(at=when, topics=list(topics), ended=list(ended)),
+        list(alerts),
+        list(articles),
+        [Tombstone(article_id, when) for article_id in withdrawn],
+    )
+
+
+def article(article_id, when, title, topic=None, **fields):
+    usual = {"lead": "", "source": "港湾日报", "author": None, "participants": None}
+    return Assignment(
+        id=article_id,
+        title=title,
+        url=f"https://example.org/{article_id}",
+        published_at=when,
+        topic_id=topic and f"id-{topic}",
+        **usual | fields,
+    )
+
+
+def topic_of(name, articles, entered_at, heat=5.0, **fields):
+    """Its label is the first headline, and its summary has them all."""
+    described = {
+        "label": articles[0].title,
+        "article_count": len(articles),
+        "article_ids": [one.id for one in articles],
+        "entered_at": entered_at,
+        "aspects": [],
+        "summary": [Sentence(id=one.id, text=one.title, url=one.url) for one in articles],
+    }
+    return replace(topic(name, heat), **described | fields)
+
+
+def without_articles(ticks):
+    """What subscribers get."""
+    return [Tick(one.terms, one.topics, one.alerts) for one in ticks]
+
+
 def alert(when, about):
     return Alert(
         id=f"{about.id}-{when.timestamp():.0f}",
@@ -91,6 +137,13 @@ def publish(server, *ticks):
         server.history.add(one)
     server.history.commit()
     server.attend()
+
+
+def indexed(server):
+    """Return a client, once searches know all that has been published."""
+    client = Client(server.url)
+    eventually(lambda: server.attend() or not client.status().unindexed)
+    return client
 
 
 def request(url, path, **headers):

@@ -10,7 +10,7 @@ import pytest
 
 from hotvent.client import Client
 from hotvent.streams.files.writing import Outputs
-from tests.web.made import at, eventually, publish, tick
+from tests.web.made import at, eventually, publish, tick, without_articles
 
 
 @pytest.fixture
@@ -55,7 +55,7 @@ def test_serve_browses_a_replay(hotvent, tmp_path, sample_ticks):
         for one in sample_ticks:
             outputs.write(one)
     ticks = hotvent("serve", "--from", "out").ready().client.ticks(after=at())
-    assert [next(ticks) for _ in sample_ticks] == sample_ticks
+    assert [next(ticks) for _ in sample_ticks] == without_articles(sample_ticks)
     assert not (tmp_path / ".hotvent").exists()
 
 

@@ -1,54 +1,15 @@
-import shutil
 import struct
 from urllib.parse import quote, urlsplit
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from msgspec.structs import replace
+from playwright.sync_api import expect
 
-from hotvent.web.status import Failure
-from tests.web.made import at, minutes_ago, publish, tick
+from hotvent.analysis.records import Author
+from tests.web.browsing import terms
+from tests.web.made import article, at, indexed, publish, tick
 
-FLAGS = "gpu quic background-networking component-update sync"
 MARKUP = '<img src=x onerror="window.ran=1"><script>window.ran=1</script>'
 TICKS = [tick(at(1), "江豚"), tick(at(2), "大桥", "地铁"), tick(at(3), "地铁", "大桥", "山火")]
-FAILURE = Failure(name="港湾日报", kind="http", cause="HTTP 500", since=at(1), next_try=at(2))
-
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("not installed: chromium")
-    with sync_playwright() as playwright:
-        flags = [f"--disable-{name}" for name in FLAGS.split()]
-        yield playwright.chromium.launch(executable_path=chromium, args=flags)
-
-
-@pytest.fixture
-def visit(browser):
-    """Open the dashboard. No script may fail, break the content policy or ask another host."""
-    faults, contexts = [], []
-
-    def open_page(server, fragment="", **options):
-        usual = {"locale": "zh-CN", "timezone_id": "America/Chicago"}
-        contexts.append(browser.new_context(**usual | options))
-        page = contexts[-1].new_page()
-        page.set_default_timeout(60_000)
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda note: "Content Security" in note.text and faults.append(note))
-        page.on("request", lambda one: one.url.startswith(server.url) or faults.append(one.url))
-        page.goto(f"{server.url}#{fragment}")
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert not faults
-
-
-def terms(page):
-    return page.locator(".terms b")
 
 
 def test_the_hot_list_waits_then_updates_live_with_rank_changes(server, visit):
@@ -106,15 +67,22 @@ def test_the_keyboard_leads_to_terms_topics_and_search(server, visit):
     expect(page.locator(".chart rect")).to_have_count(3)
 
 
-def test_markup_and_script_links_stay_inert_on_every_page(server, visit):
+def test_markup_and_script_links_stay_inert_on_every_page(serve, visit):
+    server = serve(alerts__watchlists=[{"name": "markup", "words": [MARKUP]}])
     publish(server, tick(at(1), MARKUP, alerts=[MARKUP], url=" JavaScript:window.ran=1"))
-    publish(server, tick(at(2), MARKUP, alerts=[MARKUP], url="javascript:window.ran=1//https://a"))
+    fields = {"source": MARKUP, "lead": MARKUP, "author": Author(MARKUP, 9), "participants": 9}
+    post = replace(article("a", at(1), "标题", MARKUP, **fields), url="javascript:window.ran=1")
+    last = tick(at(2), MARKUP, alerts=[MARKUP], url="javascript:window.ran=1//https://a")
+    publish(server, replace(last, assignments=[post]))
+    indexed(server)
     page, name = visit(server, bypass_csp=True), quote(MARKUP, safe="")
     for fragment, selector in [
         ("/", ".card .quotes"),
         (f"/topic/id-{name}", ".aspects"),
         (f"/term/{name}", "h1.word"),
-        ("/search/%3Cimg", ".results"),
+        ("/watchlist/markup", "#articles"),
+        (f"/topic/id-{name}?source={name}", ".arrivals"),
+        ("/search/%3Cimg", "#articles"),
         ("/alerts", ".log"),
         ("/cloud", ".cloud"),
     ]:
@@ -122,22 +90,6 @@ def test_markup_and_script_links_stay_inert_on_every_page(server, visit):
         expect(page.locator(selector)).to_contain_text(MARKUP)
         expect(page.locator("main img, main script, main a:not([href^='#/'])")).to_have_count(0)
     assert page.evaluate("window.ran") is None
-
-
-def test_it_says_when_the_data_is_young_stale_or_out_of_reach(serve, visit):
-    server = serve()
-    server.origin.mode, server.origin.failures = "live", [FAILURE]
-    publish(server, tick(minutes_ago(180), "大桥", history_hours=5))
-    page = visit(server, locale="en-US")
-    expect(page.locator(".notice")).to_contain_text(["is stale", "warming up", "HTTP 500"])
-    server.origin.failures = []
-    publish(server, tick(minutes_ago(2), "大桥"))
-    expect(page.locator("#state")).to_have_text("Live")
-    expect(page.locator(".notice")).to_have_count(0)
-    server.stop()
-    expect(page.locator(".notice")).to_contain_text("cannot be reached")
-    publish(serve(web__port=urlsplit(server.url).port), tick(minutes_ago(1), "地铁"))
-    expect(terms(page)).to_have_text(["地铁"])
 
 
 def test_the_cloud_of_a_range_is_saved_as_a_picture(server, visit):
@@ -176,6 +128,7 @@ def test_every_page_of_the_sample_fits_a_phone(server, visit, sample_ticks):
         ("/", ".board"),
         (f"/topic/{hottest.topic_id}", ".course"),
         (f"/term/{hottest.term}", "h1.word"),
+        (f"/search/{hottest.term}", ".results"),
         ("/alerts", ".log"),
         ("/cloud", ".cloud"),
         ("/topic/%", ".blank"),

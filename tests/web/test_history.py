@@ -18,7 +18,7 @@ from hotvent.streams.history.reader import History
 from hotvent.streams.history.search import search
 from hotvent.streams.history.topics import topic_view
 from hotvent.streams.history.writer import HistoryWriter
-from tests.web.made import at, tick
+from tests.web.made import at, tick, without_articles
 
 
 @contextmanager
@@ -42,7 +42,7 @@ def stored(history):
 
 def test_ticks_come_back_as_they_were(sample_ticks):
     with history_of(sample_ticks) as history:
-        assert stored(history) == sample_ticks
+        assert stored(history) == without_articles(sample_ticks)
 
 
 @settings(max_examples=25)

@@ -16,7 +16,7 @@ from hotvent.embedded import engine
 from hotvent.embedded.files import Files
 from hotvent.web.server import serving
 from tests.alerts.receivers import Receiver
-from tests.web.made import at, eventually
+from tests.web.made import at, eventually, without_articles
 
 QUICK = ("--every", "1s", "--set", "lateness=0")
 LINES = sample.PATH.read_bytes().splitlines(keepends=True)
@@ -76,7 +76,7 @@ def test_crashes_between_commits_change_nothing(tmp_path, monkeypatch, sample_ti
             server.attend()
             ticks = all_ticks(Client(server.url))
     assert len(seen) > len(sample_ticks)
-    assert ticks == sample_ticks
+    assert ticks == without_articles(sample_ticks)
 
 
 def test_killed_and_given_a_longer_file_it_publishes_what_one_replay_does(
@@ -88,7 +88,7 @@ def test_killed_and_given_a_longer_file_it_publishes_what_one_replay_does(
     hotvent(*command).ready().stop()
     path.write_bytes(b"".join(LINES))
     last = hotvent(*command).ready()
-    assert all_ticks(last.client) == sample_ticks
+    assert all_ticks(last.client) == without_articles(sample_ticks)
     assert last.client.status().mode == "archive"
     assert sum(last.client.term("企业").standing.term.counts) > 0
     last.terminate()
@@ -146,11 +146,28 @@ def test_feeds_survive_a_kill_and_a_broken_one_is_shown(hotvent, tmp_path, site)
     (problem,) = process.client.status().problems
     assert "404" in problem
     assert "secret" not in problem
+    assert not process.client.status().no_input
     process.stop()
 
     write_feed(tmp_path / "b.json", [3])
     again = hotvent("run", f"{site}/a.json", f"{site}/b.json", *QUICK).ready()
     assert articles_reach(again, 4) == 4
+
+
+def test_failing_feeds_go_by_their_titles_and_together_mean_no_input(hotvent, tmp_path, site):
+    write_feed(tmp_path / "港湾日报.json", [1])
+    (tmp_path / "港湾日报.json").rename(tmp_path / "a.json")
+    (tmp_path / "feeds.opml").write_text(
+        f'<opml><outline text="江城晚报" xmlUrl="{site}/gone.xml"/></opml>', "utf-8"
+    )
+    command = "run", f"{site}/a.json", "feeds.opml", "--set", "feeds.interval=1s"
+    client = hotvent(*command).ready().client
+    (tmp_path / "a.json").write_text("<html>请登录</html>", "utf-8")
+    eventually(lambda: client.status().no_input)
+    own, listed = client.status().failures
+    assert (own.name, own.kind) == ("港湾日报", "unreadable")
+    assert (listed.name, listed.kind) == ("江城晚报", "http")
+    assert ago(minutes=5) < listed.since <= own.since < own.next_try
 
 
 def test_refused_items_are_shown_until_they_are_mended(hotvent, tmp_path, site):
@@ -160,6 +177,7 @@ def test_refused_items_are_shown_until_they_are_mended(hotvent, tmp_path, site):
     (problem,) = eventually(lambda: client.status().problems)
     assert problem.startswith(f"{site}/a.json: 2 of its 2 items cannot be used: ")
     assert "'刚刚' is not a date" in problem
+    assert client.status().no_input
     write_feed(tmp_path / "a.json", [1])
     eventually(lambda: not client.status().problems)
 

@@ -9,7 +9,7 @@ from hotvent import sample
 from hotvent.streams.kafka.clients import admin
 from hotvent.streams.kafka.publishing import publishing
 from hotvent.streams.kafka.topics import Topics, ensure_topics
-from tests.web.made import at, eventually, request, tick
+from tests.web.made import at, eventually, request, tick, without_articles
 
 TICKS = [tick(at(hour), f"词{hour}", alerts=[f"词{hour}"]) for hour in range(1, 7)]
 
@@ -81,7 +81,7 @@ def test_it_serves_what_a_worker_finds_with_counts_from_redis(hotvent, services_
     process = hotvent("serve", env=env).ready()
     hotvent("worker", env=env, stderr=DEVNULL)
     assert hotvent("send", sample.PATH, "--wait", env=env).wait(240) == 0
-    assert history(process, len(sample_ticks)) == sample_ticks
+    assert history(process, len(sample_ticks)) == without_articles(sample_ticks)
     path = f"/api/terms/{quote('企业')}"
     eventually(lambda: request(process.url, path).status == 200)
     assert sum(process.client.term("企业").standing.term.counts) > 0

@@ -7,7 +7,6 @@ const WORDS = {
   cloud: ["词云", "Word cloud"],
   alerts: ["预警", "Alerts"],
   search: ["搜索", "Search"],
-  searchHint: ["搜索文章、事件与热词", "Search articles and events"],
   otherLanguage: ["EN", "中文"],
   switchLanguage: ["Switch to English", "切换到中文"],
   switchTheme: ["切换深浅色", "Switch between light and dark"],
@@ -100,7 +99,11 @@ const WORDS = {
   down: ["下降 {0} 位", "Down {0}"],
   same: ["名次不变", "No change"],
   articles: ["{0} 篇", "{0} articles", "1 article"],
-  articlesOfAll: ["24 小时 {0} 篇，共 {1} 篇", "{0} articles in 24 h, {1} in all"],
+  articlesOfAll: [
+    "24 小时 {0} 篇，共 {1} 篇",
+    "{0} articles in 24 h, {1} in all",
+    "1 article in 24 h, {1} in all",
+  ],
   sources: ["{0} 个来源", "{0} sources", "1 source"],
   participants: ["{0} 人次参与", "{0} participants", "1 participant"],
   seeAlso: ["另见", "More at"],
@@ -194,9 +197,10 @@ const WORDS = {
   whyNot: ["为什么没有上榜", "Why it is not listed"],
   lastListed: ["上次在榜：{0}，第 {1} 位", "Last listed {0}, as No. {1}"],
   listedReason: ["它是热榜第 {0} 位。", "It is No. {0} on the hot list."],
-  absentReason: [
-    "24 小时内没有找到提到它的文章。",
-    "No article of these 24 hours was found to hold it.",
+  absentReason: ["24 小时内没有文章提到它。", "No article of these 24 hours mentions it."],
+  absentFromLeads: [
+    "24 小时内没有文章在标题或导语中提到它。",
+    "No headline or lead of these 24 hours mentions it.",
   ],
   usualReason: ["它没有明显多于平时。", "It has not risen clearly above its usual level."],
   named_otherwiseReason: [

@@ -68,6 +68,7 @@ function why(verdict, standing, topics) {
     [t("actual"), articles],
     [t("expected"), expected, estimated && t("estimate")],
   ];
+  const shown = (value, row) => approximately(value, estimated && row > 0);
   return [
     h(
       "p.verdict",
@@ -76,7 +77,7 @@ function why(verdict, standing, topics) {
       compared && t("expectation", approximately(expected, estimated)),
     ),
     topic && h("p.pointer", t("inTopic"), h("a", { href: topicLink(topic.id) }, topic.label)),
-    compared && barChart(rows, 0),
+    compared && barChart(rows, 0, shown),
     rank &&
       figures([
         ["timeFactor", standing.term.time_factor, "timeFactorHint"],

@@ -35,7 +35,6 @@ export const articleList = (articles, { first, words, linkTopics } = {}) =>
 
 /** The server compares more loosely, so where no word is found here the lead starts at its start. */
 function excerpt({ title, lead }, words) {
-  const placeIn = (text, word) => text.toLowerCase().indexOf(word.toLowerCase());
   if (!lead || words.some((word) => placeIn(title, word) >= 0)) return null;
   const word = words.find((one) => placeIn(lead, one) >= 0);
   if (!word) return h("p.excerpt", lead);
@@ -48,6 +47,14 @@ function excerpt({ title, lead }, words) {
     h("mark", lead.slice(start, end)),
     lead.slice(end),
   );
+}
+
+/** Where a text has a word. Latin letters match only as whole words. */
+function placeIn(text, word) {
+  const literal = word.replace(/[^\p{L}\p{N}]/gu, (mark) => `\\u{${mark.codePointAt().toString(16)}}`);
+  const before = /^[a-z]/i.test(word) ? "(?<![a-z])" : "";
+  const after = /[a-z]$/i.test(word) ? "(?![a-z])" : "";
+  return text.search(new RegExp(before + literal + after, "iu"));
 }
 
 /** Links to the pages around this one. The parameter `name` holds the offset, and is the list's id. */

@@ -102,7 +102,7 @@ export function barChart(rows, strong, shown = number) {
         h(
           "dd",
           h("i", { style: { "--share": value / top } }),
-          h("b", shown(value)),
+          h("b", shown(value, index)),
           note && h("small", note),
         ),
       ),

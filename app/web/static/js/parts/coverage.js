@@ -12,7 +12,8 @@ export const PAGE_SIZE = 30;
 export const placeBadge = ({ rank }) =>
   rank ? h("span.badge.growth", t("place", rank)) : h("span.badge", t("notListed"));
 
-export const reasonText = ({ reason, rank }) => t(`${reason}Reason`, rank);
+export const reasonText = ({ reason, rank, from_archive }) =>
+  t(reason === "absent" && from_archive ? "absentFromLeads" : `${reason}Reason`, rank);
 
 export const approximately = (value, estimated) => `${estimated ? "≈" : ""}${number(value)}`;
 

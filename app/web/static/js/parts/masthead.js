@@ -25,7 +25,7 @@ export function drawFrame() {
         id: "search",
         type: "search",
         maxlength: 100,
-        placeholder: t("searchHint"),
+        placeholder: t("search"),
         "aria-label": t("search"),
       }),
     ),
