@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hotvent.analysis.summaries.labels import label_span
 from hotvent.analysis.text.characters import fold
-from hotvent.analysis.text.sentences import sentence_spans
+from hotvent.analysis.text.sentences import has_half_a_quotation, sentence_spans
 
 _SHORTEST, _LONGEST = 12, 400
 _HEADLINE = 0.8
@@ -28,6 +28,8 @@ _OPENERS = (
     r"(?:[简簡]介|[综綜]合[报報][道導]|[摘提]要|核心提示|[导導][读讀语語]|[编編]者按)[：:，,]",
     r"[一-鿕/]{2,20}\d+月\d+日 - |[一-鿕]{2,8}——",
     r"[A-Z][A-Z .]{2,24}(?:, [\w. ]{2,20})?(?:\(\w+\))? ?(?:[—–]|--?) ",  # PARIS (Reuters) -
+    r"[A-Z][A-Z /]{3,24}(?:, [\w. ]{2,20})?: |[一-鿕]{2,8} [–-] ",
+    r"[^，。,“]{2,6}[获獲]悉[，,]|[据據][报報][道導][，,]|\d\d?、",
     r"[^\w“\"‘'「《#@$]",
 )
 _DATELINE = re.compile(f"(?:{'|'.join(_OPENERS)})*")
@@ -36,13 +38,21 @@ _DATELINE = re.compile(f"(?:{'|'.join(_OPENERS)})*")
 _BOILERPLATE = re.compile(
     r"资料[图照]|图为|供图|图片(?:来源|说明)|\([左右前后中图][^)]{0,2}\)|摄影?\)|/摄"
     r"|记者\w{2,4} ?摄。"
+    r"|本文(?:来自|来源|转载|首发|作者|由|系|为)|作者[:|]|编译[:|]|[图文][:/|]|illustration:|image:|示意图|翻摄|详全文|延伸阅读"
     r"|原标题|责任?编[辑:]|来源:|小编|点击[查进上下图]|扫描?二维码|请关注|不代表本|仅代表作者"
     r"|版权(?:所有|声明|归)|转载[请自]|未经(?:授权|许可)[^。]{0,12}转载|免责声明"
     r"|file photo|photo(?:graph)?(?::| by)|getty images|reporting by|editing by|©"
-    r"|all rights reserved|click here|subscribe (?:to|now)|sign up for|read more"
+    r"|all rights reserved|click here|subscribe (?:to|now)|sign up for|read more|read full|continue reading"
+    r"|appeared first on|pictured|has (?:more|the latest)|joins .{0,40} to discuss|watch live"
+    r"|on \w{3,9}\.? \d\d?, 20\d\d\.$"
     r"|https?:|www\.|\{|\}|</|\": "
 )
-_WHOLE = re.compile(r"[。！？.!?][”’」』\"）)]*")
+_CREDIT = re.compile(
+    r" ?\(?(?:[图摄][:/]|图[片像]来源|[^。\n]{0,30}(?:photo\b|getty|/(?:reuters|afp|ap|the \w+)\b))"
+)
+"""A picture's credit, which makes a caption of the sentence before it."""
+_WHOLE = re.compile(r"(?:[。！？!?]|(?<!\.)\.)[”’」』\"）)]*$")
+_NO_SPEAKER = re.compile(r"“[^“”]*”|「[^「」]*」|\"[^\"]*\"")
 _LEANS_ON_CONTEXT = re.compile(
     r"[他她它其该該这這那此但而并並也还還又却卻我你]|[对對][此于於][此这這]?|[随隨之然][后後而]|同[时時日]|另[外一]|不[过過]"
     r"|因此|所以|在此|[虽雖]然|[尽儘]管|[与與]此|[当當][天日晚]|上述|[“「\"]"
@@ -82,18 +92,19 @@ def article_passages(text: str, headline_length: int) -> Iterator[Passage]:
         )
     place, folded = 1.0, fold(text)
     for start, end in sentence_spans(text, headline_length):
-        if end - start > _LONGEST or not _WHOLE.search(text, max(start, end - 3), end):
+        if end - start > _LONGEST or not _WHOLE.search(text, max(start, end - 4), end):
             continue
         dateline = _DATELINE.match(text, start, end)
         start = dateline.end() if dateline else start
-        if end - start >= _SHORTEST and not _BOILERPLATE.search(folded, start, end):
-            yield Passage(start, end, place * _merit(text[start:end]))
+        sentence = text[start:end]
+        if len(sentence) < _SHORTEST or has_half_a_quotation(sentence):
+            continue
+        is_notice = _BOILERPLATE.search(folded, start, end) or _CREDIT.match(folded, end)
+        if not (is_notice or _NO_SPEAKER.fullmatch(sentence)):
+            yield Passage(start, end, place * _merit(sentence))
             place = max(place * _LATER, _AWKWARD)
 
 
 def _merit(sentence: str) -> float:
     faults = bool(_LEANS_ON_CONTEXT.match(sentence)) + (sentence[-1] in "?？!！")
-    faults += sentence.count("“") != sentence.count("”") or sentence.count("「") != sentence.count(
-        "」"
-    )
     return float(_AWKWARD**faults)

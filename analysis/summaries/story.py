@@ -2,24 +2,41 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from functools import lru_cache
-from itertools import islice
+from itertools import compress
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 import numpy as np
 
-from hotvent.analysis.arrays import Floats, Ints, Keys, Mask, bounds_of
+from hotvent.analysis.arrays import Floats, Ints, Mask, bounds_of
 from hotvent.analysis.records import TermRow
 from hotvent.analysis.snapshots import Sentence
-from hotvent.analysis.summaries.labels import best_label
-from hotvent.analysis.summaries.passages import Passage, article_passages, post_passage
-from hotvent.analysis.summaries.picking import Quotes, pick, pick_as_published
+from hotvent.analysis.summaries.consensus import Consensus
+from hotvent.analysis.summaries.excerpts import excerpts_of, head_of
+from hotvent.analysis.summaries.picking import REPEAT, Quotes, pick_as_published
+from hotvent.analysis.text.characters import fold
 from hotvent.analysis.text.keys import length_of
-from hotvent.analysis.text.lexicon import Lexicon, prior_idf
+from hotvent.analysis.text.lexicon import Lexicon
 
-_SENTENCES, _QUOTED = 3, 6
-_QUOTED_CHARACTERS, _PASSAGES = 500, 4
+_SENTENCES = 3
+_STILL_FITS = 0.85
+"""A label stays while it has this share of the best headline's score."""
+_UNNAMED = 0.85
+"""What is left to an excerpt without the story's hot term."""
+_HEADLINE = 0.75
+"""What is left to a headline in a summary, where a sentence also says when and where."""
+_HEADLINE_RESTATES, _SENTENCE_RESTATES = 0.75, 0.85
+"""An excerpt adds nothing to the label if the label has this share of its content."""
+_LAST_RESORT = 1e-3
+_LATE_OPENING = 0.2
+"""The loss of the newest article as the opening, since nothing older may follow that."""
+_ON_TOPIC, _TYPICAL = 0.5, 0.8
+"""What follows the opening needs this share of the best headline's relevance, as does its own
+headline, and this share of the median typicality. A cluster has strays, and an article asides."""
+_TRUSTED = 0.5
+_AWKWARD = 0.5
+"""The merit of a question, or of a sentence that leans on the one before."""
+_SAME_ARTICLE, _SAME_ASPECT = 0.5, 0.7
 
 
 class Coverage(NamedTuple):
@@ -39,27 +56,59 @@ class Coverage(NamedTuple):
 
 def choose_label(coverage: Coverage, label: str) -> str:
     """Return the headline that best tells a story. The present `label` stays while it fits."""
-    if label and any(label.removesuffix("…") in row.headline for row in coverage.articles):
-        return label
-    headlines = [coverage.articles[place].headline for place in _most_typical(coverage)]
-    return best_label(headlines) or headlines[0]
+    consensus = Consensus(coverage.articles, coverage.typicality, coverage.established)
+    scores = _scores(coverage, consensus, brevity=0.3)[consensus.labels]
+    labels = [consensus.texts[place] for place in consensus.labels.tolist()]
+    fitting = compress(labels, scores >= _STILL_FITS * scores.max())
+    return label if label in fitting else labels[_best(scores)]
 
 
 def choose_summary(
     coverage: Coverage, label: str, lexicon: Lexicon, zone: ZoneInfo
 ) -> list[Sentence]:
-    """Return a few sentences that tell a story, in order of time."""
-    quotes, sentences = _quotes(coverage, zone)
-    picked = pick(quotes, _count(coverage), lambda keys: (prior_idf(keys), lexicon.is_stop(keys)))
-    return [sentences[place] for place in picked]
+    """Return a few sentences in order of time: who did what, what followed, and the latest turn."""
+    consensus = Consensus(coverage.articles, coverage.typicality, coverage.established)
+    texts, articles = consensus.texts, consensus.articles
+    labelled = [texts.index(label)] if label in texts else []
+    scores = _scores(coverage, consensus, brevity=0.2)
+    scores[consensus.labels] *= _HEADLINE
+    restated = consensus.content_shared_with(labelled) / consensus.content
+    poor = restated >= np.where(consensus.is_label, _HEADLINE_RESTATES, _SENTENCE_RESTATES)
+    poor |= [text.endswith("…") for text in texts]
+    as_opening = scores * consensus.lead_share**1.5 * consensus.relevance_shared_with(labelled) ** 0.5
+    as_opening *= 1 - _LATE_OPENING * articles / len(coverage.articles)
+    # Even the label again is better than words that nobody bears out.
+    doubtful = consensus.trust < _TRUSTED * consensus.trust.max()
+    opening = _best(as_opening * _LAST_RESORT ** (poor + 2 * doubtful))
+    scores *= _on_topic(coverage, consensus) & ~poor & (articles >= articles[opening])
+    picked = _with_sequels(opening, labelled, scores, coverage, consensus)
+    return [quote(coverage.articles[articles[p]], texts[p], zone) for p in sorted(picked)]
 
 
 def choose_summary_as_published(
     coverage: Coverage, label: str, lexicon: Lexicon, zone: ZoneInfo
 ) -> list[Sentence]:
     """Return the sentences of highest weight in Lei's eq. 13, from each aspect in turn."""
-    quotes, sentences = _quotes(coverage, zone)
-    return [sentences[place] for place in pick_as_published(quotes, _count(coverage))]
+    places, tokens = dict[str, int](), []
+    for place, row in enumerate(coverage.articles):
+        head = head_of(row)
+        keys = np.frombuffer(row.tokens, "<u8")[: len(head)]
+        edges = bounds_of(length_of(keys))
+        for text in excerpts_of(row).texts:
+            if text not in places:
+                places[text], start = place, head.find(text.removesuffix("…"))
+                tokens.append(keys[slice(*edges.searchsorted([start, start + len(text)]))])
+    texts, rows = list(places), [coverage.articles[place] for place in places.values()]
+    quotes = Quotes(
+        tokens=np.concatenate(tokens),
+        bounds=bounds_of([len(keys) for keys in tokens]),
+        merits=np.ones(len(rows)),
+        votes=np.ones(len(rows)),
+        followers=np.array([row.author.followers if row.author else 0 for row in rows], float),
+        aspects=coverage.aspects[list(places.values())],
+    )
+    count = max(min(_SENTENCES, len(coverage.articles)), int(coverage.aspects.max()) + 1)
+    return [quote(rows[place], texts[place], zone) for place in pick_as_published(quotes, count)]
 
 
 def quote(row: TermRow, text: str, zone: ZoneInfo) -> Sentence:
@@ -67,41 +116,48 @@ def quote(row: TermRow, text: str, zone: ZoneInfo) -> Sentence:
     return Sentence(id=row.id, text=text, source=row.source, published_at=published_at, url=row.url)
 
 
-def _count(coverage: Coverage) -> int:
-    return max(min(_SENTENCES, len(coverage.articles)), int(coverage.aspects.max()) + 1)
+def _scores(coverage: Coverage, consensus: Consensus, brevity: float) -> Floats:
+    """Score each excerpt by how well it says what the story's headlines agree on."""
+    name = fold(coverage.name)
+    named = [1 if name in text else _UNNAMED for text in consensus.folded]
+    typicality = np.maximum(coverage.typicality, 0.01)[consensus.articles]
+    agreement = consensus.relevance * typicality**0.7 * (consensus.support + 0.1) ** 0.3
+    standing = consensus.merits * consensus.trust * named
+    scores: Floats = agreement * standing / (consensus.content + 2) ** brevity
+    return scores
 
 
-def _most_typical(coverage: Coverage) -> list[int]:
-    places: list[int] = np.argsort(-coverage.typicality, kind="stable")[:_QUOTED].tolist()
-    return places
+def _on_topic(coverage: Coverage, consensus: Consensus) -> Mask:
+    trusted, relevance = consensus.trust >= _TRUSTED, consensus.relevance_to_others
+    relevant = relevance >= _ON_TOPIC * (relevance * trusted)[consensus.labels].max()
+    median = np.sort(coverage.typicality)[(len(coverage.articles) - 1) // 2]
+    belongs = (coverage.typicality >= _TYPICAL * median) & relevant[consensus.labels]
+    on_topic: Mask = belongs[consensus.articles] & relevant
+    return on_topic & trusted & (consensus.merits > _AWKWARD)
 
 
-def _quotes(coverage: Coverage, zone: ZoneInfo) -> tuple[Quotes, list[Sentence]]:
-    articles, quoted = coverage.articles, sorted(_most_typical(coverage))
-    found = [(place, *passage) for place in quoted for passage in _passages(articles[place])]
-    places, texts, tokens, passages = zip(*found, strict=True)
-    authors = [articles[place].author for place in places]
-    quotes = Quotes(
-        tokens=np.concatenate(tokens),
-        bounds=bounds_of([len(keys) for keys in tokens]),
-        merits=np.array([passage.merit for passage in passages]),
-        votes=np.array([passage.votes for passage in passages], float),
-        followers=np.array([author.followers if author else 0 for author in authors], float),
-        aspects=coverage.aspects[list(places)],
-    )
-    return quotes, [quote(articles[p], text, zone) for p, text in zip(places, texts, strict=True)]
+def _with_sequels(
+    opening: int, labelled: list[int], scores: Floats, coverage: Coverage, consensus: Consensus
+) -> list[int]:
+    """Add the excerpts that say most that is new, the first from the newest articles."""
+    picked, articles, content = [opening], consensus.articles, consensus.content
+    aspects, is_label = coverage.aspects[articles], consensus.is_label
+    while len(picked) < _SENTENCES:
+        last = picked[-1]
+        lesser = np.minimum(content, content[last])
+        scores[consensus.content_shared_with([last]) >= REPEAT * lesser] = 0
+        # A headline and its own article's sentence say one thing.
+        scores *= np.where(articles == articles[last], _SAME_ARTICLE * ~(is_label | is_label[last]), 1)
+        scores[aspects == aspects[last]] *= _SAME_ASPECT
+        said = consensus.content_shared_with(labelled + picked) / content
+        gains = scores * (1 - said) * (said < REPEAT)
+        if not gains.any():
+            break
+        if len(picked) == 1:
+            gains *= articles >= articles[gains > 0].max() - len(coverage.articles) // 5
+        picked.append(_best(gains))
+    return picked
 
 
-@lru_cache(maxsize=512)  # a story is described again with each new article
-def _passages(row: TermRow) -> list[tuple[str, Keys, Passage]]:
-    text = f"{row.headline}\n{row.lead[:_QUOTED_CHARACTERS]}"
-    passages = (
-        list(islice(article_passages(text, len(row.headline)), _PASSAGES)) if row.lead else []
-    )
-    passages = passages or [post_passage(row.headline)]
-    tokens = np.frombuffer(row.tokens, "<u8")[: len(text)]
-    spans = bounds_of(length_of(tokens)).searchsorted([passage[:2] for passage in passages])
-    return [
-        (text[passage.start : passage.end], tokens[first:last], passage)
-        for passage, (first, last) in zip(passages, spans.tolist(), strict=True)
-    ]
+def _best(scores: Floats) -> int:
+    return int(scores.astype(np.float32).argmax())  # rounded, so that ties go to the earliest

@@ -13,14 +13,12 @@ import rjieba
 from hotvent.analysis.arrays import Ints, Keys, Mask, bounds_of, locate
 from hotvent.analysis.text.characters import LETTER, NUMBER, Codes, fold_all, kinds, to_codes
 from hotvent.analysis.text.keys import LONGEST, as_words, keys_of, span_keys
+from hotvent.analysis.text.markup import without_markup
 
-# Links and handles are not words. Each pattern starts with a literal, which makes it quick.
-_NOT_WORDS = (re.compile(r"https?:/[!-~]*"), re.compile(r"@[\w-]{1,30}"))
 # Whole lines: few enough for their words to stay in the processor's cache.
 _CHUNK = re.compile(r"(?s:.{0,3000})\n|[^\n]*\n")
 _LATIN, _LONGEST_WORD = "[0-9a-zß-ɏ]", 100
 _MOST_PHRASES = 2**16
-_BLANK = "\x1f"
 
 
 class Tokens(NamedTuple):
@@ -65,9 +63,7 @@ class Tokenizer:
         self.phrase = lru_cache(maxsize=_MOST_PHRASES)(self._phrase)
 
     def tokenize(self, texts: Sequence[str]) -> Tokens:
-        folded = fold_all(texts)
-        for pattern in _NOT_WORDS:
-            folded = pattern.sub(lambda match: _BLANK * len(match[0]), folded)
+        folded = without_markup(fold_all(texts))
         codes = to_codes(folded)
         cuts = np.zeros(len(codes) + 1, np.bool_)
         cuts[self._word_ends(folded)] = True
