@@ -54,7 +54,7 @@ def label_span(headline: str) -> tuple[int, int]:
     edges = [0, *(edge for match in _BREAK.finditer(headline) for edge in match.span())]
     stretches = zip(edges[::2], [*edges[1::2], len(headline)], strict=True)
     # Handles stay, since "@name resigns" needs its own.
-    if BLANK in (blanked := without_markup(fold(headline).replace("@", " "))):
+    if BLANK in (blanked := without_markup(headline.replace("@", " "))):
         headline = "".join(b if b == BLANK else a for a, b in zip(headline, blanked, strict=True))
     spans = (_trimmed(headline, start, end) for start, end in stretches)
     return max(spans, key=lambda span: span[1] - span[0])

@@ -42,9 +42,9 @@ _BOILERPLATE = re.compile(
     r"|原标题|责任?编[辑:]|来源:|小编|点击[查进上下图]|扫描?二维码|请关注|不代表本|仅代表作者"
     r"|版权(?:所有|声明|归)|转载[请自]|未经(?:授权|许可)[^。]{0,12}转载|免责声明"
     r"|file photo|photo(?:graph)?(?::| by)|getty images|reporting by|editing by|©"
-    r"|all rights reserved|click here|subscribe (?:to|now)|sign up for|read more|read full|continue reading"
+    r"|all rights reserved|click here|subscribe (?:to|now)|sign up for|read more"
+    r"|read full|continue reading|on \w{3,9}\.? \d\d?, 20\d\d\.$"
     r"|appeared first on|pictured|has (?:more|the latest)|joins .{0,40} to discuss|watch live"
-    r"|on \w{3,9}\.? \d\d?, 20\d\d\.$"
     r"|https?:|www\.|\{|\}|</|\": "
 )
 _CREDIT = re.compile(

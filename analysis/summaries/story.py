@@ -34,8 +34,8 @@ _ON_TOPIC, _TYPICAL = 0.5, 0.8
 """What follows the opening needs this share of the best headline's relevance, as does its own
 headline, and this share of the median typicality. A cluster has strays, and an article asides."""
 _TRUSTED = 0.5
-_AWKWARD = 0.5
-"""The merit of a question, or of a sentence that leans on the one before."""
+_AWKWARD = 0.7
+"""The merit of a headline with a fault; a sentence that leans on its context has less."""
 _SAME_ARTICLE, _SAME_ASPECT = 0.5, 0.7
 
 
@@ -75,7 +75,8 @@ def choose_summary(
     restated = consensus.content_shared_with(labelled) / consensus.content
     poor = restated >= np.where(consensus.is_label, _HEADLINE_RESTATES, _SENTENCE_RESTATES)
     poor |= [text.endswith("…") for text in texts]
-    as_opening = scores * consensus.lead_share**1.5 * consensus.relevance_shared_with(labelled) ** 0.5
+    as_opening = scores * consensus.lead_share**1.5
+    as_opening *= np.sqrt(consensus.relevance_shared_with(labelled))
     as_opening *= 1 - _LATE_OPENING * articles / len(coverage.articles)
     # Even the label again is better than words that nobody bears out.
     doubtful = consensus.trust < _TRUSTED * consensus.trust.max()
@@ -132,8 +133,9 @@ def _on_topic(coverage: Coverage, consensus: Consensus) -> Mask:
     relevant = relevance >= _ON_TOPIC * (relevance * trusted)[consensus.labels].max()
     median = np.sort(coverage.typicality)[(len(coverage.articles) - 1) // 2]
     belongs = (coverage.typicality >= _TYPICAL * median) & relevant[consensus.labels]
-    on_topic: Mask = belongs[consensus.articles] & relevant
-    return on_topic & trusted & (consensus.merits > _AWKWARD)
+    reads_well = consensus.merits > _AWKWARD
+    on_topic: Mask = belongs[consensus.articles] & relevant & trusted & reads_well
+    return on_topic
 
 
 def _with_sequels(
@@ -147,7 +149,8 @@ def _with_sequels(
         lesser = np.minimum(content, content[last])
         scores[consensus.content_shared_with([last]) >= REPEAT * lesser] = 0
         # A headline and its own article's sentence say one thing.
-        scores *= np.where(articles == articles[last], _SAME_ARTICLE * ~(is_label | is_label[last]), 1)
+        own = articles == articles[last]
+        scores[own] *= _SAME_ARTICLE * ~(is_label[own] | is_label[last])
         scores[aspects == aspects[last]] *= _SAME_ASPECT
         said = consensus.content_shared_with(labelled + picked) / content
         gains = scores * (1 - said) * (said < REPEAT)

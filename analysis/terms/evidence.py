@@ -8,12 +8,12 @@ import numpy as np
 
 from hotvent.analysis.arrays import Ints, Keys, bounds_of
 from hotvent.analysis.snapshots import Evidence, Tick, Topic
+from hotvent.analysis.summaries.story import quote
 from hotvent.analysis.terms.standing import Name, Placing, hot_terms, keys_in
 from hotvent.analysis.text.characters import LETTER, fold_all
 from hotvent.analysis.text.keys import keys_of, kind_of
 from hotvent.analysis.text.lexicon import prior_idf
 from hotvent.analysis.text.tokenizer import Tokenizer
-from hotvent.analysis.topics.description import quote
 from hotvent.analysis.windows.burst import burst_of
 from hotvent.analysis.windows.memory import Memory
 

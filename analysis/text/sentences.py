@@ -13,8 +13,10 @@ _END = re.compile(
     r"|(?<=\n))"
 )
 # One that is never closed runs to the end of its line.
-_QUOTATION = re.compile(r"“[^“”\n]{0,400}”?|「[^「」\n]{0,400}」?|\"(?<![a-zA-Z\d]\")[^\"\n]{1,400}\"")
-_SPEAKER = re.compile(r"[^。！？“「：:\n]{1,40}(?:[说說称稱道]|表示|指出|坦言|强调|強調|记者|記者)[。，]")
+_QUOTATION = re.compile(
+    r"“[^“”\n]{0,400}”?|「[^「」\n]{0,400}」?|\"(?<![a-zA-Z\d]\")[^\"\n]{1,400}\""
+)
+_SPEAKER = re.compile(r"[^。！？“「：:\n]{1,40}(?:[说說称稱道]|表示|指出|坦言|[记記]者)[。，]")
 
 
 def sentence_spans(text: str, start: int = 0) -> Iterator[tuple[int, int]]:
@@ -37,17 +39,17 @@ def sentences(text: str) -> Iterator[str]:
 
 
 def has_half_a_quotation(text: str) -> bool:
-    pairs = ("“”", "「」", "『』")
+    pairs = (("“", "”"), ("「", "」"), ("『", "』"))
     return text.count('"') % 2 == 1 or any(text.count(a) != text.count(b) for a, b in pairs)
 
 
 def _ends(text: str, start: int) -> Iterator[int]:
-    quotations = map(re.Match.span, _QUOTATION.finditer(text, start))
+    quotations = (match.span() for match in _QUOTATION.finditer(text, start))
     opens = closes = -1
     for end in map(re.Match.end, _END.finditer(text, start)):
         while closes < end:
             opens, closes = next(quotations, (len(text), len(text)))
-        awaits_speaker = end == closes and not text[start:opens].strip() and _SPEAKER.match(text, end)
-        if not (opens < end < closes or awaits_speaker):
+        only_quotes = end == closes and not text[start:opens].strip()
+        if not (opens < end < closes or (only_quotes and _SPEAKER.match(text, end))):
             yield (start := end)
     yield len(text)
