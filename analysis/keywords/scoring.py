@@ -6,7 +6,7 @@ import numpy as np
 
 from hotvent.analysis.arrays import Floats, Ints, Mask, bounds_of
 from hotvent.analysis.keywords.candidates import Candidates
-from hotvent.analysis.keywords.words import Words, classes_of
+from hotvent.analysis.keywords.words import NOUN, Words, classes_of
 from hotvent.analysis.text.characters import HAN
 from hotvent.analysis.text.keys import kind_of
 from hotvent.analysis.vectors.weighting import term_weight
@@ -18,6 +18,8 @@ _ARTICLE_TOKENS = 600
 """Positions in a longer text are scaled to this, or its later chapters would count for nothing."""
 _ABSTRACT_WORDS = 100
 """In a text of this many words a phrase that recurs is as telling as a word that does."""
+_POST_WORDS = 30
+"""In so short a text nothing need recur: two Chinese nouns side by side are taken for a name."""
 _DOUBT = 0.4
 """What is left for each reason to think that a run of words is chance."""
 _ALONE_IN_CHINESE, _ALONE_WITH_SPACES = 1.25, 3
@@ -38,6 +40,10 @@ def best_candidates(words: Words, candidates: Candidates, count: int) -> tuple[I
     first, last = candidates.members[0, best], candidates.members[-1, best]
     as_first, as_last = np.split(classes_of(words, np.concatenate([first, last])), 2)
     scores = scores[best] * _AS_LAST[as_last] * np.where(first < last, _AS_FIRST[as_first], 1)
+    compound = (candidates.sizes[best] == 2) & (candidates.counts[best] == 1)
+    compound &= (np.maximum(as_first, as_last) <= NOUN) & (kind_of(words.keys[first]) == HAN)
+    compound &= np.bincount(words.documents)[documents[best]] <= _POST_WORDS
+    scores[compound] /= _DOUBT
     order = np.lexsort((-scores, documents[best]))
     return best[order], scores[order]
 

@@ -8,10 +8,13 @@ import numpy as np
 
 from hotvent.analysis.arrays import Floats, Ints, Keys, Mask, grouped
 from hotvent.analysis.records import Document
-from hotvent.analysis.text.characters import HAN, LETTER, NUMBER, Codes, kinds, to_codes
+from hotvent.analysis.text.characters import HAN, Codes, to_codes
+from hotvent.analysis.text.hashtags import hashtag_spans
 from hotvent.analysis.text.keys import kind_of, span_keys
-from hotvent.analysis.text.lexicon import Lexicon, part_of_speech, prior_idf
-from hotvent.analysis.text.tokenizer import Tokenizer
+from hotvent.analysis.text.lexicon import Lexicon, bundled_lexicon, part_of_speech, prior_idf
+from hotvent.analysis.text.markup import BLANK
+from hotvent.analysis.text.names import name_spans
+from hotvent.analysis.text.tokenizer import Tokenizer, Tokens
 
 NAME, NOUN, VERB, MODIFIER, OTHER = range(5)
 # By the first letter of jieba's tag. Abbreviations, set phrases and unknown words count as nouns.
@@ -31,6 +34,7 @@ class Words(NamedTuple):
     ends: Ints
     documents: Ints
     in_title: Mask
+    """Whether it is in the title, or in a hashtag, which is a post's title."""
     positions: Ints
     """The number of tokens of any kind before each in its document."""
     joins_next: Mask
@@ -42,13 +46,16 @@ class Words(NamedTuple):
 
 
 def words_of(documents: Sequence[Document], tokenizer: Tokenizer, lexicon: Lexicon) -> Words:
-    texts = [text for document in documents for text in (document.title, document.text)]
+    texts = [text for d in documents for text in (d.title, "" if d.text == d.title else d.text)]
     tokens = tokenizer.tokenize(texts)
     codes = to_codes(tokens.folded)
-    edges = _join_hyphenated(codes, tokens.edges)
+    edges, is_name = _with_whole_names(texts, tokens)
     keys = span_keys(codes, edges[:-1], edges[1:])
     distinct, inverse = grouped(keys)  # few and in order, they are looked up sooner
-    kept = np.flatnonzero(lexicon.is_word(distinct)[inverse])
+    # "US" spells a bundled stop word; the user's own stop words hold even for names.
+    is_word = lexicon.is_word(distinct)[inverse]
+    is_word[is_name] |= bundled_lexicon().is_stop(keys[is_name])
+    kept = np.flatnonzero(is_word)
     keys, starts, ends = keys[kept], edges[kept], edges[kept + 1]
     bounds = edges.searchsorted(tokens.edges[tokens.bounds])
     owner, in_text = np.divmod(bounds.searchsorted(kept, "right") - 1, 2)
@@ -61,7 +68,7 @@ def words_of(documents: Sequence[Document], tokenizer: Tokenizer, lexicon: Lexic
         starts=starts,
         ends=ends,
         documents=owner,
-        in_title=in_text == 0,
+        in_title=(in_text == 0) | _in_hashtag(tokens.folded)[starts],
         positions=kept - bounds[2 * owner],
         joins_next=_joins_next(codes, keys, starts, ends),
     )
@@ -86,21 +93,33 @@ def word_class(word: str) -> int:
         if len(word) > 5 and word.endswith(("ly", "ed")):
             return OTHER if word.endswith("ly") else MODIFIER
         return NOUN
+    if not word.isalpha():  # 歼-20
+        return NAME
     tag = part_of_speech(word)
     if tag.startswith(("nr", "ns", "nt", "nz")):
         return NAME
     return NOUN if tag in ("vn", "an", "eng") else _CLASSES.get(tag[0], OTHER)
 
 
-def _join_hyphenated(codes: Codes, edges: Ints) -> Ints:
-    """Make one token of COVID-19."""
-    kind = kinds(codes)
-    alphanumeric = (kind == LETTER) | (kind == NUMBER)
-    hyphens = np.flatnonzero((codes[1:-1] == ord("-")) & alphanumeric[:-2] & alphanumeric[2:]) + 1
-    cuts = np.zeros(len(codes) + 1, np.bool_)
-    cuts[edges] = True
-    cuts[hyphens] = cuts[hyphens + 1] = False
-    return np.flatnonzero(cuts)
+def _with_whole_names(texts: list[str], tokens: Tokens) -> tuple[Ints, Mask]:
+    """Return the edges of the tokens once each name is one, and which of them are names."""
+    cuts, named = np.zeros((2, len(tokens.folded) + 1), np.bool_)
+    cuts[tokens.edges] = True
+    offsets = tokens.edges[tokens.bounds].tolist()
+    for title, text, offset in zip(texts[::2], texts[1::2], offsets[:-1:2], strict=True):
+        for start, end in name_spans(f"{title}\n{text}"):
+            if BLANK not in tokens.folded[offset + start : offset + end]:
+                cuts[offset + start + 1 : offset + end] = False
+                named[offset + start] = True
+    edges = np.flatnonzero(cuts)
+    return edges, np.logical_or.reduceat(named, edges[:-1])
+
+
+def _in_hashtag(folded: str) -> Mask:
+    inside = np.zeros(len(folded), np.bool_)
+    for start, end in hashtag_spans(folded):
+        inside[start:end] = True
+    return inside
 
 
 def _joins_next(codes: Codes, keys: Keys, starts: Ints, ends: Ints) -> Mask:

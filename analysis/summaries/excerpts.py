@@ -1,6 +1,6 @@
 """The passages that the live feed may show of one article, and their terms."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,9 +12,7 @@ from hotvent.analysis.summaries.labels import faults_of, label_of
 from hotvent.analysis.summaries.passages import article_passages
 from hotvent.analysis.text.characters import LETTER, NUMBER, fold, to_codes
 from hotvent.analysis.text.keys import kind_of, length_of, span_keys
-from hotvent.analysis.text.lexicon import Lexicon, part_of_speech, prior_idf, unknown_idf
-from hotvent.config.detection import TextSettings
-from hotvent.config.word_lists import stop_words
+from hotvent.analysis.text.lexicon import bundled_lexicon, part_of_speech, prior_idf, unknown_idf
 
 _CHARACTERS, _SENTENCES = 500, 3
 _STEM = 5
@@ -86,15 +84,10 @@ def _terms(row: TermRow, folded: str) -> tuple[Ints, Ints, list[int], list[float
     tokens = np.frombuffer(row.tokens, "<u8")[: len(folded)]
     edges = bounds_of(length_of(tokens))
     tokens = tokens[: edges.searchsorted(len(folded), "right") - 1]
-    kept = np.flatnonzero((kind_of(tokens) >= NUMBER) & ~_lexicon().is_stop(tokens))
+    kept = np.flatnonzero((kind_of(tokens) >= NUMBER) & ~bundled_lexicon().is_stop(tokens))
     tokens, starts, ends = tokens[kept], edges[kept], edges[kept + 1]
     kind, codes = kind_of(tokens), to_codes(folded)
     plural = (codes[ends - 1] == ord("s")) & (ends - starts > 3)
     ends = np.where(kind == LETTER, np.minimum(ends - plural, starts + _STEM), ends)
     weights = np.where(kind == NUMBER, _NUMBER_WEIGHT, prior_idf(tokens) / unknown_idf())
     return starts, ends, span_keys(codes, starts, ends).tolist(), np.minimum(weights, 1).tolist()
-
-
-@cache
-def _lexicon() -> Lexicon:
-    return Lexicon(stop_words(TextSettings()))

@@ -1,6 +1,5 @@
-"""Hashtags in Weibo's style and Twitter's, and Lei's similarity between them."""
+"""Lei's similarity between hashtags."""
 
-import re
 from collections.abc import Hashable, Sequence
 from itertools import chain
 
@@ -10,20 +9,6 @@ from scipy.sparse import csr_array
 from hotvent.analysis.arrays import Floats, bounds_of
 
 LEAST_SIMILARITY = 0.11
-
-# Weibo's is tried first. Its closing mark never opens a Twitter tag, as in "#one,#two".
-_HASHTAG = re.compile(
-    r"#(?:(?=[^#\n]{0,39}[一-鿕])([^#\s](?:[^#\n]{0,38}[^#\s])?)#|(\w{1,40})#(?![a-z])|(?<![a-z0-9&/]#)(\w*[^\W\d]\w*))"
-)
-
-
-def hashtags_in(folded: str) -> list[str]:
-    """Return the distinct hashtags of a folded text, without their marks.
-
-    >>> hashtags_in("#武汉 加油#今天 #covid19,#wuhan #1 c#")
-    ['武汉 加油', 'covid19', 'wuhan']
-    """
-    return list(dict.fromkeys("".join(groups) for groups in _HASHTAG.findall(folded)))
 
 
 def incidence(rows: Sequence[Sequence[Hashable]], names: Sequence[Hashable]) -> csr_array:

@@ -7,9 +7,9 @@ import numpy as np
 
 from hotvent.analysis.arrays import Mask
 from hotvent.analysis.summaries.corpus import Corpus
-from hotvent.analysis.summaries.hashtags import hashtags_in
 from hotvent.analysis.text.batches import batches
 from hotvent.analysis.text.characters import fold, fold_all
+from hotvent.analysis.text.hashtags import hashtags_in
 from hotvent.analysis.text.tokenizer import any_word
 
 _FEW, _MOST_OF_IT = 10, 0.6

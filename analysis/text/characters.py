@@ -19,6 +19,7 @@ _ALPHABET_BLOCKS = ((0, 0x3200), (0xF900, 0x10000))
 _HANGUL = slice(0xAC00, 0xD7A4)
 _DEPENDS, _CONTEXT = _CODE_POINTS, np.arange(-3, 5)
 _ARCHAIC = "後於"  # common in Traditional text, and kept in Simplified only by a few ancient names
+_NAME_DOTS = "‧•∙・･"
 _simplify = opencc.OpenCC("t2s").convert
 
 
@@ -86,6 +87,8 @@ def _simplified_han() -> Codes:
 def _fold_character(character: str) -> str:
     if character == "\0":
         return " "
+    if character in _NAME_DOTS:
+        return "·"
     folded = unicodedata.normalize("NFKC", character).lower()
     return folded if len(folded) == 1 else character
 

@@ -11,7 +11,8 @@ import rjieba
 from hotvent.analysis.arrays import Floats, Ints, Keys, Mask, bounds_of, locate
 from hotvent.analysis.text.characters import LETTER, fold_all, to_codes
 from hotvent.analysis.text.keys import as_words, keys_of, kind_of, span_keys
-from hotvent.config.word_lists import common_words
+from hotvent.config.detection import TextSettings
+from hotvent.config.word_lists import common_words, stop_words
 
 # What jieba gives an everyday Chinese word.
 COMMON_IDF = 5
@@ -33,6 +34,12 @@ class Lexicon:
 
     def is_word(self, keys: Keys) -> Mask:
         return (kind_of(keys) >= LETTER) & ~self.is_stop(keys)
+
+
+@cache
+def bundled_lexicon() -> Lexicon:
+    """Return the lexicon without the user's own stop words."""
+    return Lexicon(stop_words(TextSettings()))
 
 
 def prior_idf(keys: Keys) -> Floats:

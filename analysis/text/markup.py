@@ -19,8 +19,8 @@ _MARKUP = tuple(
 _LINK_TEXT = re.compile(
     r"网页链接|查看图片|评论配图|展开全文c?|收起全文d?|的(?:微博|秒拍)(?:视频|直播)"
 )
-_ICON = re.compile(r"(?<![a-zA-Z])[oO]$")
-_ACCOUNT = re.compile(r"(?:(?<![a-zA-Z])[lL][\w-]{1,30}|(?<![\w-])[\w-]{1,12})$")
+_ICON = re.compile(r"(?<![a-zA-Z])[oO]\Z")
+_ACCOUNT = re.compile(r"(?:(?<![a-zA-Z])[lL][\w-]{1,30}|(?<![\w-])[\w-]{1,12})\Z")
 
 
 def without_markup(text: str) -> str:

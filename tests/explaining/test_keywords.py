@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -65,6 +67,53 @@ def test_english_keeps_its_phrases_hyphens_and_capitals():
     assert "COVID-19" in found
     assert not {"Supreme", "Court", "The"} & set(found)
     assert not {"mandate", "mandates"} <= set(found)
+
+
+@pytest.mark.parametrize(
+    "post",
+    [
+        "白鹭大桥封了[doge][允悲][允悲]",
+        "#白鹭大桥[超话]# 大桥封闭了 #青川交通[超话]#",
+        "大桥封了[捂脸R][捂脸R] #白鹭大桥[话题]# #青川[话题]#",
+        "白鹭大桥封闭，详情O网页链接",
+        "白鹭大桥封闭了。L海棠晚报的微博视频",
+        "发布了头条文章：《白鹭大桥为何封闭》 http://t.cn/A0",
+        "白鹭大桥封闭，车辆绕行收起全文d",
+    ],
+)
+def test_a_platforms_markup_is_no_keyword(post):
+    found = terms(post, 20)
+    assert found[0] == "白鹭大桥"
+    assert not re.search("允悲|超话|捂脸|话题|链接|视频|全文|头条|[a-zA-Z]", "".join(found))
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("歼-20亮相。歼-20完成编队飞行。", "歼-20"),
+        ("青川启动Ⅱ级响应。Ⅱ级响应期间学校停课。", "Ⅱ级响应"),
+        ("小米14发布，小米14售价不变。", "小米14"),
+        ("They park the 737 MAX until the 737 MAX is cleared.", "737 MAX"),
+        ("Users of Windows 11 are told to wait.", "Windows 11"),
+        ("The US will follow, and the US agrees.", "US"),
+        ("The U.S. will follow, and the U.S. agrees.", "U.S."),
+        *((f"維克多{d}蘭德爾說，觀眾向維克多·蘭德爾提問。", f"維克多{d}蘭德爾") for d in "‧•・"),
+    ],
+)
+def test_a_name_keeps_its_digits_dots_and_capitals(text, name):
+    assert name in terms(text, 2)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "最低气温-5℃，1月-3月增长-3.5%。",
+        "Tell us on March 3 about the 27 EU states. Storm Kills 12 People",
+        "THIS IS IT FOR US ALL",
+    ],
+)
+def test_quantities_dates_and_pronouns_are_no_names(text):
+    assert not re.search(r"\d|\b(?:us|it)\b", " ".join(terms(text, 20)).lower())
 
 
 def test_the_title_outweighs_the_body():

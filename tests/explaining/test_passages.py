@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hotvent.analysis.summaries.hashtags import hashtags_in
 from hotvent.analysis.summaries.labels import WIDTH, best_label, label_of
 from hotvent.analysis.summaries.passages import article_passages
+from hotvent.analysis.text.hashtags import hashtags_in
 from hotvent.analysis.text.sentences import sentences
 
 NEWS = "白鹭大桥昨夜被一艘货轮撞断，三人落水。"
