@@ -13,6 +13,7 @@ from hotvent.agents.vitals import REBALANCE, SEGMENTING, WINDOW, Vitals
 from hotvent.agents.windowing import WindowAgent
 from hotvent.config.settings import Settings
 from hotvent.streams.kafka.clients import MAX_RECORD_BYTES, connection
+from hotvent.streams.kafka.topic_ids import TopicWatch
 from hotvent.streams.kafka.topics import Topics
 
 _ROCKSDB = {"block_cache_size": 2**23, "write_buffer_size": 2**24, "max_open_files": 256}
@@ -32,6 +33,7 @@ class Agents:
         settings: Settings,
         folder: Path,
         vitals: Vitals,
+        watch: TopicWatch,
         fail: Callable[[Exception], NoReturn],
     ) -> None:
         self._topics, self._vitals, self._fail = Topics(settings), vitals, fail
@@ -46,8 +48,10 @@ class Agents:
             recovery_buffer_size=32,
             options=dict(_ROCKSDB),
         )
-        self.segmenting = SegmentingAgent(settings, app, vitals)
-        self.windowing = WindowAgent(settings, app, self.table, vitals)
+        self.segmenting = SegmentingAgent(settings, app, vitals, watch)
+        self.windowing = WindowAgent(
+            settings, app, self.table, vitals, watch.ids[self._topics.rows]
+        )
         self._duties = dict.fromkeys(self._topics.inputs, SEGMENTING) | {self._topics.rows: WINDOW}
         transport = Transport(app.conf.broker, app)
         transport.hooks = Hooks(connection(settings), self._duties, self._may_read)
@@ -109,5 +113,5 @@ def _new_app(settings: Settings, folder: Path) -> Any:
         broker_session_timeout=settings.worker.session_timeout,
         producer_max_request_size=MAX_RECORD_BYTES,
         producer_max_batch_size=2**20,
-        producer_request_timeout=30,
+        producer_request_timeout=10,
     )

@@ -29,6 +29,8 @@ class Manifest(Struct, tag="manifest/1"):
     """The next message of the rows topic."""
     parts: dict[str, tuple[int, int]] = {}
     """The size and checksum of each part."""
+    topic_id: str = ""
+    """The id of the rows topic."""
 
     def chunks(self, name: str) -> dict[bytes, slice]:
         """Return where a part is stored. No other content is ever written under these keys."""
@@ -62,7 +64,7 @@ class Checkpoints:
         return StoredParts(manifest.parts, part)
 
     async def write(
-        self, offset: int, save: Save, still_ours: Callable[[], Awaitable[bool]]
+        self, topic_id: str, offset: int, save: Save, still_ours: Callable[[], Awaitable[bool]]
     ) -> None:
         """Store the parts that the table lacks, and wait until Kafka has them.
 
@@ -71,7 +73,7 @@ class Checkpoints:
         """
         previous, keys = self.manifest(), self._keys
         stored = {name for name in previous.parts if previous.chunks(name).keys() <= keys}
-        manifest, chunks = Manifest(offset), dict[bytes, bytes | None]()
+        manifest, chunks = Manifest(offset, topic_id=topic_id), dict[bytes, bytes | None]()
         for name, part in save(stored).items():
             if part is None:
                 manifest.parts[name] = previous.parts[name]

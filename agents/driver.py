@@ -91,9 +91,9 @@ class _Thread(stock.AIOKafkaConsumerThread):
             session_timeout_ms=session_ms,
             heartbeat_interval_ms=500,
             rebalance_timeout_ms=60_000,
-            request_timeout_ms=max(session_ms, 60_000) + 5000,
+            request_timeout_ms=max(session_ms, 8000) + 2000,  # the wait for a frozen broker
             max_poll_interval_ms=2**30,  # the watchdog judges that
-            metadata_max_age_ms=30_000,
+            metadata_max_age_ms=3000,
         )
 
     async def on_partitions_revoked(self, revoked: Any) -> None:
@@ -207,6 +207,16 @@ class Consumer(stock.Consumer):
     @property
     def partition_counts(self) -> Mapping[str, int]:
         return self._thread.partition_counts
+
+    @property
+    def group_error(self) -> KafkaError | None:
+        """Why the broker refuses us as a member. Faust never asks, and would wait for ever."""
+        try:
+            if (consumer := self._thread._consumer) and consumer._coordinator:
+                consumer._coordinator.check_errors()
+        except KafkaError as error:
+            return error
+        return None
 
     async def commit_cursors(self, cursors: list[Cursor]) -> bool:
         """Tell the broker where the cursors stand. It refuses if they are no longer ours."""

@@ -16,7 +16,10 @@ _OFFSETS_PER_PART = 128
 
 
 class Lane(Struct):
-    """How far a partition has been read, in offsets and in time."""
+    """How far a partition has been read, in offsets and in time.
+
+    Its offsets never go back: where the topic was made anew, they are Kafka's plus `base`.
+    """
 
     received: int
     released: int
@@ -29,21 +32,41 @@ class Lane(Struct):
     """A time that the stream had reached well before that, so nothing older is still to come."""
     settling: int = 0
     settling_since: float = 0
+    base: int = 0
+    read_times: list[tuple[int, int, int]] = []
+    """Those that no stamp has told yet, with Kafka's offsets."""
 
     def take(self, batch: Batch, span: int) -> list[Entry]:
         """Return the entries that are new. A batch may repeat some or all of earlier ones."""
-        entries = [entry for entry in batch.entries if entry.offset >= self.received]
+        start = self.received - self.base
+        entries = [entry for entry in batch.entries if entry.offset >= start]
         for entry in entries:
-            entry.row = self.clock.admit(entry.row, entry.arrival, entry.sets_clock, span)
+            entry.offset += self.base
+            entry.row = self.clock.admit(entry.row, entry.sets_clock, span)
             entry.reached = self.clock.newest
-        self.received = max(self.received, batch.end)
+        if batch.stamped_ahead and batch.end > start:
+            self._note_read_time(start, batch.end, int(batch.read_at))
+        self.received = self.base + max(start, batch.end)
         return entries
+
+    def start_again(self) -> None:
+        """Go on with the first record of a topic that was made anew."""
+        self.base, self.broken, self.read_times = self.received, False, []
+
+    def in_topic(self, offset: int) -> int:
+        """Return one of its offsets as Kafka numbers it now."""
+        return max(0, offset - self.base)
 
     def rest(self, idle_at: float, stream_time: int, now: float) -> None:
         """Note that the lane was found idle, and what time the other lanes have reached `now`."""
         self.idle_at = max(self.idle_at, idle_at)
         if idle_at >= self.settling_since + SETTLE_SECONDS:
             self.settled, self.settling, self.settling_since = self.settling, stream_time, now
+
+    def _note_read_time(self, start: int, end: int, time: int) -> None:
+        if self.read_times and self.read_times[-1][1:] == (start, time):
+            start = self.read_times.pop()[0]
+        self.read_times.append((start, end, time))
 
 
 class Waiting(dict[str, deque[Entry]]):

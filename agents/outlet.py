@@ -7,10 +7,10 @@ from typing import Any
 import structlog
 
 from hotvent.agents.metrics import DEAD_LETTERS
-from hotvent.streams.kafka.dead_letters import Outgoing, dead_letter
+from hotvent.config.settings import Settings
+from hotvent.streams.kafka.dead_letters import DeadLetters, Outgoing
 from hotvent.streams.kafka.messages import lane_of
 from hotvent.streams.kafka.reading import Message
-from hotvent.streams.kafka.topics import Topics
 
 _CAUSES_LOGGED = 100
 _log = structlog.get_logger()
@@ -19,20 +19,21 @@ _log = structlog.get_logger()
 class Outlet:
     """Each call returns only once the broker has the records."""
 
-    def __init__(self, app: Any, topics: Topics) -> None:
-        self._app, self._topics = app, topics
+    def __init__(self, app: Any, settings: Settings) -> None:
+        self._app, self._dead_letters = app, DeadLetters(settings)
         self._causes: set[str] = set()
 
     async def deliver(self, records: Iterable[Outgoing]) -> None:
         receipts = [
-            await self._app.producer.send(topic, key, value, 0, timestamp, list(headers))
-            for topic, key, value, headers, timestamp in records
+            await self._app.producer.send(topic, key, value, 0, None, list(headers))
+            for topic, key, value, headers in records
         ]
         await asyncio.gather(*receipts)
 
     async def reject(self, rejects: list[tuple[Message, Exception]]) -> None:
         """Write dead letters, and log each kind of cause once."""
-        await self.deliver(dead_letter(self._topics, *reject) for reject in rejects)
+        if rejects:
+            await asyncio.to_thread(self._dead_letters.write, rejects)
         DEAD_LETTERS.inc(len(rejects))
         for message, error in rejects:
             if (kind := str(error)[:20]) not in self._causes and len(self._causes) < _CAUSES_LOGGED:

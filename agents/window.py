@@ -48,7 +48,8 @@ class Window:
             for tick in self.detector.advance(release.until):
                 self.latest = tick
                 if tick.at.timestamp() > self._timeline.published:
-                    yield Closed(tick, Stamp(tick.at, int(self._settings.every), release.offsets))
+                    every, read_times = int(self._settings.every), self._timeline.take_read_times()
+                    yield Closed(tick, Stamp(tick.at, every, release.offsets, read_times))
 
     def progress(self, now: float) -> Progress:
         return replace(
@@ -71,6 +72,6 @@ class Window:
         for lane, entries in release.entries.items():
             old = {e.offset for e in entries if too_old(e.row, max(clock, e.reached), span)}
             lanes.append([entry for entry in entries if entry.offset not in old])
-            if old:
-                yield TooOld(lane, sorted(old))
+            if offsets := self._timeline.in_topic(lane, sorted(old)):
+                yield TooOld(lane, offsets)
         self.detector.add(entry.row for entry in in_order_of_arrival(lanes))

@@ -19,7 +19,7 @@ from hotvent.config.values import MINUTE
 from hotvent.streams.decoding import BadRecord
 from hotvent.streams.kafka.dead_letters import Outgoing, originals
 from hotvent.streams.kafka.history import tick_records
-from hotvent.streams.kafka.messages import Batch, Mark, unpack
+from hotvent.streams.kafka.messages import Batch, Mark, NeedsRebuild, unpack
 from hotvent.streams.kafka.progress import PROGRESS_KEY
 from hotvent.streams.kafka.topics import Topics
 
@@ -35,10 +35,12 @@ class WindowAgent:
 
     _checkpoints: Checkpoints
 
-    def __init__(self, settings: Settings, app: Any, table: Any, vitals: Vitals) -> None:
+    def __init__(
+        self, settings: Settings, app: Any, table: Any, vitals: Vitals, rows_id: str
+    ) -> None:
         self._settings, self._app, self._table, self._vitals = settings, app, table, vitals
-        self._topics = Topics(settings)
-        self._outlet = Outlet(app, self._topics)
+        self._topics, self._rows_id = Topics(settings), rows_id
+        self._outlet = Outlet(app, settings)
         self.window: Window | None = None
         self.checkpointing = asyncio.Lock()
         self.finished = asyncio.Event()
@@ -79,6 +81,10 @@ class WindowAgent:
         """Take up the last checkpoint, unless the window in memory has got at least as far."""
         started, self._checkpoints = time.monotonic(), Checkpoints(self._table)
         manifest = self._checkpoints.manifest()
+        if manifest.topic_id not in ("", self._rows_id):
+            raise NeedsRebuild(
+                f"{self._topics.rows} was made anew, so the state has lost its place"
+            )
         if not self.window or manifest.offset > self._offset:
             self.window = Window(self._settings, self._checkpoints.read(manifest))
             self._offset, self._saved_clock = manifest.offset, self.window.detector.clock
@@ -122,6 +128,6 @@ class WindowAgent:
 
         async with self.checkpointing:
             with CHECKPOINT_SECONDS.time():
-                await self._checkpoints.write(self._offset, window.save, still_ours)
+                await self._checkpoints.write(self._rows_id, self._offset, window.save, still_ours)
         self._saved_at, self._saved_clock = time.monotonic(), window.detector.clock
         self._unsaved_bytes = 0

@@ -7,13 +7,13 @@ import signal
 import sys
 import threading
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NoReturn
 
 import structlog
 import uvloop
-from aiokafka.errors import KafkaError
+from aiokafka.errors import GroupAuthorizationFailedError, InvalidSessionTimeoutError, KafkaError
 from faust.exceptions import ProducerSendError
 
 from hotvent.agents.app import Agents
@@ -27,7 +27,9 @@ from hotvent.config.settings import Settings
 from hotvent.streams.kafka.clients import KafkaFailure
 from hotvent.streams.kafka.messages import NeedsRebuild
 from hotvent.streams.kafka.progress import latest_progress
-from hotvent.streams.kafka.topics import Topics, align_configs, ensure_topics, layout, topic_id
+from hotvent.streams.kafka.topic_configs import align_configs
+from hotvent.streams.kafka.topic_ids import TopicRecreated, TopicWatch, watching_topics
+from hotvent.streams.kafka.topics import Topics, ensure_topics, layout
 from hotvent.streams.redis import RedisView
 from hotvent.streams.webhooks.kafka import dispatching_from_kafka
 
@@ -40,21 +42,23 @@ def run_worker(settings: Settings, wait: bool) -> NoReturn:
     signal.signal(signal.SIGTERM, lambda *_: os._exit(0))  # nothing to save yet
     vitals, view = Vitals(settings.worker.stall_timeout), RedisView(settings)
     address = serve_health(settings, vitals)
-    local = _prepare(settings, vitals, wait)
+    watch = _prepare(settings, vitals, wait, clients := ExitStack())
+    root = Path(settings.state_dir, settings.kafka.topic_prefix)
+    local = LocalState(root, watch.ids[Topics(settings).state])
     if not (wait or vitals.progress.written_at):
         view.shown()  # on a first start, a Redis out of reach is more likely a wrong address
-    with dispatching_from_kafka(settings):
+    with clients, dispatching_from_kafka(settings):
         _log.info("worker started", health=address, folder=str(local.folder), reused=local.reused)
         threading.Thread(target=follow_progress, args=(settings, vitals), daemon=True).start()
         threading.Thread(target=_watchdog, args=[vitals], daemon=True).start()
         loop = uvloop.new_event_loop()
         asyncio.set_event_loop(loop)
-        loop.run_until_complete(_work(settings, vitals, view, local))
+        loop.run_until_complete(_work(settings, vitals, view, local, watch))
     _log.info("worker stopped")
     os._exit(0)  # Faust's own shutdown takes many seconds, and has nothing left to save
 
 
-def _prepare(settings: Settings, vitals: Vitals, wait: bool) -> LocalState:
+def _prepare(settings: Settings, vitals: Vitals, wait: bool, clients: ExitStack) -> TopicWatch:
     topics = Topics(settings)
     while True:
         try:
@@ -65,8 +69,8 @@ def _prepare(settings: Settings, vitals: Vitals, wait: bool) -> LocalState:
                     raise NeedsRebuild(f"the state was built with {name}={stored}, not {value}")
             align_configs(settings)
             vitals.kafka_reachable = True
-            root = Path(settings.state_dir, settings.kafka.topic_prefix)
-            return LocalState(root, topic_id(settings, topics.state))
+            read_by_offset = [*topics.inputs, topics.rows, topics.state, topics.progress]
+            return clients.enter_context(watching_topics(settings, read_by_offset))
         except KafkaFailure as error:
             if not wait:
                 raise
@@ -74,9 +78,11 @@ def _prepare(settings: Settings, vitals: Vitals, wait: bool) -> LocalState:
             time.sleep(2)
 
 
-async def _work(settings: Settings, vitals: Vitals, view: RedisView, local: LocalState) -> None:
+async def _work(
+    settings: Settings, vitals: Vitals, view: RedisView, local: LocalState, watch: TopicWatch
+) -> None:
     vitals.beat(LOOP, REBALANCE)
-    agents = Agents(settings, local.folder, vitals, _fail)
+    agents = Agents(settings, local.folder, vitals, watch, _fail)
     gc.freeze()  # Faust collects at every rebalance; what is loaded by now stays anyway
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, setattr, vitals, "stopping", True)
@@ -89,10 +95,27 @@ async def _work(settings: Settings, vitals: Vitals, view: RedisView, local: Loca
         await asyncio.sleep(0.1)
         vitals.cursors = agents.app.consumer.cursors
         faults = [task.exception() for task in tasks if task.done()]
-        for fault in filter(None, [agents.app.crash_reason, *faults]):
+        refusal = _explain(agents.app.consumer.group_error, settings)
+        for fault in filter(None, [agents.app.crash_reason, refusal, *faults]):
+            try:
+                watch.unconfirmed()  # an offset is out of range in a new topic too
+            except TopicRecreated as recreated:
+                _fail(recreated)
             _fail(fault)
     with suppress(TimeoutError):  # a stop without a checkpoint loses nothing either
         await asyncio.wait_for(_stop(agents, local), _STOP_SECONDS)
+
+
+def _explain(refusal: Exception | None, settings: Settings) -> Exception | None:
+    if isinstance(refusal, InvalidSessionTimeoutError):
+        return HotventError(
+            f"the broker refuses worker.session_timeout={settings.worker.session_timeout}; keep it "
+            "within its group.min.session.timeout.ms and group.max.session.timeout.ms, which are "
+            "6s and 30m by default"
+        )
+    if isinstance(refusal, GroupAuthorizationFailedError):
+        return HotventError(f"give this user the Read ACL on the group {Topics(settings).group}")
+    return refusal
 
 
 async def _stop(agents: Agents, local: LocalState) -> None:
@@ -116,10 +139,11 @@ def _watchdog(vitals: Vitals) -> None:
 def _fail(error: BaseException) -> NoReturn:
     """End the process at once, so that no cleanup code can write anything half done.
 
-    If the broker was only away for longer than the clients wait, start afresh in place.
+    If a topic was made anew, or the broker was away for longer than the clients wait, start
+    afresh in place.
     """
     cause = error.__cause__ if isinstance(error, ProducerSendError) else error
-    if isinstance(cause, KafkaFailure | TimeoutError) or _is_passing(cause):
+    if isinstance(cause, KafkaFailure | TimeoutError | TopicRecreated) or _is_passing(cause):
         _log.error("worker restarts", cause=repr(cause))
         time.sleep(1)
         os.execv(sys.executable, [*(word for word in sys.orig_argv if word != "--wait"), "--wait"])

@@ -18,7 +18,8 @@ class WorkerSettings(Section, frozen=True):
     """The least time between two checkpoints, unless 128 MiB of rows come sooner. A crash repeats
     the work done since the last."""
     session_timeout: Duration = Duration(10)
-    """How long the broker waits for a silent worker before it hands its partitions on."""
+    """How long the broker waits for a silent worker before it hands its partitions on. Brokers
+    accept 6s to 30m, unless they are set otherwise."""
     stall_timeout: Duration = Duration(2 * MINUTE)
     """How long a worker may make no progress, with the broker in reach, before it exits."""
 

@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 
 from hotvent.config.loading import load_settings
 from hotvent.streams.files.writing import OUTPUTS
+from hotvent.streams.kafka.clients import admin
 from hotvent.streams.kafka.topics import Topics
 
 HOTVENT = [sys.executable, "-m", "hotvent"]
@@ -113,6 +114,15 @@ class Cluster:
 
     def replayed(self, *arguments: object, status: int = 0) -> dict[str, list[bytes]]:
         return self._results("replay", *arguments, status=status)
+
+    def recreate(self, topic: str, partitions: int) -> None:
+        """Delete a topic and make it anew, as an administrator would."""
+        with admin(self.settings) as client:
+            client.delete_topics([topic])
+            eventually(lambda: topic not in client.list_topics())
+            plan = {"num_partitions": partitions, "configs": {"max.message.bytes": str(2**22)}}
+            plan["replication_factor"] = self.settings.kafka.replicas or -1
+            client.create_topics({topic: plan}, wait_for_metadata=True)
 
     def close(self) -> None:
         for process in self.processes:

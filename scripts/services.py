@@ -18,6 +18,7 @@ import tempfile
 import time
 import uuid
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 KAFKA_VERSION = "4.4.0"
@@ -107,8 +108,9 @@ class Server:
 class Kafka(Server):
     """One node, broker and controller at once. `{port}` in `properties` is its plain port."""
 
-    def __init__(self, folder: Path, properties: Mapping[str, str] = {}) -> None:
+    def __init__(self, folder: Path, properties: Mapping[str, str] = {}, cluster: str = "") -> None:
         super().__init__(folder)
+        self._cluster = cluster or _cluster_id()
         self._properties, self._file = properties, self.folder / "server.properties"
 
     @property
@@ -136,14 +138,47 @@ class Kafka(Server):
         text = "".join(f"{name}={value}\n" for name, value in properties.items())
         text = text.replace("{port}", str(port)).replace("{controller}", str(free_port()))
         self._file.write_text(text)
-        cluster = base64.urlsafe_b64encode(uuid.uuid4().bytes).decode().rstrip("=")
-        _run([*_java(), "kafka.tools.StorageTool", "format", f"-t={cluster}", f"-c={self._file}"])
+        arguments = ["format", f"-t={self._cluster}", f"-c={self._file}"]
+        _run([*_java(), "kafka.tools.StorageTool", *arguments])
 
     def _command(self) -> list[str]:
         return [*_java(), "kafka.Kafka", str(self._file)]
 
     def _ready_line(self) -> str:
         return "Kafka Server started"
+
+
+class KafkaCluster:
+    """Several nodes. With three or more, every partition has three replicas and needs two."""
+
+    def __init__(self, folder: Path, count: int) -> None:
+        controllers = {n: f"127.0.0.1:{free_port()}" for n in range(1, count + 1)}
+        replicas, cluster = min(count, 3), _cluster_id()
+        shared = {
+            "controller.quorum.voters": ",".join(f"{n}@{at}" for n, at in controllers.items()),
+            "default.replication.factor": str(replicas),
+            "offsets.topic.replication.factor": str(replicas),
+            "min.insync.replicas": str(replicas // 2 + 1),
+        }
+        self.nodes = []
+        for number, at in controllers.items():
+            own = {
+                "node.id": str(number),
+                "listeners": f"PLAINTEXT://127.0.0.1:{{port}},CONTROLLER://{at}",
+            }
+            self.nodes.append(Kafka(folder / str(number), shared | own, cluster))
+
+    @property
+    def address(self) -> str:
+        return ",".join(node.address for node in self.nodes)
+
+    def start(self) -> None:
+        with ThreadPoolExecutor(len(self.nodes)) as pool:  # none is ready without a quorum
+            list(pool.map(Kafka.start, self.nodes))
+
+    def stop(self, how: signal.Signals = signal.SIGTERM) -> None:
+        for node in self.nodes:
+            node.stop(how)
 
 
 class Redis(Server):
@@ -168,6 +203,10 @@ class Redis(Server):
 def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return int(listener.getsockname()[1])
+
+
+def _cluster_id() -> str:
+    return base64.urlsafe_b64encode(uuid.uuid4().bytes).decode().rstrip("=")
 
 
 def _listens(port: int) -> bool:

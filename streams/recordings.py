@@ -135,6 +135,16 @@ class _Shelf:
                     misfit = Problem(file, number, cause, harmless=True)
             except (ValueError, OverflowError, RecursionError) as error:
                 self._report(Problem(file, number, f"this is not a kcat -J envelope: {error}"))
+        for stamp in stamps.values():
+            self._database.executemany(
+                "UPDATE records SET arrival = min(arrival, ?4)"
+                " WHERE lane = ?1 AND offset >= ?2 AND offset < ?3",
+                [
+                    (lane, *(max(0, min(number, _LAST_OFFSET)) for number in run))
+                    for lane, runs in stamp.read_times.items()
+                    for run in runs
+                ],
+            )
         if misfit:
             self._report(misfit)
         return [] if misfit else [stamps[at] for at in sorted(stamps)]
@@ -147,7 +157,7 @@ class _Shelf:
         for file, line, arrival, key, value, lane in in_order_of_arrival(lanes):
             try:
                 record, sets_clock = receive(self._decoder, key, value, arrival)
-                record = self._clocks[lane].admit(record, arrival, sets_clock, span)
+                record = self._clocks[lane].admit(record, sets_clock, span)
                 if offsets and too_old(record, max(clock, self._clocks[lane].newest), span):
                     raise BadRecord("it was older than the windows when it came")
                 yield record

@@ -1,10 +1,11 @@
-"""Watermarks for records that are already in order of time."""
+"""Watermarks for records that are in order of time, and when the wall clock may take over."""
 
 from collections.abc import Iterable, Iterator
 
 from hotvent.analysis.grid import tick_after
 from hotvent.analysis.records import Record, Watermark
 from hotvent.config.settings import Settings
+from hotvent.config.values import DAY, MINUTE
 
 _RECORDS_PER_WATERMARK = 256
 
@@ -18,3 +19,14 @@ def with_watermarks(records: Iterable[Record], settings: Settings) -> Iterator[R
             yield Watermark(record.time)
     if record:
         yield Watermark(tick_after(record.time, settings.every, settings.zone))
+
+
+def pause_before_live(lag: float) -> float:
+    """Return how long to wait for more history, when the newest article is `lag` seconds old.
+
+    Following the wall clock closes the ticks in between for good, so the more, the longer.
+
+    >>> pause_before_live(4 * DAY), pause_before_live(3600)
+    (240.0, 2.5)
+    """
+    return max(lag, 0) * MINUTE / DAY

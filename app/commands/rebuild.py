@@ -31,9 +31,12 @@ def rebuild(files: tuple[Path, ...], settings: Settings) -> None:
     else:
         start_over(settings, plan, skip_inputs=False)
     say(f"the input topics held {counted(plan.records, 'record')}")
+    causes = [f"{name} was made anew" for name in plan.recreated]
     if plan.expired:
+        causes.append(f"{counted(plan.expired, 'record')} had expired")
+    if causes:
         before = f" before {shown(plan.whole_from)}" if plan.whole_from else ""
-        say(f"history{before} is missing: {counted(plan.expired, 'record')} had expired")
+        say(f"history{before} is missing: {', and '.join(causes)}")
     else:
         say("no history is missing")
     if plan.origin.time:

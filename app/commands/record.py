@@ -40,5 +40,5 @@ def record(out: Path, inputs: bool, at_end: bool, settings: Settings) -> None:
         say(f"{counted(record_outputs(settings, out, stop), 'tick')} written to {out}")
         return
     if not record_inputs(settings, out, stop):
-        say("the oldest input has expired, so a replay starts with less history than the run had")
+        say("the oldest input is gone, so a replay starts with less history than the run had")
     say(f"recording written to {out / INPUTS_FILE}")

@@ -26,8 +26,13 @@ class _Arriving(Protocol):
 _A = TypeVar("_A", bound=_Arriving)
 
 
-def arrival_of(timestamp_ms: int | None) -> int:
-    return min(timestamp_ms // 1000, _NEVER) if timestamp_ms and timestamp_ms > 0 else _NEVER
+def arrival_of(timestamp_ms: int | None, read_at: float = _NEVER) -> int:
+    """Return a record's Kafka timestamp in seconds, but no time after it was read.
+
+    The timestamp usually comes from the producer's clock, which may be fast.
+    """
+    stamped = timestamp_ms // 1000 if timestamp_ms and timestamp_ms > 0 else _NEVER
+    return min(stamped, int(read_at))
 
 
 def receive(
@@ -49,15 +54,14 @@ class LaneClock(Struct):
     newest: int = 0
     previous: int = 0
 
-    def admit(self, row: _R, arrival: int, sets_clock: bool, span: int) -> _R:
+    def admit(self, row: _R, sets_clock: bool, span: int) -> _R:
         """Move on with a row, and return it as it is to count. `span` is TW."""
         if sets_clock:
-            # A leap of more than TW into what is still the past may be a slip of the pen.
-            witnesses = (self.newest or row.time, self.previous, arrival)
-            if any(abs(row.time - witness) <= span for witness in witnesses):
+            # A leap of more than TW may be a wrong date, until the next record agrees.
+            if any(abs(row.time - t) <= span for t in (self.newest or row.time, self.previous)):
                 self.newest = max(self.newest, row.time)
             self.previous = row.time
-        elif isinstance(row, Tombstone) and row.time > self.newest + span:
+        elif isinstance(row, Tombstone) and row.time > max(self.newest, self.previous) + span:
             return Tombstone(row.id, datetime.fromtimestamp(self.newest, UTC))  # history's "now"
         return row
 

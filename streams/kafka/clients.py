@@ -3,12 +3,14 @@
 import logging
 import re
 import ssl
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from typing import Any
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
 
 from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer
-from kafka.errors import KafkaError
+from kafka.errors import KafkaError, KafkaTimeoutError
 
 from hotvent.config.errors import HotventError
 from hotvent.config.services import KafkaSettings
@@ -16,8 +18,11 @@ from hotvent.config.settings import Settings
 from hotvent.streams.tls import client_context
 
 MAX_RECORD_BYTES = 8 * 2**20
-_CONNECT_MS = 5000
+_CONNECT_MS, _CONNECT_ONE_OF_MANY_MS, _REQUEST_MS = 5000, 3000, 10_000
+_ATTEMPTS = 4
 _COMPLAINT = re.compile(r"Bootstrap connection to \S+ failed: (.*) \(backoff")
+_P, _T = ParamSpec("_P"), TypeVar("_T")
+_silent_since: dict[str, float] = {}
 
 
 class _Complaints(logging.Handler):
@@ -39,6 +44,24 @@ class KafkaFailure(HotventError):
     """The broker could not be reached, or refused a request."""
 
 
+class BrokerFailure(KafkaFailure):
+    """The cluster answers, but a request got no reply: one broker may be frozen or gone."""
+
+
+def retried(function: Callable[_P, _T]) -> Callable[_P, _T]:
+    """Call again after a `BrokerFailure`, for as long as a cluster needs to elect new leaders."""
+
+    @wraps(function)
+    def call(*args: _P.args, **kwargs: _P.kwargs) -> _T:
+        for _ in range(_ATTEMPTS - 1):
+            with suppress(BrokerFailure):
+                return function(*args, **kwargs)
+            time.sleep(1)
+        return function(*args, **kwargs)
+
+    return call
+
+
 def connection(settings: Settings) -> dict[str, Any]:
     """Return the arguments that connect a client, of kafka-python and of aiokafka alike."""
     kafka = settings.kafka
@@ -57,7 +80,7 @@ def connection(settings: Settings) -> dict[str, Any]:
 
 @contextmanager
 def admin(settings: Settings) -> Iterator[KafkaAdminClient]:
-    with explained(settings), closing(KafkaAdminClient(**_blocking(settings))) as client:
+    with explained(settings), closing(_connect(KafkaAdminClient, settings)) as client:
         yield client
 
 
@@ -71,25 +94,29 @@ def consumer(settings: Settings) -> Iterator[KafkaConsumer]:
         "allow_auto_create_topics": False,
         "fetch_max_wait_ms": 200,
     }
-    with explained(settings), closing(KafkaConsumer(**_blocking(settings), **options)) as client:
+    with explained(settings), closing(_connect(KafkaConsumer, settings, **options)) as client:
         yield client
 
 
 @contextmanager
 def producer(settings: Settings) -> Iterator[KafkaProducer]:
     """Open an idempotent producer. What has not been confirmed when it closes may be lost."""
-    options = {
+    with explained(settings):
+        client = new_producer(settings)
+        try:
+            yield client
+        finally:
+            client.close(timeout=1)
+
+
+def new_producer(settings: Settings, **options: Any) -> KafkaProducer:
+    options |= {
         "max_request_size": MAX_RECORD_BYTES,
         "batch_size": 2**18,
         "linger_ms": 20,
         "allow_auto_create_topics": False,
     }
-    with explained(settings):
-        client = KafkaProducer(**_blocking(settings), **options)
-        try:
-            yield client
-        finally:
-            client.close(timeout=1)
+    return _connect(KafkaProducer, settings, **options)
 
 
 @contextmanager
@@ -98,21 +125,34 @@ def explained(settings: Settings) -> Iterator[None]:
     try:
         yield
     except KafkaError as error:
-        cause = _complaints.last if "bootstrap" in str(error) and _complaints.last else str(error)
+        unreached = "bootstrap" in str(error)
+        cause = _complaints.last if unreached and _complaints.last else str(error)
         kafka, cause = settings.kafka, " ".join(cause.split())[:300]
         advice = "check that it runs, and kafka.bootstrap_servers and the security settings"
         if "Authorization" in type(error).__name__:
             advice = "give this user the ACLs in docs/kafka.md"
         elif kafka.sasl_username:  # a broker that refuses a login may just hang up
             advice += ", above all sasl_username, sasl_password and sasl_mechanism"
-        raise KafkaFailure(
+        passing = not unreached and (error.retriable or isinstance(error, KafkaTimeoutError))
+        raise (BrokerFailure if passing else KafkaFailure)(
             f"Kafka at {kafka.bootstrap_servers} ({kafka.protocol}) failed: {cause}; {advice}"
         ) from None
 
 
-def _blocking(settings: Settings) -> dict[str, Any]:
-    timing = {"bootstrap_timeout_ms": _CONNECT_MS, "reconnect_backoff_max_ms": 1000}
-    return connection(settings) | timing
+def _connect(kind: Callable[..., _T], settings: Settings, **options: Any) -> _T:
+    """Try the servers in turn, silent ones last. The client would wait on a frozen one alone."""
+    *others, last = sorted(settings.kafka.servers, key=lambda name: _silent_since.get(name, 0))
+    options |= connection(settings) | {
+        "bootstrap_timeout_ms": _CONNECT_ONE_OF_MANY_MS if others else _CONNECT_MS,
+        "request_timeout_ms": _REQUEST_MS,
+        "reconnect_backoff_max_ms": 1000,
+    }
+    for server in others:
+        try:
+            return kind(**options | {"bootstrap_servers": server})
+        except KafkaTimeoutError:
+            _silent_since[server] = time.monotonic()
+    return kind(**options | {"bootstrap_servers": last})
 
 
 def _tls(kafka: KafkaSettings) -> ssl.SSLContext:

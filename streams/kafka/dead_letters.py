@@ -2,17 +2,20 @@
 
 import time
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import cached_property, partial
+from typing import Any, NamedTuple
 
-from kafka import TopicPartition
+from kafka import KafkaProducer, TopicPartition
+from kafka.errors import KafkaError
 
 from hotvent.config.settings import Settings
-from hotvent.streams.kafka.clients import MAX_RECORD_BYTES
+from hotvent.streams.kafka.clients import MAX_RECORD_BYTES, explained, new_producer
 from hotvent.streams.kafka.messages import place_of
 from hotvent.streams.kafka.reading import Message, reading
 from hotvent.streams.kafka.topics import Topics
 
 ERROR_HEADER = "__streams.errors."
+_TIMESTAMP_HEADER = "hotvent.timestamp"
 _ROOM = MAX_RECORD_BYTES - 2**16
 
 
@@ -23,11 +26,44 @@ class Outgoing(NamedTuple):
     key: bytes | None
     value: bytes | None
     headers: Sequence[tuple[str, bytes | None]] = ()
-    timestamp: float | None = None
 
 
-def dead_letter(topics: Topics, message: Message, error: Exception) -> Outgoing:
-    """Return the original bytes, headers and timestamp, with the cause and the place they had."""
+class DeadLetters:
+    """Writes dead letters. Its producer is not idempotent, so a refusal spoils no later write."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings, self._topic = settings, Topics(settings).dead_letters
+
+    def write(self, rejects: Sequence[tuple[Message, Exception]]) -> None:
+        """Return once the broker has them. Each keeps its timestamp, if the broker allows that."""
+        now, sent = int(1000 * time.time()), []
+        with explained(self._settings):
+            for message, error in rejects:
+                key, value, headers = _letter(message, error)
+                send = partial(self._client.send, self._topic, value, key, headers)
+                stamp = message.timestamp if 0 < message.timestamp < now else now
+                sent.append((send, send(timestamp_ms=stamp)))
+            # A broker refuses a whole batch for one timestamp, and the rest with no cause.
+            for receipt in [send() for send, receipt in sent if _is_refused(receipt)]:
+                receipt.get()
+
+    @cached_property
+    def _client(self) -> KafkaProducer:
+        return new_producer(self._settings, enable_idempotence=False)
+
+
+def _is_refused(receipt: Any) -> bool:
+    try:
+        receipt.get()
+    except KafkaError:
+        return True
+    return False
+
+
+def _letter(
+    message: Message, error: Exception
+) -> tuple[bytes | None, bytes | None, list[tuple[str, bytes | None]]]:
+    """Return the original key, value and headers, with the cause and the place they had."""
     key, value, headers, cause = message.key, message.value, message.headers, str(error)[:1000]
     size = len(key or b"") + len(value or b"")
     if size + sum(len(name.encode()) + len(text or b"") + 10 for name, text in headers) > _ROOM:
@@ -44,9 +80,7 @@ def dead_letter(topics: Topics, message: Message, error: Exception) -> Outgoing:
     added = [
         (ERROR_HEADER + name, str(fact).encode(errors="replace")) for name, fact in facts.items()
     ]
-    # The half millisecond survives the trip through seconds; brokers refuse a time far ahead.
-    moment = min((message.timestamp + 0.5) / 1000, time.time()) if message.timestamp > 0 else None
-    return Outgoing(topics.dead_letters, key, value, [*headers, *added], moment)
+    return key, value, [*headers, (_TIMESTAMP_HEADER, str(message.timestamp).encode()), *added]
 
 
 def originals(settings: Settings, lane: str, offsets: Sequence[int]) -> list[Message]:

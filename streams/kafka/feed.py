@@ -11,7 +11,8 @@ from msgspec.json import decode
 from hotvent.analysis.snapshots import Alert, HotTerms, HotTopics, Tick
 from hotvent.config.settings import Settings
 from hotvent.streams.kafka.reading import Reader, reading
-from hotvent.streams.kafka.topics import Topics, ensure_topics, topic_id
+from hotvent.streams.kafka.topic_ids import topic_ids
+from hotvent.streams.kafka.topics import Topics, ensure_topics
 
 
 class Position(NamedTuple):
@@ -80,7 +81,7 @@ def following(settings: Settings, position: Position | None = None) -> Iterator[
     """Open a `Feed`. It blocks, and belongs to one thread. Faults are `KafkaFailure`s."""
     topics = Topics(settings)
     ensure_topics(settings, topics.outputs)
-    origin = topic_id(settings, topics.hot_topics)
+    origin = topic_ids(settings, [topics.hot_topics])[topics.hot_topics]
     if position is None or position.origin != origin:
         position = Position(origin)
     with (

@@ -17,6 +17,10 @@ from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
 
 Offsets = dict[str, int]
+TopicIds = dict[str, str]
+"""The id of each input topic, by name. Offsets hold only within the topic of that id."""
+ReadTimes = dict[str, list[tuple[int, int, int]]]
+"""By lane, (start, end, time): the offsets from start up to end had been read by that time."""
 STAMP_HEADER, LASTING_HEADER = "hotvent.tick", "hotvent.lasting"
 _M = TypeVar("_M")
 
@@ -33,7 +37,7 @@ class Entry(Struct, array_like=True, gc=False):
 
     offset: int
     arrival: int
-    """Its Kafka timestamp, in seconds."""
+    """Its Kafka timestamp in seconds, or the time when it was read if that is earlier."""
     sets_clock: bool
     """False if its time is not its own: it was dated ahead, or is a tombstone with no date."""
     reached: int = 0
@@ -70,6 +74,9 @@ class Batch(Struct, tag="batch/1", kw_only=True):
     """If set, the lane held nothing beyond `end` at this time."""
     partitions: dict[str, int]
     """The number of partitions of every input topic."""
+    topic_ids: TopicIds = {}
+    stamped_ahead: bool = False
+    """Whether a record, usable or not, has a timestamp after `read_at`."""
 
 
 class Mark(Struct, tag="mark/1", kw_only=True):
@@ -86,6 +93,7 @@ class Mark(Struct, tag="mark/1", kw_only=True):
     sent: int = 0
     digest: str = ""
     """Of the `sent` records so far, so that an interrupted `send` can carry on."""
+    topic_ids: TopicIds = {}
 
     def closes(self, settings: Settings) -> int:
         """Return the time up to which ticks close. The end also closes the tick it falls in."""
@@ -94,12 +102,14 @@ class Mark(Struct, tag="mark/1", kw_only=True):
         return self.time
 
 
-class Stamp(Struct, tag="tick/1"):
+class Stamp(Struct, tag="tick/1", omit_defaults=True):
     """The input that a tick saw, as JSON in a header of all that the tick published."""
 
     at: datetime
     every: int
     offsets: Offsets
+    read_times: ReadTimes = {}
+    """For the records since the last stamp whose timestamps were ahead of the real time."""
 
 
 class Progress(Struct, tag="progress/1", kw_only=True):
@@ -121,6 +131,24 @@ class Progress(Struct, tag="progress/1", kw_only=True):
     meaning: dict[str, str] = {}
     tally: dict[str, int] = {}
     written_at: float = 0
+    topic_ids: TopicIds = {}
+    recreated: dict[str, float] = {}
+    """When an input topic was last found to have been made anew."""
+
+    def offsets_in(self, ids: TopicIds) -> Offsets:
+        """Return what it has received of the topics with these ids."""
+        return carried_over(self.offsets, self.topic_ids, ids)
+
+
+def carried_over(offsets: Offsets, then: TopicIds, now: TopicIds) -> Offsets:
+    """Return the offsets, with 0 in the topics that were made anew since."""
+    new = differing(then, now)
+    return {lane: 0 if place_of(lane)[0] in new else offset for lane, offset in offsets.items()}
+
+
+def differing(ids: TopicIds, others: TopicIds) -> list[str]:
+    """Return the topics that have another id in each."""
+    return [name for name in ids if others.get(name, ids[name]) != ids[name]]
 
 
 def lane_of(topic: str, partition: int) -> str:

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from kafka.errors import CoordinatorNotAvailableError, GroupIdNotFoundError
 
 from hotvent.config.settings import Settings
-from hotvent.streams.kafka.clients import admin
+from hotvent.streams.kafka.clients import admin, retried
 from hotvent.streams.kafka.messages import Progress, from_json
 from hotvent.streams.kafka.reading import Reader, reading
 from hotvent.streams.kafka.topics import Topics
@@ -37,11 +37,13 @@ def watching_progress(settings: Settings) -> Iterator[ProgressWatch]:
         yield ProgressWatch(reader)
 
 
+@retried
 def latest_progress(settings: Settings) -> Progress:
     with watching_progress(settings) as watch:
         return watch.latest
 
 
+@retried
 def count_workers(settings: Settings) -> int:
     group = Topics(settings).group
     no_group_yet = suppress(GroupIdNotFoundError, CoordinatorNotAvailableError)

@@ -13,6 +13,7 @@ from hotvent.config.settings import Settings
 from hotvent.streams.kafka.clients import consumer
 
 _PATIENCE = 30
+_METADATA_SECONDS = 2
 
 
 class Message(Protocol):
@@ -34,9 +35,14 @@ class Reader:
     def __init__(self, client: KafkaConsumer, topics: Iterable[str]) -> None:
         self._client = client
         self.partitions: list[TopicPartition] = []
+        deadline = time.monotonic() + _METADATA_SECONDS  # a broker hears of a new topic late
         for topic in topics:
-            if not (numbers := client.partitions_for_topic(topic)):
-                raise HotventError(f"there is no topic {topic}, or this user may not describe it")
+            while not (numbers := client.partitions_for_topic(topic)):
+                if time.monotonic() > deadline:
+                    raise HotventError(
+                        f"there is no topic {topic}, or this user may not describe it"
+                    )
+                time.sleep(0.1)
             self.partitions += [TopicPartition(topic, number) for number in sorted(numbers)]
         client.assign(self.partitions)
 

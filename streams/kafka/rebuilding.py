@@ -17,10 +17,20 @@ from hotvent.streams.kafka.arrivals import arrival_of, receive
 from hotvent.streams.kafka.clients import admin, producer
 from hotvent.streams.kafka.history import standing, withdraw
 from hotvent.streams.kafka.marks import announce, keep, marks_since_origin
-from hotvent.streams.kafka.messages import Mark, Progress, by_lane, place_of
-from hotvent.streams.kafka.progress import PROGRESS_KEY, count_workers
+from hotvent.streams.kafka.messages import (
+    Mark,
+    NeedsRebuild,
+    Progress,
+    TopicIds,
+    by_lane,
+    carried_over,
+    differing,
+    place_of,
+)
+from hotvent.streams.kafka.progress import PROGRESS_KEY, count_workers, latest_progress
 from hotvent.streams.kafka.publishing import Publisher
 from hotvent.streams.kafka.reading import reading
+from hotvent.streams.kafka.topic_ids import topic_ids
 from hotvent.streams.kafka.topics import Topics, ensure_topics, layout
 from hotvent.streams.recordings import envelope_line
 
@@ -33,7 +43,9 @@ class Plan(NamedTuple):
     records: int
     expired: int
     whole_from: int
-    """If records have expired, the time from which the input topics still hold everything."""
+    """If records are gone, the time from which the input topics still hold everything."""
+    recreated: list[str]
+    """The input topics that were made anew since the stream began."""
 
 
 def plan_rebuild(settings: Settings) -> Plan:
@@ -42,6 +54,10 @@ def plan_rebuild(settings: Settings) -> Plan:
     ensure_topics(settings, {*topics.inputs, *layout(settings)})
     _await_no_workers(settings)
     origin, marks = marks_since_origin(settings)
+    ids = topic_ids(settings, topics.inputs)
+    recreated = _recreated(settings, ids, [origin, *marks])
+    origin.offsets, origin.topic_ids = carried_over(origin.offsets, origin.topic_ids, ids), ids
+    marks = [mark for mark in marks if not differing(mark.topic_ids, ids)]
     with reading(settings, *topics.inputs) as reader:
         kept, ends = by_lane(reader.starts()), by_lane(reader.ends())
     if any(ends.get(lane, -1) < n for m in (origin, *marks) for lane, n in m.offsets.items()):
@@ -54,8 +70,12 @@ def plan_rebuild(settings: Settings) -> Plan:
     whole_from = max((_first_time(settings, lane) or last_tick for lane in expired), default=0)
     if expired:  # ticks that had their whole history are better than any rebuilt without it
         origin.time = max(origin.time, min(last_tick, whole_from + settings.windows.total))
+    if recreated:  # the ticks before a new topic's first record cannot be made again
+        firsts = (_first_time(settings, lane) for lane in kept if place_of(lane)[0] in recreated)
+        whole_from = max(whole_from, min(filter(None, firsts), default=last_tick))
+        origin.time = max(origin.time, min(last_tick, whole_from))
     records = sum(ends.values()) - sum(origin.offsets.values())
-    return Plan(origin, marks, records, sum(expired.values()), whole_from)
+    return Plan(origin, marks, records, sum(expired.values()), whole_from, recreated)
 
 
 def input_lines(settings: Settings) -> Iterator[bytes]:
@@ -75,10 +95,20 @@ def start_over(settings: Settings, plan: Plan, skip_inputs: bool) -> None:
         if skip_inputs:
             with reading(settings, *topics.inputs) as reader:
                 origin.offsets, marks = by_lane(reader.ends()), []
-            keep(publisher, topics, origin)
+        if skip_inputs or plan.recreated:
+            for mark in (origin, *marks):
+                keep(publisher, topics, mark)
         announce(publisher, topics, [origin, *marks])
-        progress = msgspec.json.encode(Progress(offsets=origin.offsets))
+        progress = msgspec.json.encode(Progress(offsets=origin.offsets, topic_ids=origin.topic_ids))
         publisher.write([(topics.progress, PROGRESS_KEY, progress)])
+
+
+def _recreated(settings: Settings, ids: TopicIds, marks: list[Mark]) -> list[str]:
+    names = {name for mark in marks for name in differing(mark.topic_ids, ids)}
+    with suppress(NeedsRebuild):  # progress in another format
+        progress = latest_progress(settings)
+        names.update(progress.recreated, differing(progress.topic_ids, ids))
+    return sorted(names)
 
 
 def _await_no_workers(settings: Settings) -> None:
@@ -103,7 +133,7 @@ def _first_time(settings: Settings, lane: str) -> int | None:
         reader.narrow(place)
         for message in reader.drain():
             with suppress(BadRecord):
-                arrival = arrival_of(message.timestamp)
+                arrival = arrival_of(message.timestamp, time.time())
                 record, sets_clock = receive(decoder, message.key, message.value, arrival)
                 if sets_clock:
                     return record.time

@@ -11,8 +11,10 @@ from threading import Event
 from hotvent.config.settings import Settings
 from hotvent.streams.files.writing import OUTPUTS, Outputs, replacing
 from hotvent.streams.kafka.marks import marks_since_origin
-from hotvent.streams.kafka.messages import lane_of
+from hotvent.streams.kafka.messages import carried_over, differing, lane_of
+from hotvent.streams.kafka.progress import latest_progress
 from hotvent.streams.kafka.reading import Message, Reader, reading
+from hotvent.streams.kafka.topic_ids import watching_topics
 from hotvent.streams.kafka.topics import Topics, ensure_topics
 from hotvent.streams.recordings import envelope_line
 
@@ -42,10 +44,17 @@ def record_outputs(settings: Settings, folder: Path, stop: Event) -> int:
 def record_inputs(settings: Settings, folder: Path, stop: Event) -> bool:
     """Write the ticks' offsets and the input records. Say whether the stream's start is there."""
     topics, path = Topics(settings), folder / INPUTS_FILE
-    ensure_topics(settings, [*topics.inputs, topics.ticks, topics.control])
+    ensure_topics(settings, [*topics.inputs, topics.ticks, topics.control, topics.progress])
     origin, _ = marks_since_origin(settings)
-    with reading(settings, topics.ticks) as ticks, reading(settings, *topics.inputs) as inputs:
-        starts = {place: origin.offsets.get(lane_of(*place), 0) for place in inputs.partitions}
+    progress = latest_progress(settings)
+    with (
+        watching_topics(settings, [*topics.inputs, topics.ticks]) as watch,
+        reading(settings, topics.ticks) as ticks,
+        reading(settings, *topics.inputs) as inputs,
+    ):
+        recreated = progress.recreated or differing(progress.topic_ids, watch.ids)
+        offsets = carried_over(origin.offsets, origin.topic_ids, watch.ids)
+        starts = {place: offsets.get(lane_of(*place), 0) for place in inputs.partitions}
         kept = inputs.starts()
         inputs.seek({place: max(start, kept[place]) for place, start in starts.items()})
         with replacing(path) as file:
@@ -54,13 +63,15 @@ def record_inputs(settings: Settings, folder: Path, stop: Event) -> bool:
             file.writelines(map(envelope_line, inputs.drain()))
         while not stop.is_set():
             stop.wait(1)
+            if watch.unconfirmed():
+                continue
             stamps = list(map(envelope_line, ticks.drain()))
             with path.open("ab") as file:  # no tick stands before the records that it saw
                 file.writelines(map(envelope_line, inputs.drain()))
                 file.writelines(stamps)
             if stamps and not led_by_a_tick:
                 led_by_a_tick = _lead_with(stamps[0], path)
-    return all(kept[place] <= start for place, start in starts.items())
+    return not recreated and all(kept[place] <= start for place, start in starts.items())
 
 
 def _lead_with(stamp: bytes, path: Path) -> bool:

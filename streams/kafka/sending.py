@@ -20,6 +20,7 @@ from hotvent.streams.kafka.messages import Mark, Progress, by_lane, from_json
 from hotvent.streams.kafka.progress import latest_progress
 from hotvent.streams.kafka.publishing import Publisher, publishing
 from hotvent.streams.kafka.reading import Reader, reading
+from hotvent.streams.kafka.topic_ids import TopicWatch, watching_topics
 from hotvent.streams.kafka.topics import Topics, ensure_topics
 
 Items = Iterable[Record | Watermark]
@@ -37,8 +38,11 @@ def send_history(items: Items, settings: Settings, late: bool = False) -> Mark |
         with reading(settings, topics.control) as control:
             message = control.last()
         last = from_json(message.value, Mark) if message else None
-        with reading(settings, *topics.inputs) as inputs:
-            sender, items = _Sender(publisher, inputs, topics), iter(items)
+        with (
+            watching_topics(settings, topics.inputs) as watch,
+            reading(settings, *topics.inputs) as inputs,
+        ):
+            sender, items = _Sender(publisher, inputs, watch, topics), iter(items)
             first = next((item for item in items if not isinstance(item, Watermark)), None)
             if first is None:
                 return None
@@ -50,12 +54,16 @@ def send_history(items: Items, settings: Settings, late: bool = False) -> Mark |
 
 
 def is_published(end: Mark, progress: Progress) -> bool:
-    read = all(progress.offsets.get(lane, -1) >= offset for lane, offset in end.offsets.items())
+    received = progress.offsets_in(end.topic_ids)
+    read = all(received.get(lane, -1) >= offset for lane, offset in end.offsets.items())
     return read and progress.closed >= end.time and not progress.sending
 
 
 class _Sender:
-    def __init__(self, publisher: Publisher, inputs: Reader, topics: Topics) -> None:
+    def __init__(
+        self, publisher: Publisher, inputs: Reader, watch: TopicWatch, topics: Topics
+    ) -> None:
+        self._watch = watch
         self._publisher, self._inputs, self._topics = publisher, inputs, topics
         self._sent, self._digest, self._time = 0, xxh3_64(), 0
 
@@ -99,7 +107,9 @@ class _Sender:
             written_at=int(time.time()),
             sent=self._sent,
             digest=self._digest.hexdigest(),
+            topic_ids=self._watch.ids,
         )
+        self._watch.unconfirmed()  # stops the `send` if these are offsets of another topic
         # If one write fails, the next `send` must neither repeat a step nor miss the end.
         if kind == "end":
             announce(self._publisher, self._topics, [mark])

@@ -10,12 +10,13 @@ from hotvent.analysis.snapshots import HotTerms
 from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
 from hotvent.config.values import DAY, HOUR, MINUTE
-from hotvent.streams.kafka.clients import admin
+from hotvent.streams.kafka.clients import admin, retried
 from hotvent.streams.kafka.dead_letters import ERROR_HEADER
 from hotvent.streams.kafka.history import standing
 from hotvent.streams.kafka.messages import Progress, by_lane
 from hotvent.streams.kafka.progress import count_workers, latest_progress
 from hotvent.streams.kafka.reading import peek, reading
+from hotvent.streams.kafka.topic_ids import topic_ids
 from hotvent.streams.kafka.topics import Topics
 from hotvent.streams.redis import RedisView
 
@@ -25,20 +26,29 @@ _SILENT_SECONDS = 15
 def describe(settings: Settings) -> Iterator[tuple[str, str]]:
     """Yield (subject, sentence)s. Nothing is created or changed."""
     topics = Topics(settings)
-    with admin(settings) as client:
-        present = set(client.list_topics())
+    present = _topic_names(settings)
     progress = latest_progress(settings) if topics.progress in present else Progress()
     yield "Workers", _workers(count_workers(settings), progress)
     if missing := [name for name in topics.inputs if name not in present]:
-        yield "Input", f"nothing has been sent: there is no topic {missing[0]}"
+        cause = "it was deleted" if missing[0] in progress.topic_ids else "nothing has been sent"
+        yield "Input", f"{cause}: there is no topic {missing[0]}"
     else:
         yield "Input", _input(settings, progress)
+    for name, moment in progress.recreated.items():
+        lost = "what the old topic held unread is lost"
+        yield "New topic", f"{name} was made anew, and read from its start {_ago(moment)}; {lost}"
     if progress.written_at:
         yield "Clock", _clock(settings, progress)
     yield "Hot list", _hot_list(settings, topics.hot_terms in present)
     if topics.dead_letters in present:
         yield "Dead letters", _dead_letters(settings, topics)
     yield "Redis", _redis(settings)
+
+
+@retried
+def _topic_names(settings: Settings) -> set[str]:
+    with admin(settings) as client:
+        return set(client.list_topics())
 
 
 def _workers(count: int, progress: Progress) -> str:
@@ -49,13 +59,15 @@ def _workers(count: int, progress: Progress) -> str:
     return f"{count} running"
 
 
+@retried
 def _input(settings: Settings, progress: Progress) -> str:
     inputs = Topics(settings).inputs
     with reading(settings, *inputs) as reader:
         starts, ends = by_lane(reader.starts()), by_lane(reader.ends())
     if not (newest := [m.timestamp / 1000 for name in inputs for m in peek(settings, name, 1)]):
         return f"no records in {', '.join(inputs)}; use `hotvent send` or `hotvent poll`"
-    lag = sum(max(0, end - progress.offsets.get(lane, starts[lane])) for lane, end in ends.items())
+    received = progress.offsets_in(topic_ids(settings, inputs))
+    lag = sum(max(0, end - received.get(lane, starts[lane])) for lane, end in ends.items())
     unread = f"{lag:,} records are still to be read" if lag else "all records have been read"
     return f"{unread}; the last came {_ago(max(newest))}"
 
@@ -68,12 +80,13 @@ def _clock(settings: Settings, progress: Progress) -> str:
     if progress.sending:
         return f"{clock}; a `send` is open, and if it was interrupted it must be run again"
     if not progress.live:
-        return f"{clock}; this is history, so only newer records move it"
+        return f"{clock}; this is history so far, so newer records move it, not the wall clock"
     if progress.closed > time.time() - progress.every - settings.lateness - _SILENT_SECONDS:
         return f"{clock}; live, and ticking with the wall clock"
     return f"{clock}; live, but behind: it waits for {', '.join(progress.slowest[:5])}"
 
 
+@retried
 def _hot_list(settings: Settings, has_topic: bool) -> str:
     if not (published := list(standing(settings).values()) if has_topic else []):
         return "empty, because no tick with an article has closed yet"
@@ -90,6 +103,7 @@ def _hot_list(settings: Settings, has_topic: bool) -> str:
     return f"empty at {at}: no story stands out in {articles:,} articles of 24 hours{warming}"
 
 
+@retried
 def _dead_letters(settings: Settings, topics: Topics) -> str:
     with reading(settings, topics.dead_letters) as reader:
         count, last = sum(reader.ends().values()) - sum(reader.starts().values()), reader.last()

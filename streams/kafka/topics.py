@@ -1,19 +1,20 @@
 """The names of Hotvent's topics, and how each is set up."""
 
+import time
 from collections.abc import Iterable
 from typing import Any
 
 from kafka import KafkaAdminClient
-from kafka.admin import ConfigResource, ConfigResourceType
-from kafka.errors import NoError, TopicAlreadyExistsError, for_code
+from kafka.errors import NoError, TopicAlreadyExistsError, UnknownTopicOrPartitionError, for_code
 
 from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
 from hotvent.config.values import DAY, HOUR
-from hotvent.streams.kafka.clients import MAX_RECORD_BYTES, admin
+from hotvent.streams.kafka.clients import MAX_RECORD_BYTES, admin, retried
 
 # Half of the other topics' limit, so that any input record fits in a dead letter.
 MAX_INPUT_BYTES = MAX_RECORD_BYTES // 2
+_METADATA_SECONDS = 10
 
 
 class Topics:
@@ -61,6 +62,7 @@ def layout(settings: Settings) -> dict[str, dict[str, object]]:
     return {name: common | config for name, config in configs.items()}
 
 
+@retried
 def ensure_topics(settings: Settings, names: Iterable[str]) -> None:
     """Create those of the named topics that are Hotvent's and missing, and check the rest."""
     topics, configs, names = Topics(settings), layout(settings), list(names)
@@ -73,7 +75,7 @@ def ensure_topics(settings: Settings, names: Iterable[str]) -> None:
                     "check kafka.article_topics and kafka.engagement_topics"
                 )
             _create(client, settings, missing)
-        for topic in client.describe_topics(names):
+        for topic in described(client, names):
             if topic["name"] not in topics.inputs and len(topic["partitions"]) != 1:
                 raise HotventError(
                     f"{topic['name']} has {len(topic['partitions'])} partitions and must have one; "
@@ -81,29 +83,23 @@ def ensure_topics(settings: Settings, names: Iterable[str]) -> None:
                 )
 
 
-def topic_id(settings: Settings, name: str) -> str:
-    """Return what tells a topic from an earlier one of the same name."""
-    with admin(settings) as client:
-        return str(client.describe_topics([name])[0]["topic_id"])
-
-
-def align_configs(settings: Settings) -> None:
-    """Give Hotvent's topics what they lack of their configuration, whoever created them.
-
-    What an operator has set stays, but the outputs keep `history`, and the inputs over twice TW.
-    """
-    topics, configs = Topics(settings), layout(settings)
-    with admin(settings) as client:
-        resources = [ConfigResource(ConfigResourceType.TOPIC, name) for name in configs]
-        for name, entries in client.describe_configs(resources)["topic"].items():
-            have = {k: e["value"] for k, e in entries.items() if "TOPIC" in e["config_source"]}
-            want = {key: str(value) for key, value in configs[name].items()}
-            kept = int(have.get("retention.ms", -1))
-            too_short = name in topics.inputs and 0 <= kept < int(want["retention.ms"])
-            forced = {"retention.ms"} if too_short or name in topics.outputs else set()
-            keys = (want.keys() - have.keys()) | forced
-            if changes := {key: want[key] for key in keys if want[key] != have.get(key)}:
-                client.alter_configs([ConfigResource(ConfigResourceType.TOPIC, name, changes)])
+def described(client: KafkaAdminClient, names: Iterable[str]) -> list[dict[str, Any]]:
+    """Return the metadata of topics that exist. A broker may take a moment to hear of a new one."""
+    names, deadline = list(names), time.monotonic() + _METADATA_SECONDS
+    while True:
+        topics: list[dict[str, Any]] = client.describe_topics(names)
+        if not (unknown := [topic for topic in topics if not topic["partitions"]]):
+            break
+        error = for_code(unknown[0]["error_code"] or UnknownTopicOrPartitionError.errno)
+        if not error.retriable or time.monotonic() > deadline:
+            raise error(f"cannot describe {unknown[0]['name']}")
+        time.sleep(0.1)
+    if not all(topic.get("topic_id") for topic in topics):
+        raise HotventError(
+            "this Kafka gives its topics no ids, so a topic that is made anew would be misread; "
+            "Hotvent needs Kafka 2.8 or later, with inter.broker.protocol.version of 2.8 or later"
+        )
+    return topics
 
 
 def _create(client: KafkaAdminClient, settings: Settings, names: list[str]) -> None:
@@ -120,4 +116,3 @@ def _create(client: KafkaAdminClient, settings: Settings, names: list[str]) -> N
         # Another process may have been quicker.
         if (error := for_code(result["error_code"])) not in (NoError, TopicAlreadyExistsError):
             raise error(f"cannot create {result['name']}: {result['error_message']}")
-    client.wait_for_topics(names, timeout_ms=30_000)

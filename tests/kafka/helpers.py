@@ -1,6 +1,6 @@
 import json
 from contextlib import closing
-from datetime import datetime
+from datetime import UTC, datetime
 
 import msgspec
 from kafka import KafkaProducer
@@ -23,6 +23,10 @@ def time_of(row):
 ROWS = sorted(map(json.loads, sample.PATH.read_bytes().splitlines()), key=time_of)
 RECENT = [row for row in ROWS if time_of(row) > time_of(ROWS[-1]) - 3 * 86400]
 RECENT_ARTICLES = [row for row in RECENT if "published_at" in row]
+
+
+def dated(row, moment, **changes):
+    return row | {"published_at": datetime.fromtimestamp(moment, UTC).isoformat()} | changes
 
 
 def write_lines(path, rows):
@@ -83,7 +87,17 @@ def written(cluster, topic):
         return sum(reader.ends().values())
 
 
-def await_progress(cluster, condition):
+def await_progress(cluster, condition, seconds=180):
     ensure_topics(cluster.settings, [cluster.topics.progress])
     with watching_progress(cluster.settings) as watch:
-        eventually(lambda: condition(watch.update(0.1)))
+        eventually(lambda: condition(watch.update(0.1)), seconds)
+
+
+def await_articles(cluster, count):
+    await_progress(cluster, lambda progress: progress.tally.get("articles") == count, 60)
+
+
+def await_reading(cluster):
+    """Wait until the workers have read the input topics to their ends."""
+    total = sum(written(cluster, topic) for topic in cluster.topics.inputs)
+    await_progress(cluster, lambda progress: sum(progress.offsets.values()) == total)

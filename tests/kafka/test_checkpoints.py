@@ -30,7 +30,7 @@ def test_a_changelog_cut_off_anywhere_holds_one_whole_checkpoint():
         def save(stored, state=state):
             return {name: None if name in stored else part for name, part in state.items()}
 
-        asyncio.run(checkpoints.write(offset, save, lambda: asyncio.sleep(0, True)))
+        asyncio.run(checkpoints.write("id", offset, save, lambda: asyncio.sleep(0, True)))
 
     offsets = set()
     for length in range(len(table.changelog) + 1):

@@ -3,7 +3,6 @@
 import json
 import random
 import time
-from datetime import UTC, datetime
 
 from hotvent.streams.kafka.clients import admin
 from hotvent.streams.kafka.feed import following
@@ -13,6 +12,7 @@ from tests.kafka.helpers import (
     RECENT_ARTICLES,
     await_progress,
     create_topics,
+    dated,
     messages,
     produce,
     producer,
@@ -21,10 +21,6 @@ from tests.kafka.helpers import (
     write_lines,
     written,
 )
-
-
-def dated(row, moment, **changes):
-    return row | {"published_at": datetime.fromtimestamp(moment, UTC).isoformat()} | changes
 
 
 def assert_dead_letters(cluster, unusable):

@@ -43,7 +43,7 @@ class Lanes:
 
     def __init__(self, taker=None):
         self.taker, self.offsets, self.now = taker or Timeline(SETTINGS), [0, 0], NOW
-        self.outcomes = []
+        self.outcomes, self.topic_id = [], "id"
 
     @property
     def closed(self):
@@ -61,6 +61,7 @@ class Lanes:
             read_at=self.now,
             idle_at=self.now if idle else 0,
             partitions={"news": 2},
+            topic_ids={"news": self.topic_id},
         )
         self.outcomes += self.taker.take(batch)
 
@@ -111,7 +112,8 @@ def test_a_live_stream_follows_the_wall_clock_unless_a_send_is_open():
     lanes.idle_for(DAY)
     assert lanes.closed == NOW + 2 * HOUR
     lanes.feed(1, lanes.now)  # someone else writes, long after: the send was abandoned
-    assert lanes.closed == NOW + 2 * HOUR + DAY
+    lanes.idle_for(4)
+    assert lanes.closed - (NOW + 2 * HOUR + DAY) in range(5)
 
 
 @pytest.mark.parametrize(("time", "sets_clock"), [(NOW, False), (PAST + 400 * DAY, True)])
@@ -129,8 +131,54 @@ def test_a_gap_is_believed_at_the_second_record_and_a_wrong_zone_at_the_twentiet
     lanes.idle_for(60)
     assert lanes.closed == PAST + 401 * DAY - 30
     lanes = Lanes()
+    lanes.feed(0, PAST)
     lanes.feed(0, *[NOW] * 20, sets_clock=False)
+    lanes.idle_for(4)
     assert lanes.taker.progress().live
+
+
+def test_the_wall_clock_waits_for_more_history_and_the_longer_the_older_that_is():
+    lanes = Lanes()
+    for days in (4, 3, 2, 1):
+        lanes.feed(days % 2, NOW - days * DAY)
+        lanes.idle_for(days * 50)
+        assert lanes.closed == NOW - days * DAY - 30
+    lanes.feed(0, lanes.now)  # the other lane's share of the last day is still on its way
+    assert lanes.closed == NOW - DAY - 30
+    lanes.idle_for(HOUR + 30)
+    assert lanes.closed >= NOW + HOUR
+
+
+def test_a_source_that_is_always_hours_behind_is_live():
+    lanes = Lanes()
+    for _ in range(30):
+        lanes.feed(0, lanes.now - 8 * HOUR)
+        lanes.idle_for(1)
+    assert lanes.taker.progress().live
+
+
+def test_a_send_from_a_fast_clock_closes_no_tick_of_the_future():
+    lanes = Lanes()
+    lanes.feed(0, NOW - 10)
+    lanes.feed(1)
+    mark = Mark(kind="step", offsets={"news/0": 1}, time=NOW + DAY, written_at=NOW + DAY)
+    list(lanes.taker.take(mark))
+    assert NOW <= lanes.closed <= NOW + 1
+
+
+def test_rows_of_a_deleted_topic_still_count_and_its_stragglers_do_not():
+    lanes = Lanes(Window(SETTINGS))
+    lanes.topic_id = "old"
+    lanes.feed(0, PAST, PAST + 1, PAST + 2)
+    lanes.topic_id, lanes.offsets = "new", [0, 0]
+    lanes.feed(0, PAST + 3)
+    lanes.topic_id, lanes.offsets = "old", [1, 0]  # from a worker that had been frozen
+    lanes.feed(0, PAST + 1, PAST + 2)
+    lanes.topic_id, lanes.offsets = "new", [1, 0]
+    lanes.feed(0, PAST + 4, PAST + HOUR + 30)
+    lanes.idle_for(60)
+    (closed,) = lanes.outcomes
+    assert (closed.tick.terms.articles, closed.stamp.offsets) == (5, {"news/0": 3, "news/1": 0})
 
 
 def test_only_a_lane_far_ahead_is_told_to_wait():
