@@ -8,8 +8,9 @@ import structlog
 
 from hotvent.agents.metrics import DEAD_LETTERS
 from hotvent.config.settings import Settings
-from hotvent.streams.kafka.dead_letters import DeadLetters, Outgoing
+from hotvent.streams.kafka.dead_letters import DeadLetters
 from hotvent.streams.kafka.messages import lane_of
+from hotvent.streams.kafka.publishing import Outgoing
 from hotvent.streams.kafka.reading import Message
 
 _CAUSES_LOGGED = 100
@@ -23,12 +24,12 @@ class Outlet:
         self._app, self._dead_letters = app, DeadLetters(settings)
         self._causes: set[str] = set()
 
-    async def deliver(self, records: Iterable[Outgoing]) -> None:
+    async def deliver(self, records: Iterable[Outgoing]) -> list[Any]:
         receipts = [
             await self._app.producer.send(topic, key, value, 0, None, list(headers))
             for topic, key, value, headers in records
         ]
-        await asyncio.gather(*receipts)
+        return [await receipt for receipt in receipts]
 
     async def reject(self, rejects: list[tuple[Message, Exception]]) -> None:
         """Write dead letters, and log each kind of cause once."""

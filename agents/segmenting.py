@@ -18,8 +18,8 @@ from hotvent.analysis.segmenter import Segmenter
 from hotvent.config.settings import Settings
 from hotvent.streams.decoding import BadRecord, Decoder
 from hotvent.streams.kafka.arrivals import arrival_of, receive
-from hotvent.streams.kafka.dead_letters import Outgoing
 from hotvent.streams.kafka.messages import Batch, Entry
+from hotvent.streams.kafka.publishing import Outgoing
 from hotvent.streams.kafka.reading import Message
 from hotvent.streams.kafka.topic_ids import TopicWatch
 from hotvent.streams.kafka.topics import Topics

@@ -46,7 +46,7 @@ class Window:
         for release in self._timeline.take(message):
             yield from self._add(release)
             for tick in self.detector.advance(release.until):
-                self.latest = tick
+                self.latest = Tick(tick.terms, tick.topics, tick.alerts)
                 if tick.at.timestamp() > self._timeline.published:
                     every, read_times = int(self._settings.every), self._timeline.take_read_times()
                     yield Closed(tick, Stamp(tick.at, every, release.offsets, read_times))

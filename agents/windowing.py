@@ -12,15 +12,16 @@ from hotvent.agents.checkpoints import Checkpoints
 from hotvent.agents.driver import Cursor, Fetch
 from hotvent.agents.metrics import CHECKPOINT_SECONDS, TICK_SECONDS
 from hotvent.agents.outlet import Outlet
+from hotvent.agents.tick_writer import TickWriter
 from hotvent.agents.vitals import WINDOW, Vitals
 from hotvent.agents.window import Closed, TooOld, Window
 from hotvent.config.settings import Settings
 from hotvent.config.values import MINUTE
 from hotvent.streams.decoding import BadRecord
-from hotvent.streams.kafka.dead_letters import Outgoing, originals
-from hotvent.streams.kafka.history import tick_records
+from hotvent.streams.kafka.dead_letters import originals
 from hotvent.streams.kafka.messages import Batch, Mark, NeedsRebuild, unpack
 from hotvent.streams.kafka.progress import PROGRESS_KEY
+from hotvent.streams.kafka.publishing import Outgoing
 from hotvent.streams.kafka.topics import Topics
 
 _TURN_SECONDS = 0.2
@@ -34,6 +35,8 @@ class WindowAgent:
     """Publishes first and checkpoints later: what a crash makes it publish again is the same."""
 
     _checkpoints: Checkpoints
+    _writer: TickWriter
+    _cursor: Cursor
 
     def __init__(
         self, settings: Settings, app: Any, table: Any, vitals: Vitals, rows_id: str
@@ -46,7 +49,6 @@ class WindowAgent:
         self.finished = asyncio.Event()
         """Set once it has stored its last checkpoint, after the worker began to stop."""
         self._offset = self._unsaved_bytes = 0
-        self._unsent: list[Outgoing] = []
         self._saved_at, self._saved_clock = -math.inf, 0
 
     async def handle(self, fetches: list[Fetch]) -> None:
@@ -55,6 +57,7 @@ class WindowAgent:
             return
         if cursor.offset is None:
             self._restore()
+            self._cursor, cursor.offset = cursor, self._offset
         if not (window := self.window):
             return
         for record in records:
@@ -63,15 +66,15 @@ class WindowAgent:
             await self._take(window, unpack(record.value or b"", Batch | Mark))  # type: ignore[arg-type]
             self._offset = record.offset + 1
             self._unsaved_bytes += len(record.value or b"")
-        await self._publish()
-        if cursor.revoked:
+        if not await self._writer.flush(self._still_ours) or cursor.revoked:
+            cursor.offset, cursor.busy = self._offset, False
             return
         progress = msgspec.json.encode(window.progress(time.time()))
         await self._outlet.deliver([Outgoing(self._topics.progress, PROGRESS_KEY, progress)])
         cursor.offset = self._offset
         self._vitals.beat(WINDOW)
         if (stopping := self._vitals.stopping) or self._checkpoint_is_due(window):
-            await self._checkpoint(window, cursor)
+            await self._checkpoint(window)
         if stopping:
             self.finished.set()
         else:
@@ -85,7 +88,8 @@ class WindowAgent:
             raise NeedsRebuild(
                 f"{self._topics.rows} was made anew, so the state has lost its place"
             )
-        if not self.window or manifest.offset > self._offset:
+        if not self.window or manifest.offset > self._offset or not self._writer.is_last_writer():
+            self._writer = TickWriter(self._settings, self._outlet.deliver)
             self.window = Window(self._settings, self._checkpoints.read(manifest))
             self._offset, self._saved_clock = manifest.offset, self.window.detector.clock
             seconds = round(time.monotonic() - started, 3)
@@ -96,19 +100,17 @@ class WindowAgent:
         for outcome in window.take(message):
             if isinstance(outcome, Closed):
                 TICK_SECONDS.observe(time.monotonic() - started)
-                self._unsent += tick_records(self._topics, *outcome)
+                self._writer.unsent.append(outcome)
             else:
                 await self._reject(outcome)
             if time.monotonic() > turn + _TURN_SECONDS:
-                await self._publish()
+                await self._writer.flush(self._still_ours)
                 self._vitals.excuse()
                 turn = time.monotonic()
             started = time.monotonic()
 
-    async def _publish(self) -> None:
-        records, self._unsent, last = self._unsent, [], self._topics.hot_topics
-        await self._outlet.deliver(record for record in records if record.topic != last)
-        await self._outlet.deliver(record for record in records if record.topic == last)
+    async def _still_ours(self) -> bool:
+        return not self._cursor.revoked and await self._app.consumer.commit_cursors([self._cursor])
 
     async def _reject(self, old: TooOld) -> None:
         cause = BadRecord(f"it was older than the windows ({self._settings.windows.total})")
@@ -122,12 +124,11 @@ class WindowAgent:
             return age >= every or self._unsaved_bytes > _CHECKPOINT_BYTES or not self._saved_clock
         return age >= max(every, _QUIET_CHECKPOINT_SECONDS)
 
-    async def _checkpoint(self, window: Window, cursor: Cursor) -> None:
-        async def still_ours() -> bool:
-            return not cursor.revoked and await self._app.consumer.commit_cursors([cursor])
-
+    async def _checkpoint(self, window: Window) -> None:
         async with self.checkpointing:
             with CHECKPOINT_SECONDS.time():
-                await self._checkpoints.write(self._rows_id, self._offset, window.save, still_ours)
+                await self._checkpoints.write(
+                    self._rows_id, self._offset, window.save, self._still_ours
+                )
         self._saved_at, self._saved_clock = time.monotonic(), window.detector.clock
         self._unsaved_bytes = 0

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from hotvent.analysis.records import Article, Engagement, Tombstone
-from hotvent.analysis.snapshots import Alert, HotTerms, HotTopics
+from hotvent.analysis.snapshots import Alert, Assignment, HotTerms, HotTopics
 from hotvent.config.settings import Settings
 from hotvent.streams.kafka.topics import Topics, layout
 
@@ -21,6 +21,7 @@ RECORDS: dict[str, tuple[type, str]] = {
     "hot-terms": (HotTerms, _BY_TIME),
     "hot-topics": (HotTopics, _BY_TIME),
     "alert": (Alert, "The alert's id, by which a repeat can be told. A null value withdraws it."),
+    "assignment": (Assignment, "The article's id. A null value withdraws the article."),
 }
 REFERENCE = "#/components/schemas/{name}"
 _BINDING = {"bindingVersion": "0.5.0"}
@@ -40,6 +41,7 @@ def asyncapi(settings: Settings) -> Json:
         "hot-terms": (topics.hot_terms, ["hot-terms"]),
         "hot-topics": (topics.hot_topics, ["hot-topics"]),
         "alerts": (topics.alerts, ["alert"]),
+        "assignments": (topics.assignments, ["assignment"]),
     }
     # Topics that were there before Hotvent hold their owners' records, not these.
     channels = {name: channel for name, channel in channels.items() if channel[0] in configs}

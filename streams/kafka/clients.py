@@ -21,7 +21,8 @@ MAX_RECORD_BYTES = 8 * 2**20
 _CONNECT_MS, _CONNECT_ONE_OF_MANY_MS, _REQUEST_MS = 5000, 3000, 10_000
 _ATTEMPTS = 4
 _COMPLAINT = re.compile(r"Bootstrap connection to \S+ failed: (.*) \(backoff")
-_P, _T = ParamSpec("_P"), TypeVar("_T")
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
 _silent_since: dict[str, float] = {}
 
 

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 from functools import cached_property, partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from kafka import KafkaProducer, TopicPartition
 from kafka.errors import KafkaError
@@ -17,15 +17,6 @@ from hotvent.streams.kafka.topics import Topics
 ERROR_HEADER = "__streams.errors."
 _TIMESTAMP_HEADER = "hotvent.timestamp"
 _ROOM = MAX_RECORD_BYTES - 2**16
-
-
-class Outgoing(NamedTuple):
-    """A record to write."""
-
-    topic: str
-    key: bytes | None
-    value: bytes | None
-    headers: Sequence[tuple[str, bytes | None]] = ()
 
 
 class DeadLetters:

@@ -10,9 +10,13 @@ from msgspec.json import decode
 
 from hotvent.analysis.snapshots import Alert, HotTerms, HotTopics, Tick
 from hotvent.config.settings import Settings
+from hotvent.streams.kafka.assignments import AssignmentFeed
+from hotvent.streams.kafka.messages import ASSIGNMENTS_HEADER
 from hotvent.streams.kafka.reading import Reader, reading
 from hotvent.streams.kafka.topic_ids import topic_ids
 from hotvent.streams.kafka.topics import Topics, ensure_topics
+
+_ASSIGNMENTS_PER_POLL = 20_000
 
 
 class Position(NamedTuple):
@@ -20,6 +24,8 @@ class Position(NamedTuple):
 
     origin: str = ""
     offset: int = 0
+    assignments_origin: str = ""
+    assignments_offset: int = 0
 
 
 class Feed:
@@ -28,7 +34,10 @@ class Feed:
     After a crash or a rebuild, ticks come again: the later one with the same `at` stands.
     """
 
-    def __init__(self, leading: Reader, others: Reader, topics: Topics, position: Position) -> None:
+    def __init__(
+        self, leading: Reader, others: Reader, assigned: Reader, topics: Topics, position: Position
+    ) -> None:
+        self._assignments = AssignmentFeed(assigned, position.assignments_offset)
         self._leading, self._others, self._topics = leading, others, topics
         self.position = position
         """Where a later feed can carry on, once the ticks given so far are safe."""
@@ -47,16 +56,25 @@ class Feed:
         if not (messages := self._leading.poll(seconds)):
             self._leading.ends(patience=5)  # tells a quiet topic from a lost broker
             return []
-        self.position = self.position._replace(offset=messages[-1].offset + 1)
         self._read_others()  # a tick's topics are written last, so the rest of it is there
-        ticks = []
+        ticks, assignments = [], 0
         for message in messages:
             if message.value and (terms := self._terms.get(message.key)):
                 topics = decode(message.value, type=HotTopics)
                 alerts = list(self._alerts.get(topics.at, {}).values())
-                ticks.append(Tick(decode(terms, type=HotTerms), topics, alerts))
+                tick = Tick(decode(terms, type=HotTerms), topics, alerts)
+                end = int(dict(message.headers).get(ASSIGNMENTS_HEADER) or 0)
+                ticks.append(self._assignments.fill(tick, end))
+                if (
+                    assignments := assignments + len(ticks[-1].assignments)
+                ) > _ASSIGNMENTS_PER_POLL:
+                    self._leading.seek(dict.fromkeys(self._leading.partitions, message.offset + 1))
+                    break
+        self.position = self.position._replace(
+            offset=message.offset + 1, assignments_offset=self._assignments.offset
+        )
         if ticks and self._leading.reached(self._leading.ends()):
-            self._forget(messages[-1].key or b"", ticks[-1].at)
+            self._forget(message.key or b"", ticks[-1].at)
         return ticks
 
     def _read_others(self) -> None:
@@ -81,11 +99,14 @@ def following(settings: Settings, position: Position | None = None) -> Iterator[
     """Open a `Feed`. It blocks, and belongs to one thread. Faults are `KafkaFailure`s."""
     topics = Topics(settings)
     ensure_topics(settings, topics.outputs)
-    origin = topic_ids(settings, [topics.hot_topics])[topics.hot_topics]
-    if position is None or position.origin != origin:
-        position = Position(origin)
+    ids = topic_ids(settings, [topics.hot_topics, topics.assignments])
+    if position is None or position.origin != ids[topics.hot_topics]:
+        position = Position(ids[topics.hot_topics])
+    if position.assignments_origin != ids[topics.assignments]:
+        position = Position(position.origin, position.offset, ids[topics.assignments])
     with (
         reading(settings, topics.hot_topics) as leading,
         reading(settings, topics.hot_terms, topics.alerts) as others,
+        reading(settings, topics.assignments) as assigned,
     ):
-        yield Feed(leading, others, topics, position)
+        yield Feed(leading, others, assigned, topics, position)

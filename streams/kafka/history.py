@@ -7,26 +7,29 @@ import msgspec
 from hotvent.analysis.snapshots import Tick
 from hotvent.config.settings import Settings
 from hotvent.config.values import DAY
+from hotvent.streams.kafka.assignments import assignment_records
 from hotvent.streams.kafka.clients import producer
-from hotvent.streams.kafka.dead_letters import Outgoing
-from hotvent.streams.kafka.messages import LASTING_HEADER, STAMP_HEADER, Stamp
-from hotvent.streams.kafka.publishing import Publisher
+from hotvent.streams.kafka.messages import ASSIGNMENTS_HEADER, LASTING_HEADER, STAMP_HEADER, Stamp
+from hotvent.streams.kafka.publishing import Outgoing, Publisher
 from hotvent.streams.kafka.reading import Message, reading
 from hotvent.streams.kafka.topics import Topics
 
 
 def tick_records(topics: Topics, tick: Tick, stamp: Stamp) -> Iterator[Outgoing]:
-    """Yield all that a tick publishes. Readers count on its hot topics being delivered last."""
-    key, stamped = tick.at.isoformat().encode(), msgspec.json.encode(stamp)
-    headers = [(STAMP_HEADER, stamped)]
-    # A topic's end is told once only, so the tick that tells it must stay.
-    if tick.topics.ended or tick.alerts or not (tick.at.minute or tick.at.second):
-        headers.append((LASTING_HEADER, b"true"))
-    yield Outgoing(topics.ticks, key, stamped, headers)
+    """Yield all that a tick publishes before its `closing_record`."""
+    key, headers = tick.at.isoformat().encode(), _headers(tick, stamp)
+    yield Outgoing(topics.ticks, key, msgspec.json.encode(stamp), headers)
     for alert in tick.alerts:
         yield Outgoing(topics.alerts, alert.id.encode(), msgspec.json.encode(alert), headers)
     yield Outgoing(topics.hot_terms, key, msgspec.json.encode(tick.terms), headers)
-    yield Outgoing(topics.hot_topics, key, msgspec.json.encode(tick.topics), headers)
+    yield from assignment_records(topics.assignments, tick)
+
+
+def closing_record(topics: Topics, tick: Tick, stamp: Stamp, assignments_end: int) -> Outgoing:
+    """Return a tick's hot topics. Readers count on these being delivered last."""
+    headers = [*_headers(tick, stamp), (ASSIGNMENTS_HEADER, b"%d" % assignments_end)]
+    key, value = tick.at.isoformat().encode(), msgspec.json.encode(tick.topics)
+    return Outgoing(topics.hot_topics, key, value, headers)
 
 
 def thin(settings: Settings, now: float) -> int:
@@ -52,3 +55,11 @@ def withdraw(settings: Settings, keys: list[bytes]) -> None:
     with producer(settings) as client:
         for topic in (topics.hot_topics, topics.hot_terms):  # so an interrupted run is finished
             Publisher(client, settings).write((topic, key, None) for key in keys)
+
+
+def _headers(tick: Tick, stamp: Stamp) -> list[tuple[str, bytes]]:
+    headers = [(STAMP_HEADER, msgspec.json.encode(stamp))]
+    # A topic's end is told once only, so the tick that tells it must stay.
+    if tick.topics.ended or tick.alerts or not (tick.at.minute or tick.at.second):
+        headers.append((LASTING_HEADER, b"true"))
+    return headers

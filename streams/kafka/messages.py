@@ -22,6 +22,8 @@ TopicIds = dict[str, str]
 ReadTimes = dict[str, list[tuple[int, int, int]]]
 """By lane, (start, end, time): the offsets from start up to end had been read by that time."""
 STAMP_HEADER, LASTING_HEADER = "hotvent.tick", "hotvent.lasting"
+ASSIGNMENTS_HEADER = "hotvent.assignments"
+"""On hot topics: the offset of the assignments topic before which the tick's records stand."""
 _M = TypeVar("_M")
 
 

@@ -1,7 +1,8 @@
 """Records into the input topics."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 from kafka import KafkaProducer
 
@@ -11,6 +12,15 @@ from hotvent.config.settings import Settings
 from hotvent.streams.decoding import encode
 from hotvent.streams.kafka.clients import explained, producer
 from hotvent.streams.kafka.topics import Topics, ensure_topics
+
+
+class Outgoing(NamedTuple):
+    """A record to write."""
+
+    topic: str
+    key: bytes | None
+    value: bytes | None
+    headers: Sequence[tuple[str, bytes | None]] = ()
 
 
 class Publisher:
@@ -23,10 +33,11 @@ class Publisher:
         """Return once the broker has them all. After a `KafkaFailure` it can be called again."""
         self.write((self._topic(record), record.id.encode(), encode(record)) for record in records)
 
-    def write(self, messages: Iterable[tuple[str, bytes | None, bytes | None]]) -> None:
-        """Do the same for any (topic, key, value)."""
+    def write(self, messages: Iterable[tuple[Any, ...]]) -> None:
+        """Do the same for any tuples with the fields of `Outgoing`."""
         with explained(self._settings):
-            receipts = [self._client.send(topic, value, key) for topic, key, value in messages]
+            records = (Outgoing(*message) for message in messages)
+            receipts = [self._client.send(r.topic, r.value, r.key, [*r.headers]) for r in records]
             self._client.flush()
             for receipt in receipts:
                 receipt.get()

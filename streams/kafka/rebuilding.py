@@ -14,6 +14,7 @@ from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
 from hotvent.streams.decoding import BadRecord, Decoder
 from hotvent.streams.kafka.arrivals import arrival_of, receive
+from hotvent.streams.kafka.assignments import taking_back
 from hotvent.streams.kafka.clients import admin, producer
 from hotvent.streams.kafka.history import standing, withdraw
 from hotvent.streams.kafka.marks import announce, keep, marks_since_origin
@@ -92,6 +93,7 @@ def start_over(settings: Settings, plan: Plan, skip_inputs: bool) -> None:
     with producer(settings) as client:
         publisher = Publisher(client, settings)
         publisher.write((topics.alerts, key, None) for key in _alerts_after(settings, origin.time))
+        publisher.write(taking_back(settings, origin.time))
         if skip_inputs:
             with reading(settings, *topics.inputs) as reader:
                 origin.offsets, marks = by_lane(reader.ends()), []

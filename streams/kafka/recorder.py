@@ -9,11 +9,12 @@ from pathlib import Path
 from threading import Event
 
 from hotvent.config.settings import Settings
-from hotvent.streams.files.writing import OUTPUTS, Outputs, replacing
+from hotvent.streams.files.writing import Outputs, replacing
+from hotvent.streams.kafka.assignment_lines import AssignmentLines
 from hotvent.streams.kafka.marks import marks_since_origin
 from hotvent.streams.kafka.messages import carried_over, differing, lane_of
 from hotvent.streams.kafka.progress import latest_progress
-from hotvent.streams.kafka.reading import Message, Reader, reading
+from hotvent.streams.kafka.reading import Message, reading
 from hotvent.streams.kafka.topic_ids import watching_topics
 from hotvent.streams.kafka.topics import Topics, ensure_topics
 from hotvent.streams.recordings import envelope_line
@@ -22,22 +23,36 @@ INPUTS_FILE = "inputs.jsonl"
 
 
 def record_outputs(settings: Settings, folder: Path, stop: Event) -> int:
-    """Write the last record of each key, as `replay` would; then add new ones until `stop`."""
+    """Write what stands in the topics, as `replay` would; then add what is new until `stop`."""
     topics = Topics(settings)
-    names = dict(zip(topics.outputs, OUTPUTS, strict=True))
+    names = {name: name.removeprefix(f"{settings.kafka.topic_prefix}.") for name in topics.outputs}
     ensure_topics(settings, names)
     written: dict[tuple[str, bytes | None], int] = {}
-    with reading(settings, *names) as reader, ExitStack() as stack:
+    with (
+        reading(settings, topics.hot_terms, topics.hot_topics, topics.alerts) as reader,
+        reading(settings, topics.assignments) as assigned,
+        ExitStack() as stack,
+    ):
         with Outputs(folder) as outputs:
             for topic, key, value in _last_of_each_key(reader.drain(), topics):
                 outputs.write_json(names[topic], value)
                 written[topic, key] = hash(value)
-        files = {t: stack.enter_context(outputs.paths[n].open("ab", 0)) for t, n in names.items()}
-        for message in _follow(reader, stop):
-            place = message.topic, message.key
-            if message.value and written.get(place) != hash(message.value):
-                files[message.topic].write(message.value + b"\n")
-                written[place] = hash(message.value)
+        log = AssignmentLines()
+        with replacing(folder / "assignments.jsonl") as file:
+            file.writelines(line + b"\n" for line in log.standing(assigned.drain()))
+        files = {
+            topic: stack.enter_context((folder / f"{name}.jsonl").open("ab", 0))
+            for topic, name in names.items()
+        }
+        while not stop.is_set():
+            messages = reader.poll()
+            for line in log.new(assigned.drain() if messages else []):
+                files[topics.assignments].write(line + b"\n")
+            for message in messages:
+                place = message.topic, message.key
+                if message.value and written.get(place) != hash(message.value):
+                    files[message.topic].write(message.value + b"\n")
+                    written[place] = hash(message.value)
     return sum(topic == topics.hot_terms for topic, _ in written)
 
 
@@ -80,11 +95,6 @@ def _lead_with(stamp: bytes, path: Path) -> bool:
         new.write(stamp)
         shutil.copyfileobj(old, new)
     return True
-
-
-def _follow(reader: Reader, stop: Event) -> Iterator[Message]:
-    while not stop.is_set():
-        yield from reader.poll()
 
 
 def _last_of_each_key(

@@ -27,11 +27,11 @@ class Topics:
         self.hot_terms, self.hot_topics = f"{prefix}.hot-terms", f"{prefix}.hot-topics"
         self.alerts, self.ticks = f"{prefix}.alerts", f"{prefix}.ticks"
         self.rows, self.state = f"{prefix}.rows", f"{prefix}.state"
-        self.progress = f"{prefix}.progress"
+        self.assignments, self.progress = f"{prefix}.assignments", f"{prefix}.progress"
         self.group = f"{prefix}.workers"
         self.existing = sorted({*kafka.article_topics, *kafka.engagement_topics})
         self.inputs = self.existing or [self.articles, self.engagement]
-        self.outputs = [self.hot_terms, self.hot_topics, self.alerts]
+        self.outputs = [self.hot_terms, self.hot_topics, self.alerts, self.assignments]
 
 
 def layout(settings: Settings) -> dict[str, dict[str, object]]:
@@ -53,6 +53,9 @@ def layout(settings: Settings) -> dict[str, dict[str, object]]:
         topics.hot_terms: published | {"cleanup.policy": "compact,delete"},
         topics.hot_topics: published | {"cleanup.policy": "compact,delete"},
         topics.alerts: published,
+        # A reader that comes back late must still hear of each withdrawal.
+        topics.assignments: published
+        | {"cleanup.policy": "compact,delete", "delete.retention.ms": 1000 * settings.history},
         # Bounded by size alone: rows must outlast any time for which the workers are stopped.
         topics.rows: {"retention.ms": -1, "retention.bytes": 2**31, "segment.bytes": 2**27},
         topics.state: compacted | {"delete.retention.ms": 1000 * HOUR},
