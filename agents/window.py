@@ -11,8 +11,9 @@ from hotvent.analysis.detector import Detector, IncompatibleState, meaning
 from hotvent.analysis.parts import named_by_content
 from hotvent.analysis.snapshots import Tick
 from hotvent.config.settings import Settings
-from hotvent.streams.kafka.arrivals import in_order_of_arrival, too_old
-from hotvent.streams.kafka.messages import Batch, Mark, NeedsRebuild, Progress, Stamp, from_json
+from hotvent.streams.kafka.arrivals import in_order_of_arrival
+from hotvent.streams.late_records import TooLate, check_lateness
+from hotvent.streams.kafka.messages import Batch, Entry, Mark, NeedsRebuild, Progress, Stamp, from_json
 
 
 class Closed(NamedTuple):
@@ -27,6 +28,7 @@ class TooOld(NamedTuple):
 
     lane: str
     offsets: list[int]
+    cause: TooLate
 
 
 class Window:
@@ -68,10 +70,16 @@ class Window:
         return parts
 
     def _add(self, release: Release) -> Iterator[TooOld]:
-        clock, span, lanes = self.detector.clock, self._settings.windows.total, []
+        lanes: list[list[Entry]] = []
         for lane, entries in release.entries.items():
-            old = {e.offset for e in entries if too_old(e.row, max(clock, e.reached), span)}
-            lanes.append([entry for entry in entries if entry.offset not in old])
-            if offsets := self._timeline.in_topic(lane, sorted(old)):
-                yield TooOld(lane, offsets)
+            lanes.append([])
+            late: dict[int, TooLate] = {}
+            for entry in entries:
+                try:
+                    check_lateness(entry.row, self._settings, self.detector.clock, entry.reached)
+                    lanes[-1].append(entry)
+                except TooLate as error:
+                    late[entry.offset] = error
+            if offsets := self._timeline.in_topic(lane, late):
+                yield TooOld(lane, offsets, late[max(late)])
         self.detector.add(entry.row for entry in in_order_of_arrival(lanes))

@@ -17,7 +17,6 @@ from hotvent.agents.vitals import WINDOW, Vitals
 from hotvent.agents.window import Closed, TooOld, Window
 from hotvent.config.settings import Settings
 from hotvent.config.values import MINUTE
-from hotvent.streams.decoding import BadRecord
 from hotvent.streams.kafka.dead_letters import originals
 from hotvent.streams.kafka.messages import Batch, Mark, NeedsRebuild, unpack
 from hotvent.streams.kafka.progress import PROGRESS_KEY
@@ -113,9 +112,8 @@ class WindowAgent:
         return not self._cursor.revoked and await self._app.consumer.commit_cursors([self._cursor])
 
     async def _reject(self, old: TooOld) -> None:
-        cause = BadRecord(f"it was older than the windows ({self._settings.windows.total})")
-        messages = await asyncio.to_thread(originals, self._settings, *old)
-        await self._outlet.reject([(message, cause) for message in messages])
+        messages = await asyncio.to_thread(originals, self._settings, old.lane, old.offsets)
+        await self._outlet.reject([(message, old.cause) for message in messages])
 
     def _checkpoint_is_due(self, window: Window) -> bool:
         """Prefer the moment after a tick, when the next is furthest away."""

@@ -71,3 +71,5 @@ class RedisSettings(Section, frozen=True):
 
     url: Secret = Secret("redis://127.0.0.1:6379/0")
     """A `redis://` or `rediss://` address, which may hold a password. Empty turns the view off."""
+    cluster: bool = False
+    """Whether `url` is a node of a Redis Cluster. The keys then start with `{hotvent}:`."""

@@ -19,8 +19,8 @@ from hotvent.streams.kafka.arrivals import (
     arrival_of,
     in_order_of_arrival,
     receive,
-    too_old,
-)
+    )
+from hotvent.streams.late_records import check_lateness
 from hotvent.streams.kafka.messages import STAMP_HEADER, Offsets, Stamp, lane_of
 
 if TYPE_CHECKING:
@@ -158,8 +158,8 @@ class _Shelf:
             try:
                 record, sets_clock = receive(self._decoder, key, value, arrival)
                 record = self._clocks[lane].admit(record, sets_clock, span)
-                if offsets and too_old(record, max(clock, self._clocks[lane].newest), span):
-                    raise BadRecord("it was older than the windows when it came")
+                if offsets:
+                    check_lateness(record, self._settings, clock, self._clocks[lane].newest)
                 yield record
             except BadRecord as error:
                 self._report(Problem(file, line, str(error)))

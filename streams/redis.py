@@ -6,6 +6,7 @@ It is only ever overwritten, whole, from the window agent's state, so losing it 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -14,6 +15,8 @@ import numpy as np
 import redis
 from msgspec import Struct
 from redis.backoff import NoBackoff
+from redis.connection import parse_url
+from redis.exceptions import RedisClusterException
 from redis.retry import Retry
 
 from hotvent.analysis.arrays import Keys
@@ -40,16 +43,24 @@ class RedisView:
     """Blocking calls, from any thread. With no `redis.url` it shows nothing."""
 
     def __init__(self, settings: Settings) -> None:
-        self._prefix, self._client = settings.kafka.topic_prefix, _connect(settings)
+        self._settings, prefix = settings.redis, settings.kafka.topic_prefix
+        self._prefix = f"{{{prefix}}}" if self._settings.cluster else prefix  # all in one slot
+        self._options = _options(self._settings.url.reveal())
+
+    @cached_property
+    def _client(self) -> Any:
+        """A cluster's client connects at once, so it is made only when it is needed."""
+        kind: Any = redis.RedisCluster if self._settings.cluster else redis.Redis
+        return kind.from_url(self._settings.url.reveal(), **self._options)
 
     def shown(self) -> datetime | None:
         """Return the tick that Redis holds."""
-        if not self._client:
+        if not self._options:
             return None
         with self._explained():
             names = [self._key(name) for name in ("hot-terms", "hot-topics", "frequencies")]
             whole, windows = (
-                self._client.pipeline().exists(*names).get(self._key("windows")).execute()
+                self._client.pipeline(transaction=True).exists(*names).get(self._key("windows")).execute()
             )
         try:
             return msgspec.json.decode(windows, type=_Windows).at if whole == len(names) else None
@@ -62,7 +73,7 @@ class RedisView:
         table["key"], table["windows"], table["day"] = keys, counts.windows.T, counts.day
         shards = np.split(table, (keys >> _SHARD_SHIFT).searchsorted(np.arange(1, 256, dtype="u8")))
         windows = _Windows(tick.at, counts.window_sizes.tolist(), int(counts.day_size))
-        with self._explained(), self._client.pipeline() as change:
+        with self._explained(), self._client.pipeline(transaction=True) as change:
             for name, value in ("hot-terms", tick.terms), ("hot-topics", tick.topics):
                 change.set(self._key(name), msgspec.json.encode(value))
             change.set(self._key("windows"), msgspec.json.encode(windows))
@@ -71,10 +82,10 @@ class RedisView:
 
     def evidence(self, term: str) -> Evidence | None:
         """Return how a listed term, or any single word in the windows, stood at the last tick."""
-        if not (self._client and term):
+        if not (self._options and term):
             return None
         key = int(keys_of([term])[0])
-        with self._explained(), self._client.pipeline() as query:
+        with self._explained(), self._client.pipeline(transaction=True) as query:
             query.get(self._key("hot-terms")).get(self._key("windows"))
             terms, windows, shard = query.hget(
                 self._key("frequencies"), key >> _SHARD_SHIFT
@@ -100,22 +111,24 @@ class RedisView:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except redis.RedisError as error:
+        except (redis.RedisError, RedisClusterException) as error:
             raise HotventError(
-                f"Redis failed: {str(error).rstrip('.')}; check that it runs, and redis.url, "
-                "which may be empty to do without"
+                f"Redis failed: {str(error).rstrip('.')}; check that it runs, redis.url, which "
+                "may be empty to do without, and redis.cluster, which a Redis Cluster needs"
             ) from None
 
 
-def _connect(settings: Settings) -> Any:
-    if not (url := settings.redis.url.reveal()):
-        return None
+def _options(url: str) -> dict[str, Any]:
+    """Check an address, and return the client's arguments. With no address there are none."""
+    if not url:
+        return {}
     timing = {"socket_timeout": _PATIENCE, "socket_connect_timeout": _PATIENCE}
     try:
         if "@" in url and "@" not in urlsplit(url).netloc:
             raise ValueError  # a piece of the password would be taken for the host
         tls = {"ssl_exclude_verify_flags": [TOO_STRICT]} if url.startswith("rediss:") else {}
-        return redis.Redis.from_url(url, retry=Retry(NoBackoff(), 1), **timing, **tls)
+        parse_url(url)  # type: ignore[no-untyped-call]
+        return {"retry": Retry(NoBackoff(), 1), **timing, **tls}
     except ValueError:  # its message may quote a piece of the password
         raise HotventError(
             "redis.url must look like redis://:PASSWORD@HOST:6379/0, with signs percent-encoded"

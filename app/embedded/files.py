@@ -1,8 +1,11 @@
 """Plays files into the engine: at the start, and again whenever they change."""
 
+import math
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+
+import msgspec
 
 from hotvent.analysis.grid import tick_after
 from hotvent.analysis.records import Article, Record, Watermark
@@ -15,9 +18,25 @@ from hotvent.streams.decoding import BadRecord, as_arrived
 from hotvent.streams.files.reading import read_stream
 from hotvent.streams.history.receipts import Receipts
 from hotvent.streams.history.writer import HistoryWriter
+from hotvent.streams.late_records import TooLate, check_lateness
 
 # Reading again may take a tenth of the time at most, however large the files grow.
 _REST_PER_READING, _LOOK_SECONDS = 9, 0.5
+
+
+class _Glimpse:
+    """A reading of files that are being written, whose last record may be cut short.
+
+    So it vouches only for what the reading before it found too.
+    """
+
+    def __init__(self, previous: "_Glimpse | None") -> None:
+        self._before: set[int] = previous._found if previous else set()
+        self._found: set[int] = set()
+
+    def vouches(self, item: Record | str) -> bool:
+        self._found.add(digest := hash(item if isinstance(item, str) else msgspec.msgpack.encode(item)))
+        return digest in self._before
 
 
 class Files:
@@ -29,6 +48,7 @@ class Files:
         self._paths, self._settings, self._engine, self._history = paths, settings, engine, history
         self._played = self._seen = self._stamps()
         self._next_look = 0.0
+        self._glimpse: _Glimpse | None = None
         self._problems, self._reported = Problems(), set[str]()
         self.recent = False
         """An article is under a day old, so these files are a live stream. On older files the
@@ -40,12 +60,15 @@ class Files:
             self._problems.sum_up()
 
     def play_changes(self) -> None:
-        """Read the files again if they have changed, and their writer has paused."""
+        """Read the files again if they have changed, and their writer has paused or goes on."""
         if (started := time.monotonic()) < self._next_look:
             return
         before, self._seen = self._seen, self._stamps()
-        if self._seen == before != self._played:
-            self._played = self._seen
+        if self._played not in (before, self._seen):
+            if self._seen == before:
+                self._played, self._glimpse = self._seen, None
+            else:
+                self._glimpse = _Glimpse(self._glimpse)
             self._play(self._read_or_report())
         rest = _REST_PER_READING * (time.monotonic() - started)
         self._next_look = time.monotonic() + max(rest, _LOOK_SECONDS)
@@ -62,13 +85,16 @@ class Files:
     def _play(self, items: Iterator[Record | Watermark]) -> None:
         settings, engine = self._settings, self._engine
         receipts, records = Receipts(self._history.database), list[Record]()
-        clock, late = engine.clock, False
+        clock, late, complete_until = engine.clock, False, math.inf
         for item in items:
             if isinstance(item, Watermark):
                 engine.add(records)
                 records = []
-                engine.advance(item.time)
-            elif record := self._admit(item, receipts, oldest=clock - settings.windows.total):
+                engine.advance(min(item.time, complete_until))
+            elif self._glimpse and not self._glimpse.vouches(item):
+                if item.time >= clock:
+                    complete_until = min(complete_until, item.time)
+            elif record := self._admit(item, receipts, clock):
                 records.append(record)
                 late |= record.time < clock
         engine.add(records)
@@ -77,7 +103,7 @@ class Files:
         receipts.forget(engine.clock - settings.windows.total)
         engine.commit()
 
-    def _admit(self, record: Record, receipts: Receipts, oldest: int) -> Record | None:
+    def _admit(self, record: Record, receipts: Receipts, clock: int) -> Record | None:
         now = int(time.time())
         try:
             arrived = as_arrived(record, now)
@@ -88,16 +114,17 @@ class Files:
             self.recent = True
         if not receipts.is_new(record):
             return None
-        if record.time < oldest:
-            self._report(
-                f"{record.id!r} is older than the stored windows; "
-                "to count it, play all the files into a new state_dir"
-            )
+        try:
+            check_lateness(record, self._settings, clock)
+        except TooLate as error:
+            advice = "to count it, play all the files into a new state_dir"
+            self._report(f"{record.id!r}: {error}; {advice}")
             return None
         return arrived
 
     def _report(self, problem: object) -> None:
-        if (text := str(problem)) not in self._reported:
+        text = str(problem)
+        if text not in self._reported and (not self._glimpse or self._glimpse.vouches(text)):
             self._reported.add(text)
             self._problems(problem)
 

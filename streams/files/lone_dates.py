@@ -1,52 +1,79 @@
-"""Dates that must be slips, such as 2002 among articles of 2020."""
+"""Dates that must be slips or placeholders, such as 2002 or 2099 among articles of 2020."""
 
+import time
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
 from hotvent.analysis.records import Article, Record
 from hotvent.config.settings import Settings
+from hotvent.config.values import DAY
 from hotvent.streams.decoding.errors import quoted
 from hotvent.streams.files.problems import Problem, Report
 from hotvent.streams.files.sorting import Entry
 
-
-def without_lone_dates(
-    entries: Iterable[Entry], settings: Settings, report: Report
-) -> Iterator[Record]:
-    """Set aside each record that is further than TW from all others: its date is a slip.
-
-    Where every record is that far from the next, none stands out, and all are kept.
-    """
-    waiting: list[Entry] = []
-    any_close = False
-    for entry, lone in _with_loneness(entries, settings.windows.total):
-        if lone:
-            waiting.append(entry)
-        else:
-            any_close = True
-            yield entry[3]
-        while any_close and waiting:
-            report(_lone(waiting.pop(0), settings))
-    yield from (record for *_, record in waiting)
+_MOST_ALIKE = 1000
 
 
-def _with_loneness(entries: Iterable[Entry], reach: int) -> Iterator[tuple[Entry, bool]]:
-    last, gap_before = None, True
-    for entry in entries:
-        if last:
-            gap_after = entry[0] - last[0] > reach
-            yield last, gap_before and gap_after
-            gap_before = gap_after
-        last = entry
-    if last:
-        yield last, gap_before
+class LoneDates:
+    """Sees all entries in `count`, and then, in order of time, in `set_aside`."""
 
+    def __init__(self, settings: Settings, report: Report) -> None:
+        self._settings, self._report = settings, report
+        self._tomorrow, self._total, self._ahead = time.time() + DAY, 0, 0
 
-def _lone(entry: Entry, settings: Settings) -> Problem:
-    time, file, line, record = entry
-    day = datetime.fromtimestamp(time, settings.zone).date()
-    cause = (
-        f"{quoted(record.id)} is set aside: its date, {day}, "
-        f"is over {settings.windows.total} from every other record's"
-    )
-    return Problem(file, line, cause, harmless=not isinstance(record, Article))
+    def count(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        for entry in entries:
+            self._total += 1
+            self._ahead += entry[0] > self._tomorrow
+            yield entry
+
+    def set_aside(self, entries: Iterable[Entry]) -> Iterator[Record]:
+        """Where every record is far from the next, none stands out, and all are kept."""
+        cause = f"is over {self._settings.windows.total} from every other date"
+        waiting: list[Entry] = []
+        any_close = False
+        for entry, lone in self._with_loneness(self._up_to_the_present(entries)):
+            if lone:
+                waiting.append(entry)
+            else:
+                any_close = True
+                yield entry[3]
+            while any_close and waiting:
+                self._refuse(waiting.pop(0), cause)
+        yield from (record for *_, record in waiting)
+
+    @property
+    def _few(self) -> int:
+        return self._total // 20
+
+    def _up_to_the_present(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        """Stop at a leap into the future. A made stream may lie there whole, or run on into it."""
+        last = None
+        for entry in entries:
+            leaps = last is not None and entry[0] > max(self._tomorrow, last + DAY)
+            if leaps and self._total - self._ahead > self._few:
+                self._refuse(entry, "is in the future")
+            else:
+                last = entry[0]
+                yield entry
+
+    def _with_loneness(self, entries: Iterable[Entry]) -> Iterator[tuple[Entry, bool]]:
+        """A record is lone if no other is within TW, but for a few with the very same time."""
+        last, held = None, list[Entry]()
+        for entry in entries:
+            gap = last is None or entry[0] - last > self._settings.windows.total
+            if held and (entry[0] != last or len(held) >= min(self._few, _MOST_ALIKE)):
+                yield from ((one, gap) for one in held)
+                held = []
+            if gap or held:
+                held.append(entry)
+            else:
+                yield entry, False
+            last = entry[0]
+        yield from ((one, True) for one in held)
+
+    def _refuse(self, entry: Entry, cause: str) -> None:
+        moment, file, line, record = entry
+        day = datetime.fromtimestamp(moment, self._settings.zone).date()
+        cause = f"{quoted(record.id)} is set aside: its date, {day}, {cause}"
+        self._report(Problem(file, line, cause, harmless=not isinstance(record, Article)))

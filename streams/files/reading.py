@@ -9,7 +9,7 @@ from hotvent.config.settings import Settings
 from hotvent.streams.decoding import Decoder
 from hotvent.streams.files.formats import Located, located_fields
 from hotvent.streams.files.located import decoded
-from hotvent.streams.files.lone_dates import without_lone_dates
+from hotvent.streams.files.lone_dates import LoneDates
 from hotvent.streams.files.meter import Meter, OnProgress
 from hotvent.streams.files.problems import Report
 from hotvent.streams.files.recorded import envelope_lines, is_recording, mixed
@@ -109,5 +109,6 @@ def _recorded(
 
 
 def _sorted(entries: Iterable[Entry], settings: Settings, report: Report, meter: Meter) -> Stream:
-    records = without_lone_dates(meter.around(in_order, entries), settings, report)
+    dates = LoneDates(settings, report)
+    records = dates.set_aside(meter.around(in_order, dates.count(entries)))
     return with_watermarks(records, settings)

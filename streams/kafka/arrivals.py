@@ -7,7 +7,7 @@ from typing import Protocol, TypeVar
 
 from msgspec import Struct
 
-from hotvent.analysis.records import Article, Record, Row, TermRow, Tombstone
+from hotvent.analysis.records import Record, Row, Tombstone
 from hotvent.config.values import MINUTE
 from hotvent.streams.decoding import BadRecord, Decoder, as_arrived
 from hotvent.streams.decoding.ids import bounded
@@ -64,10 +64,6 @@ class LaneClock(Struct):
         elif isinstance(row, Tombstone) and row.time > max(self.newest, self.previous) + span:
             return Tombstone(row.id, datetime.fromtimestamp(self.newest, UTC))  # history's "now"
         return row
-
-
-def too_old(row: Record | Row, now: int, span: int) -> bool:
-    return isinstance(row, Article | TermRow) and bool(now) and row.time < now - span
 
 
 def in_order_of_arrival(lanes: Iterable[Iterable[_A]]) -> Iterator[_A]:

@@ -163,6 +163,26 @@ def test_a_lone_date_is_set_aside_but_a_gap_is_fine(read):
     assert [(p.line, p.harmless) for p in problems] == [(1, False), (4, False), (7, True)]
 
 
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [
+        (["2099-12-31"] * 2, 1),
+        (["2099-12-30", "2099-12-31"] * 9, 3),
+        (["2001-01-01"] * 3, 60),
+        (["2024-12-31"] * 2, 60),
+    ],
+)
+def test_placeholder_dates_do_not_vouch_for_each_other(read, wrong, right):
+    records, problems = read("".join(map(post, [*wrong, *["2020-08-01"] * right])))
+    assert [record.id for record in records] == ["2020-08-01"] * right
+    assert [problem.harmless for problem in problems] == [False] * len(wrong)
+
+
+def test_a_made_stream_may_lie_in_the_future(read):
+    records, problems = read("".join(map(post, ["2099-01-01", "2099-01-03", "2099-01-05"])))
+    assert (len(records), problems) == (3, [])
+
+
 def test_dates_that_are_all_far_apart_are_all_kept(read):
     records, problems = read(post("2020-01-01") + post("2020-06-01"))
     assert (len(records), problems) == (2, [])

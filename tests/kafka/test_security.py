@@ -94,6 +94,8 @@ def secured(tmp_path_factory):
             grant(client, ResourceType.TOPIC, "hotvent", *own)
             grant(client, ResourceType.GROUP, "hotvent", "READ")
             grant(client, ResourceType.TOPIC, "wire", "READ")
+            grant(client, ResourceType.TOPIC, "no-alter", *own[:-1])
+            grant(client, ResourceType.TOPIC, "no-describe", *own[:-2])
         url = f"rediss://:{PASSWORD}@127.0.0.1:{port}/0?ssl_ca_certs={folder}/ca.pem"
         yield SimpleNamespace(folder=folder, kafka=kafka, sasl=sasl, mutual=mutual, redis=url)
     finally:
@@ -150,6 +152,19 @@ def test_an_existing_topic_needs_only_to_be_readable(cluster, secured):
     assert "1 running" in cluster.run("status")
 
 
+def test_a_setting_that_state_needs_and_this_user_cannot_make_is_named(cluster):
+    cluster.configure({"kafka.topic_prefix": "no-alter"})
+    with admin(cluster.settings) as client:
+        client.create_topics(["no-alter.state"], wait_for_metadata=True)
+    (line,) = cluster.run("worker", status=1).splitlines()
+    assert "AlterConfigs" in line and "on no-alter.state: cleanup.policy=compact" in line
+
+
+def test_a_session_timeout_that_the_broker_refuses_is_named(cluster):
+    cluster.configure({"worker.session_timeout": "3s"})
+    assert "group.min.session.timeout.ms" in cluster.run("worker", status=1, seconds=60)
+
+
 @pytest.mark.parametrize(
     ("setting", "value", "words"),
     [
@@ -157,6 +172,7 @@ def test_an_existing_topic_needs_only_to_be_readable(cluster, secured):
         ("kafka.ssl_ca_location", "{folder}/other-ca.pem", "certificate"),
         ("kafka.ssl_ca_location", "{folder}/absent.pem", "TLS files"),
         ("kafka.topic_prefix", "forbidden", "ACLs"),
+        ("kafka.topic_prefix", "no-describe", "DescribeConfigs"),
         ("redis.url", "{redis}", "Redis failed"),
     ],
 )

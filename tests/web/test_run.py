@@ -119,6 +119,26 @@ def test_a_live_file_is_followed_and_ticks_by_the_wall_clock(hotvent, tmp_path):
     assert articles_reach(hotvent("run", path, *QUICK).ready(), 5) == 5
 
 
+def test_a_file_that_never_rests_is_read_and_its_unfinished_row_is_not(hotvent, tmp_path):
+    path, done = tmp_path / "crawl.csv", threading.Event()
+    path.write_text(f"published_at,text\n{ago(minutes=5).isoformat()},白鹭大桥封闭")
+    process, rows = hotvent("run", path, *QUICK).ready(), [1]
+
+    def crawl():
+        with path.open("a", buffering=1) as file:
+            while not done.wait(0.05):
+                file.write(f"{'。' * (len(rows) > 1)}\n{ago(minutes=1).isoformat()},第{len(rows)}号")
+                rows.append(1)
+
+    (crawler := threading.Thread(target=crawl)).start()
+    try:
+        eventually(lambda: process.client.terms().articles > 10)
+    finally:
+        done.set()
+        crawler.join()
+    assert articles_reach(process, len(rows)) == len(rows)
+
+
 @pytest.fixture
 def site(tmp_path):
     handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)

@@ -1,0 +1,20 @@
+"""The rule for late records, the same for the workers, their recordings and `run`.
+
+A late record counts in its own window, from the next tick on. Only an article that is older than
+all the windows cannot: a count or a withdrawal may still concern an article that is known.
+"""
+
+from hotvent.analysis.records import Article, Record, Row, TermRow
+from hotvent.config.settings import Settings
+from hotvent.streams.decoding import BadRecord
+
+
+class TooLate(BadRecord):
+    """An article for which no window is left."""
+
+
+def check_lateness(record: Record | Row, settings: Settings, *clocks: int) -> None:
+    """Raise `TooLate` for an article that is over TW behind any clock. A clock of 0 is unset."""
+    now, span = max(clocks), settings.windows.total
+    if isinstance(record, Article | TermRow) and now and record.time < now - span:
+        raise TooLate(f"it is older than the stored windows ({span})")
