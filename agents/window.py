@@ -12,8 +12,16 @@ from hotvent.analysis.parts import named_by_content
 from hotvent.analysis.snapshots import Tick
 from hotvent.config.settings import Settings
 from hotvent.streams.kafka.arrivals import in_order_of_arrival
+from hotvent.streams.kafka.messages import (
+    Batch,
+    Entry,
+    Mark,
+    NeedsRebuild,
+    Progress,
+    Stamp,
+    from_json,
+)
 from hotvent.streams.late_records import TooLate, check_lateness
-from hotvent.streams.kafka.messages import Batch, Entry, Mark, NeedsRebuild, Progress, Stamp, from_json
 
 
 class Closed(NamedTuple):

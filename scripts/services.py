@@ -151,7 +151,7 @@ class Kafka(Server):
 class KafkaCluster:
     """Several nodes. With three or more, every partition has three replicas and needs two."""
 
-    def __init__(self, folder: Path, count: int) -> None:
+    def __init__(self, folder: Path, count: int, properties: Mapping[str, str] = {}) -> None:
         controllers = {n: f"127.0.0.1:{free_port()}" for n in range(1, count + 1)}
         replicas, cluster = min(count, 3), _cluster_id()
         shared = {
@@ -159,6 +159,7 @@ class KafkaCluster:
             "default.replication.factor": str(replicas),
             "offsets.topic.replication.factor": str(replicas),
             "min.insync.replicas": str(replicas // 2 + 1),
+            **properties,
         }
         self.nodes = []
         for number, at in controllers.items():

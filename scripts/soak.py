@@ -1,6 +1,6 @@
 """Send real news through Kafka under a seeded storm of faults, and compare it with `replay`.
 
-    python -m scripts.soak [--seed 1] [--faults 60] [--every 1h] [../shared]
+    python -m scripts.soak [--seed 1] [--faults 60] [--every 1h] [--brokers 1] [../shared]
 
 It starts its own Kafka and Redis on loopback, stops by itself, and exits 1 on any difference.
 """
@@ -8,6 +8,7 @@ It starts its own Kafka and Redis on loopback, stops by itself, and exits 1 on a
 import argparse
 import gzip
 import json
+import os
 import random
 import shutil
 import signal
@@ -16,18 +17,21 @@ import tempfile
 import time
 from collections import Counter
 from contextlib import ExitStack
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 import redis
 from kafka.admin import ConfigResource, ConfigResourceType
 
-from hotvent.streams.kafka.clients import admin
-from hotvent.streams.kafka.publishing import publishing
+from hotvent.config.values import DAY, MINUTE
+from hotvent.streams.kafka.clients import admin, producer
+from hotvent.streams.kafka.messages import by_lane
+from hotvent.streams.kafka.progress import latest_progress
 from hotvent.streams.kafka.reading import reading
+from hotvent.streams.kafka.topic_ids import topic_ids
 from hotvent.streams.kafka.topics import ensure_topics, layout
 from scripts.cluster import Cluster, Process, damage, eventually
-from scripts.services import Kafka, Redis
+from scripts.services import KafkaCluster, Redis
 
 GARBAGE = [b"\xff\xfe", b"{broken", b"[" * 50_000, b"{}", b"x" * 3_000_000]
 SESSION_SECONDS = 6
@@ -36,7 +40,9 @@ SESSION_SECONDS = 6
 class Storm:
     """Each public method is one fault."""
 
-    def __init__(self, cluster: Cluster, kafka: Kafka, store: Redis, rng: random.Random) -> None:
+    def __init__(
+        self, cluster: Cluster, kafka: KafkaCluster, store: Redis, rng: random.Random
+    ) -> None:
         self._cluster, self._kafka, self._redis, self._rng = cluster, kafka, store, rng
         self.workers: list[Process] = []
         self.garbage = 0
@@ -69,8 +75,43 @@ class Storm:
         worker.send_signal(signal.SIGCONT)
 
     def restart_broker(self) -> None:
-        self._kafka.stop(self._rng.choice([signal.SIGKILL, signal.SIGTERM]))
-        self._kafka.start()
+        broker = self._rng.choice(self._kafka.nodes)
+        broker.stop(self._rng.choice([signal.SIGKILL, signal.SIGTERM]))
+        broker.start()
+
+    def freeze_broker(self) -> None:
+        """Where other brokers are left, `status` must answer and the workers must carry on."""
+        os.kill(pid := self._rng.choice(self._kafka.nodes).pid, signal.SIGSTOP)
+        try:
+            if len(self._kafka.nodes) < 3:
+                time.sleep(self._rng.uniform(1, 2 * SESSION_SECONDS))
+                return
+            frozen_at, settings = time.time(), self._cluster.settings
+            self._cluster.run("status")
+            answered = time.time() - frozen_at
+            eventually(lambda: latest_progress(settings).written_at > frozen_at + 1)
+            print(f"status took {answered:.0f} s; progress by {time.time() - frozen_at:.0f} s")
+        finally:
+            os.kill(pid, signal.SIGCONT)
+
+    def recreate_topic(self) -> None:
+        """What an input topic holds unread is lost with it, so wait until there is none."""
+        settings, inputs = self._cluster.settings, self._cluster.topics.inputs
+        with reading(settings, *inputs) as reader:
+            ends = {lane: end for lane, end in by_lane(reader.ends()).items() if end}
+        ids = topic_ids(settings, inputs)
+        eventually(lambda: ends.items() <= latest_progress(settings).offsets_in(ids).items(), 600)
+        self._cluster.recreate(self._cluster.topics.articles, self._rng.randint(1, 6))
+
+    def write_with_a_fast_clock(self) -> None:
+        """Write a count that is 50 minutes ahead, and two articles that are 30 days ahead."""
+        soon, far = (datetime.fromtimestamp(time.time() + n, UTC) for n in (50 * MINUTE, 30 * DAY))
+        count = {"id": "unknown", "observed_at": soon.isoformat(), "likes": 1}
+        self._write([json.dumps(count).encode()], soon)
+        self._write(
+            [json.dumps({"text": "未来", "published_at": far.isoformat()}).encode()] * 2, far
+        )
+        self.garbage += 2
 
     def restart_redis(self) -> None:
         self._redis.stop(signal.SIGKILL)
@@ -81,9 +122,17 @@ class Storm:
         redis.from_url(self._redis.url).flushall()
 
     def write_garbage(self) -> None:
-        with publishing(self._cluster.settings) as publisher:
-            publisher.write((self._cluster.topics.articles, None, value) for value in GARBAGE)
+        self._write(GARBAGE, datetime.now(UTC))
         self.garbage += len(GARBAGE)
+
+    def _write(self, values: list[bytes], stamped: datetime) -> None:
+        """Each record has a key of its own, by which its dead letters are known."""
+        topic, stamp = self._cluster.topics.articles, int(1000 * stamped.timestamp())
+        with producer(self._cluster.settings) as client:
+            for value in values:
+                client.send(
+                    topic, value, b"%x" % self._rng.getrandbits(64), timestamp_ms=stamp
+                ).get()
 
     def _add_worker(self) -> None:
         self.workers.append(self._cluster.start("worker", "--wait"))
@@ -147,7 +196,7 @@ def verdicts(cluster: Cluster, storm: Storm, store: Redis, files: list[Path]) ->
     published, expected = cluster.recorded(), cluster.replayed(*files)
     checks = {f"{len(lines)} {name}": published[name] == lines for name, lines in expected.items()}
     with reading(cluster.settings, cluster.topics.dead_letters) as reader:
-        letters = {tuple(letter.headers[-2:]) for letter in reader.drain()}
+        letters = {letter.key for letter in reader.drain()}
     checks[f"{storm.garbage} dead letters"] = len(letters) == storm.garbage
     client = redis.from_url(store.url)
     checks["Redis"] = eventually(
@@ -162,6 +211,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--faults", type=int, default=60)
     parser.add_argument("--every", default="1h")
+    parser.add_argument("--brokers", type=int, default=1)
     arguments = parser.parse_args()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped
     rng, folder = random.Random(arguments.seed), Path(tempfile.mkdtemp(prefix="hotvent-soak-"))
@@ -171,7 +221,9 @@ def main() -> None:
     )
     print(f"logs are in {folder}")
     with ExitStack() as stack:
-        kafka, store = Kafka(folder / "kafka"), Redis(folder / "redis")
+        lenient = {"log.message.timestamp.after.max.ms": str(1000 * 365 * DAY)}
+        kafka = KafkaCluster(folder / "kafka", arguments.brokers, lenient)
+        store = Redis(folder / "redis")
         for server in (kafka, store):
             stack.callback(server.stop, signal.SIGKILL)
             server.start()

@@ -19,9 +19,9 @@ from hotvent.streams.kafka.arrivals import (
     arrival_of,
     in_order_of_arrival,
     receive,
-    )
-from hotvent.streams.late_records import check_lateness
+)
 from hotvent.streams.kafka.messages import STAMP_HEADER, Offsets, Stamp, lane_of
+from hotvent.streams.late_records import check_lateness
 
 if TYPE_CHECKING:
     from hotvent.streams.kafka.reading import Message

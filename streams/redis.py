@@ -60,7 +60,10 @@ class RedisView:
         with self._explained():
             names = [self._key(name) for name in ("hot-terms", "hot-topics", "frequencies")]
             whole, windows = (
-                self._client.pipeline(transaction=True).exists(*names).get(self._key("windows")).execute()
+                self._client.pipeline(transaction=True)
+                .exists(*names)
+                .get(self._key("windows"))
+                .execute()
             )
         try:
             return msgspec.json.decode(windows, type=_Windows).at if whole == len(names) else None

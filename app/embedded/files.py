@@ -35,7 +35,9 @@ class _Glimpse:
         self._found: set[int] = set()
 
     def vouches(self, item: Record | str) -> bool:
-        self._found.add(digest := hash(item if isinstance(item, str) else msgspec.msgpack.encode(item)))
+        self._found.add(
+            digest := hash(item if isinstance(item, str) else msgspec.msgpack.encode(item))
+        )
         return digest in self._before
 
 

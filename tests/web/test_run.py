@@ -127,7 +127,9 @@ def test_a_file_that_never_rests_is_read_and_its_unfinished_row_is_not(hotvent, 
     def crawl():
         with path.open("a", buffering=1) as file:
             while not done.wait(0.05):
-                file.write(f"{'。' * (len(rows) > 1)}\n{ago(minutes=1).isoformat()},第{len(rows)}号")
+                file.write(
+                    f"{'。' * (len(rows) > 1)}\n{ago(minutes=1).isoformat()},第{len(rows)}号"
+                )
                 rows.append(1)
 
     (crawler := threading.Thread(target=crawl)).start()
