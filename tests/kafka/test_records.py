@@ -85,7 +85,14 @@ def test_a_live_run_with_every_mishap_is_accounted_for_and_replays_exactly(clust
 
 def test_a_live_stream_cools_by_the_wall_clock(cluster):
     create_topics(cluster)
-    produce(cluster, [dated(RECENT_ARTICLES[0], time.time() - 30 * 3600)])
+    now = time.time()
+    # The second shortens the wait for more history, and is withdrawn at once.
+    old, recent = (
+        dated(RECENT_ARTICLES[0], now - 26 * 3600),
+        dated(RECENT_ARTICLES[1], now - 3 * 3600),
+    )
+    withdrawal = {"id": recent["id"], "withdrawn_at": recent["published_at"]}
+    produce(cluster, [old, recent, withdrawal])
     cluster.start("worker")
     with following(cluster.settings) as feed:
         eventually(lambda: any(tick.terms.articles == 0 for tick in feed.poll()))
