@@ -16,8 +16,14 @@ from rouge_score.rouge_scorer import RougeScorer
 from benchmarks.measuring import parser, read_rows, run_hotvent
 from hotvent import summarize
 from hotvent.analysis.records import Document
+from hotvent.analysis.text.characters import fold
 
 METHODS = {"method=paper": "paper", "default": "hotvent"}
+NAMES = {
+    "feeds": ["美光", "宁德时代", "比亚迪", "委内瑞拉"],
+    "weibo-news": ["李文亮", "钟南山"],
+    "weibo-topics": ["小米", "缅甸"],
+}
 
 
 def rouge(folder, name):
@@ -58,6 +64,19 @@ def expansion(path):
         print(f"  {label:22} {mean(missed):.3f}  {mean(belonging):.3f}")
 
 
+def queries(data):
+    """For names in whole streams: how much of what is gathered, and quoted, holds the name."""
+    print("names: gathered texts, those that hold the name; sentences of six that hold it")
+    for stream, names in NAMES.items():
+        rows = read_rows(data / stream / "articles.jsonl.gz")
+        texts = {row["id"]: fold(row.get("title", "") + row["text"]) for row in rows}
+        for name in names:
+            told = summarize(data / stream / "articles.jsonl.gz", name, 6)
+            holding = sum(name in texts[id] for id in told.post_ids)
+            quoted = sum(name in fold(sentence.text) for sentence in told.summary)
+            print(f"  {stream:14}{len(told.post_ids):5}{holding:5}{quoted:3}  {name}")
+
+
 def growth(path):
     """Time files of posts that are each made from the halves of two real ones."""
     rows, rng = read_rows(path), random.Random(0)
@@ -78,4 +97,5 @@ if __name__ == "__main__":
     for name in ("claritin", "us-election"):
         rouge(data / "summaries", name)
     expansion(data / "posts" / "crisis-tweets.jsonl.gz")
+    queries(data)
     growth(data / "posts" / "crisis-tweets.jsonl.gz")

@@ -19,15 +19,18 @@ MIX = 0.5
 TERMS, TERMS_AS_PUBLISHED = 30, 10
 _HOT_HASHTAGS = 200
 """H of eq. 5 is this many of the period's most used hashtags."""
-_ROUNDS = 2
-_CLOSE = 0.2
-"""A post is gathered if it is this close to the expanded query, as a share of the median seed."""
+_FEWEST_CENTRAL = 3
+_FOR_HASHTAG, _FOR_WORDS = (2, 0.2), (1, 0.7)
+"""Rounds of feedback, and how close to the expanded query a text must be, as a share of the median
+seed. Most of an event's posts lack its hashtag, but few that are about a name lack the name."""
 
 
 class Expansion(NamedTuple):
     terms: list[str]
     """Weightiest first."""
     gathered: Mask
+    core: Mask
+    """The gathered texts, less those that only mention the query in passing."""
 
 
 def expand(corpus: Corpus, matches: Matches, in_period: Mask, paper: bool) -> Expansion:
@@ -36,14 +39,17 @@ def expand(corpus: Corpus, matches: Matches, in_period: Mask, paper: bool) -> Ex
     names, tagged, similarity = _similar_hashtags(corpus, matches, in_period, paper)
     if paper:
         weights = _best(_mixed(similarity, _hybrid_tf_idf(corpus, seeds)), TERMS_AS_PUBLISHED)
-        gathered = seeds | in_period & (hstack([tagged, corpus.counts]) @ weights > 0)
+        core = seeds | in_period & (hstack([tagged, corpus.counts]) @ weights > 0)
     else:
-        gathered = seeds
-        for _ in range(_ROUNDS):
-            weights = _best(_mixed(similarity, _feedback(corpus, gathered)), TERMS)
+        central = seeds & matches.central
+        central = central if central.sum() >= _FEWEST_CENTRAL else seeds
+        rounds, close = _FOR_HASHTAG if matches.by_hashtag else _FOR_WORDS
+        core = central
+        for _ in range(rounds):
+            weights = _best(_mixed(similarity, _feedback(corpus, core)), TERMS)
             closeness = _closeness(corpus, tagged, weights)
-            enough = _CLOSE * np.median(closeness[seeds])
-            gathered = seeds | in_period & (closeness > enough)
+            enough = np.where(seeds, close / 2, close) * np.median(closeness[central])
+            core = central | in_period & (closeness > enough)
     terms: dict[str, str] = {}
     for column in np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)].tolist():
         if column < len(names):
@@ -52,7 +58,7 @@ def expand(corpus: Corpus, matches: Matches, in_period: Mask, paper: bool) -> Ex
             term = corpus.spelling(column - len(names), in_period)
         terms.setdefault(fold(term).strip("#"), term)
     terms.pop(matches.query, None)
-    return Expansion(list(terms.values()), gathered)
+    return Expansion(list(terms.values()), seeds | core, core)
 
 
 def _similar_hashtags(

@@ -8,13 +8,17 @@ import numpy as np
 from hotvent.analysis.arrays import Ints, bounds_of
 from hotvent.analysis.records import Document
 from hotvent.analysis.snapshots import Sentence
+from hotvent.analysis.summaries.matching import headline_of
 from hotvent.analysis.summaries.passages import Passage, article_passages, post_passage
 from hotvent.analysis.summaries.picking import Quotes, pick, pick_as_published
 from hotvent.analysis.text.batches import batches
+from hotvent.analysis.text.characters import fold
 from hotvent.analysis.text.lexicon import Lexicon, prior_idf
 from hotvent.analysis.text.tokenizer import Tokenizer
 
 _LONGEST_POST = 400
+_UNNAMED, _IN_PASSING = 0.05, 0.2
+"""What is left to a passage that lacks the query, and to one whose headline does."""
 _LEAD_CHARACTERS, _ALL_CHARACTERS = 400, 30_000
 """Each of many articles is read as far as its lead; a few share the larger allowance."""
 
@@ -26,12 +30,16 @@ def quote_documents(
     tokenizer: Tokenizer,
     lexicon: Lexicon,
     paper: bool,
+    subject: Sequence[str] = (),
 ) -> list[Sentence]:
-    """Return up to `count` passages of documents that are in order of time."""
+    """Return up to `count` passages of documents that are in order of time.
+
+    Those that name the `subject`, a query's folded words, come first.
+    """
     reach = max(_LEAD_CHARACTERS, _ALL_CHARACTERS // len(event))
     # Plain buffers grow in place, where a list of arrays would be held twice to be joined.
     tokens, lengths, notes = bytearray(), array("q"), array("d")
-    for batch in batches(_quotable(event, reach, paper), lambda quote: len(quote[1])):
+    for batch in batches(_quotable(event, reach, paper, subject), lambda quote: len(quote[1])):
         cut = tokenizer.tokenize([text for _, text, _ in batch])
         tokens += cut.keys.tobytes()
         lengths.extend(np.diff(cut.bounds).tolist())
@@ -61,17 +69,29 @@ def quote_documents(
 
 
 def _quotable(
-    event: Sequence[Document], reach: int, paper: bool
+    event: Sequence[Document], reach: int, paper: bool, subject: Sequence[str]
 ) -> Iterator[tuple[int, str, Passage]]:
     """Repeats are evidence of weight, but the paper has no way to keep them out of a summary."""
     seen = set[str]()
     for row, document in enumerate(event):
         text, passages = _passages(document, reach)
-        for passage in passages:
+        for passage in _about(subject, document, text, passages) if subject else passages:
             if (quote := text[passage.start : passage.end]) not in seen:
                 yield row, quote, passage
             if paper:
                 seen.add(quote)
+
+
+def _about(
+    subject: Sequence[str], document: Document, text: str, passages: list[Passage]
+) -> Iterator[Passage]:
+    """Lower the merit of the passages that do not name a subject."""
+    folded = fold(text)
+    has_subject = any(word in fold(headline_of(document)) for word in subject)
+    for passage in passages:
+        named = sum(word in folded[passage.start : passage.end] for word in subject) / len(subject)
+        factor = _UNNAMED ** (1 - named) * (1 if has_subject else _IN_PASSING)
+        yield passage._replace(merit=passage.merit * factor)
 
 
 def _passages(document: Document, reach: int) -> tuple[str, list[Passage]]:

@@ -3,18 +3,19 @@
 import math
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from itertools import compress
 
 import numpy as np
 from msgspec import Struct
 
-from hotvent.analysis.arrays import Floats, Ints
+from hotvent.analysis.arrays import Floats
 from hotvent.analysis.records import Document
 from hotvent.analysis.snapshots import Aspect, Period, Sentence
 from hotvent.analysis.summaries.aspects import Side, numbered, sides_of, terms_of
 from hotvent.analysis.summaries.corpus import Corpus
-from hotvent.analysis.summaries.expansion import expand
+from hotvent.analysis.summaries.expansion import Expansion, expand
 from hotvent.analysis.summaries.labels import best_label
-from hotvent.analysis.summaries.matching import match
+from hotvent.analysis.summaries.matching import Matches, match
 from hotvent.analysis.summaries.period import AFTER, BEFORE, hot_span
 from hotvent.analysis.summaries.quoting import quote_documents
 from hotvent.analysis.text.lexicon import Lexicon
@@ -56,40 +57,42 @@ class Summarizer:
             raise HotventError("there are no texts to summarize")
         corpus = Corpus(posts, self._tokenizer, self._lexicon)
         times = np.array([self._seconds(post) for post in posts])
-        rows, period, expansion = self._event(corpus, times, query)
+        matches = None if query is None else match(corpus, query)
+        if matches and not matches.seeds.any():
+            raise HotventError(f"none of the {len(times)} texts holds {query!r}; try fewer words")
+        period, expansion = self._event(corpus, times, matches)
+        rows = np.flatnonzero(expansion.core)
+        subject = matches.words if matches and not self._paper else []
         event = [posts[row] for row in rows.tolist()]
         vectors = corpus.vectors if len(rows) == len(posts) else corpus.vectors[rows]
         sides = sides_of(vectors, times[rows], _MOST_ASPECTS, _CLUSTERED)
         described = [self._aspect(corpus, event, side) for side in sides]
-        del corpus, vectors  # quoting needs as much memory again
+        del corpus, vectors, matches  # quoting needs as much memory again
         aspects = numbered(sides, len(event))
         return Summary(
             period=period,
-            expansion=expansion,
-            post_ids=[post.id for post in event],
+            expansion=expansion.terms,
+            post_ids=[post.id for post in compress(posts, expansion.gathered)],
             aspects=described,
             summary=quote_documents(
-                event, aspects, count, self._tokenizer, self._lexicon, self._paper
+                event, aspects, count, self._tokenizer, self._lexicon, self._paper, subject
             ),
         )
 
     def _event(
-        self, corpus: Corpus, times: Floats, query: str | None
-    ) -> tuple[Ints, Period | None, list[str]]:
+        self, corpus: Corpus, times: Floats, matches: Matches | None
+    ) -> tuple[Period | None, Expansion]:
         dated = np.isfinite(times)
-        if query is None:
+        if matches is None:
             period = self._period(*times[dated][[0, -1]]) if dated.any() else None
-            return np.arange(len(times)), period, []
-        matches = match(corpus, query)
-        if not matches.seeds.any():
-            raise HotventError(f"none of the {len(times)} texts holds {query!r}; try fewer words")
+            everything = np.ones(len(times), np.bool_)
+            return period, Expansion([], everything, everything)
         period, in_period = None, np.ones(len(times), np.bool_)
         if len(seeds := np.flatnonzero(matches.seeds & dated)):
             entered, left = hot_span(times[seeds], corpus.vectors[seeds], matches.by_hashtag)
             period = self._period(entered, left)
             in_period = ~dated | (entered - BEFORE <= times) & (times <= left + AFTER)
-        terms, gathered = expand(corpus, matches, in_period, self._paper)
-        return np.flatnonzero(gathered), period, terms
+        return period, expand(corpus, matches, in_period, self._paper)
 
     def _aspect(self, corpus: Corpus, event: Sequence[Document], side: Side) -> Aspect:
         label = best_label(event[row].title or event[row].text for row in side.central.tolist())

@@ -130,6 +130,26 @@ def test_a_query_need_not_stand_in_a_post_word_for_word():
     assert summarize(posts, "大桥货轮").post_ids == ["1", "2"]
 
 
+def test_a_name_leads_to_its_own_story_and_not_to_its_trade():
+    rng, trade = random.Random(3), "memory chips prices factory demand servers supply orders"
+
+    def article(id, title, news):
+        sentences = (f"Analysts expect {words(rng, trade, 5)} to grow." for _ in range(3))
+        return Document(id=id, title=title, text=" ".join([news, *sentences]))
+
+    turns = ["doubles its profit", "opens a plant", "names a chief", "settles a lawsuit"]
+    own = [article(f"own-{t}", f"Acme {t}", f"The chipmaker Acme {t} this week.") for t in turns]
+    rivals = [article(f"rival-{n}", words(rng, trade, 4), "") for n in range(60)]
+    digests = [
+        Document(id=f"digest-{n}", title="Morning briefing", text=f"{CHATTER}. Acme rose.")
+        for n in range(8)
+    ]
+    told = summarize([*own, *rivals, *digests], "acme", posts=4)
+    assert set(told.post_ids) == {document.id for document in [*own, *digests]}
+    assert [side_of(sentence.id) for sentence in told.summary] == ["own"] * 4
+    assert all("Acme" in sentence.text for sentence in told.summary)
+
+
 def test_a_query_that_finds_nothing_says_so(event):
     with pytest.raises(HotventError, match="holds 'ridge'"):
         summarize(event, "ridge")
