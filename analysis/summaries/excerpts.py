@@ -20,7 +20,7 @@ _STEM = 5
 _FAULT = 0.7
 """What is left of a headline's merit for each of its faults. Its sentences lose half as much."""
 _NUMBER_WEIGHT = 0.5
-_VERB = 1.6
+_VERB = 2
 """Headlines agree on a name more than on a verb, which has synonyms."""
 
 

@@ -43,7 +43,8 @@ _NOT_NEWS = re.compile(
     r"|^(?:opinion|analysis|editorial|comment|explainer|review|factbox|q&a)\b"
     r"|^(?:who|what|why|how|when|where) (?:is|are|was|we|to|the|did|does|do|a)\b"
     r"|\b(?:briefing|round-?up|newsletter|podcast|takeaways|live updates|as it happened|to know)\b"
-    r"|\blive:|\blive$"
+    r"|\blive:|\blive$|^meet |\bhere(?:.s| are| is) "
+    r"|\b(?:weekly|highlights):|\w things (?:to|that|we)"
 )
 
 

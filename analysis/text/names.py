@@ -16,13 +16,13 @@ _UNITS = (
     "%％‰℃°:：/年月日号號时時点點分秒天周週岁歲万萬亿億千百多余餘元美港欧歐米公吨噸度倍成"
     "个個名人位家次例件条條项項款种種只台辆輛架艘起场場届屆期强強大至到比"
 )
-# A whole number or version that counts nothing.
-_NUMBER = rf"\d{{1,4}}(?:\.\d{{1,2}})?[A-Z]?(?![{_ALNUM}]|[.,-]\d| ?[{_UNITS}])"
+# What follows the first digit of a whole number or version that counts nothing.
+_NUMBER = rf"\d{{0,3}}(?:\.\d{{1,2}})?[A-Z]?(?![{_ALNUM}]|[.,-]\d| ?[{_UNITS}])"
 _MODEL = r"(?: (?:[A-Z]{2,5}|Pro|Max|Plus|Ultra)\b)*"
 # Each pattern starts with a literal or a small class, which makes the search quick.
 _JOINTS = (
     re.compile(rf"-(?<=[{_ALNUM}]-)(?=[{_ALNUM}])"),  # COVID-19
-    re.compile(rf"-(?<=[一-鿕]-)(?<!\d.-)(?={_NUMBER})"),  # 歼-20
+    re.compile(rf"-(?<=[一-鿕]-)(?<!\d.-)(?=\d{_NUMBER})"),  # 歼-20
 )
 _WHOLE = re.compile(
     r"[A-ZⅠ-Ⅻ](?<![0-9A-Za-z].)"
@@ -31,7 +31,7 @@ _WHOLE = re.compile(
     r"|(?<=[A-Z])(?<![A-Z] .)(?:(?<=U)S|(?<=W)HO|(?<=I)T)"  # unless all is in capitals
     r"(?![A-Za-z]| [A-Z]{2,} [A-Z]{2}|['’][A-Z]))"
 )
-_NUMBERED = re.compile(rf"(?=\d)(?<![{_ALNUM}.,$-]){_NUMBER}{_MODEL}")
+_NUMBERED = re.compile(rf"[0-9](?<![{_ALNUM}.,$-].){_NUMBER}{_MODEL}")
 _WORD_BEFORE = re.compile(rf"(?<![{_ALNUM}])[a-z]*[A-Z][A-Za-z]* \Z|[一-鿕]{{2}}\Z")
 _YEAR = re.compile(r"(?:19|20)\d\d\b")
 _TITLE_CASE = re.compile(r" [A-Z][a-z]")
