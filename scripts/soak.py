@@ -215,7 +215,9 @@ def main() -> None:
     arguments = parser.parse_args()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped
     rng, folder = random.Random(arguments.seed), Path(tempfile.mkdtemp(prefix="hotvent-soak-"))
-    faults = rng.sample(FAULTS * (arguments.faults // len(FAULTS) + 1), arguments.faults)
+    faults = FAULTS * (rounds := arguments.faults // len(FAULTS))
+    faults += rng.sample(FAULTS, arguments.faults - rounds * len(FAULTS))
+    rng.shuffle(faults)
     files = split(
         arguments.shared / "data/news/articles.jsonl.gz", len(faults) // 2 + 1, folder, rng
     )
