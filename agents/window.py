@@ -36,7 +36,6 @@ class TooOld(NamedTuple):
 
     lane: str
     offsets: list[int]
-    cause: TooLate
 
 
 class Window:
@@ -81,13 +80,13 @@ class Window:
         lanes: list[list[Entry]] = []
         for lane, entries in release.entries.items():
             lanes.append([])
-            late: dict[int, TooLate] = {}
+            late = []
             for entry in entries:
                 try:
                     check_lateness(entry.row, self._settings, self.detector.clock, entry.reached)
                     lanes[-1].append(entry)
-                except TooLate as error:
-                    late[entry.offset] = error
+                except TooLate:
+                    late.append(entry.offset)
             if offsets := self._timeline.in_topic(lane, late):
-                yield TooOld(lane, offsets, late[max(late)])
+                yield TooOld(lane, offsets)
         self.detector.add(entry.row for entry in in_order_of_arrival(lanes))

@@ -22,6 +22,7 @@ from hotvent.streams.kafka.messages import Batch, Mark, NeedsRebuild, unpack
 from hotvent.streams.kafka.progress import PROGRESS_KEY
 from hotvent.streams.kafka.publishing import Outgoing
 from hotvent.streams.kafka.topics import Topics
+from hotvent.streams.late_records import TooLate
 
 _TURN_SECONDS = 0.2
 _QUIET_CHECKPOINT_SECONDS = 5 * MINUTE
@@ -113,7 +114,7 @@ class WindowAgent:
 
     async def _reject(self, old: TooOld) -> None:
         messages = await asyncio.to_thread(originals, self._settings, old.lane, old.offsets)
-        await self._outlet.reject([(message, old.cause) for message in messages])
+        await self._outlet.reject([(message, TooLate(self._settings)) for message in messages])
 
     def _checkpoint_is_due(self, window: Window) -> bool:
         """Prefer the moment after a tick, when the next is furthest away."""
