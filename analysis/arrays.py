@@ -33,7 +33,7 @@ def owners(bounds: Ints) -> Ints:
     return np.arange(len(bounds) - 1).repeat(bounds[1:] - bounds[:-1])
 
 
-def locate(known: Keys, keys: Keys) -> tuple[Ints, Mask]:
+def locate(known: NDArray[Any], keys: NDArray[Any]) -> tuple[Ints, Mask]:
     """Return each key's place in the sorted array `known`, and whether it is there."""
     if not len(known):
         return np.zeros(len(keys), np.intp), np.zeros(len(keys), np.bool_)

@@ -3,47 +3,34 @@
 from collections.abc import Container, Iterable, Iterator, Mapping
 from datetime import datetime
 
-import msgspec
-from msgspec import Struct, field
-
-from hotvent.analysis.alerts import Alerter, AlertState
+from hotvent.analysis.alerts import Alerter
 from hotvent.analysis.arrays import Keys
 from hotvent.analysis.backlog import Backlog
 from hotvent.analysis.grid import tick_after
-from hotvent.analysis.methods import paper, repaired
-from hotvent.analysis.parts import FORMAT_VERSION, changes, named_by_content, pack, unpack
-from hotvent.analysis.records import Row
-from hotvent.analysis.snapshots import Evidence, HotTerms, HotTopics, Tick
+from hotvent.analysis.methods.default import DefaultMethod
+from hotvent.analysis.methods.method import Method
+from hotvent.analysis.methods.paper import PaperMethod
+from hotvent.analysis.migration import restore_format_1
+from hotvent.analysis.parameters import Parameters
+from hotvent.analysis.parts import changes
+from hotvent.analysis.records import Row, Tombstone
+from hotvent.analysis.snapshots import Evidence, HotTerms, HotTopics, Tick, detached
+from hotvent.analysis.state import Head, IncompatibleState, head_parts, meaning, read_head
 from hotvent.analysis.terms.evidence import Witness
-from hotvent.analysis.terms.standing import hot_terms, keys_in
-from hotvent.analysis.terms.table import Table
 from hotvent.analysis.text.lexicon import Lexicon
 from hotvent.analysis.text.tokenizer import Tokenizer
+from hotvent.analysis.topics.assignments import assignments_of
 from hotvent.analysis.topics.board import Board
-from hotvent.analysis.topics.tracking import Track
+from hotvent.analysis.topics.description import Describer
+from hotvent.analysis.topics.endings import ended_topics, redact
+from hotvent.analysis.topics.tracker import Tracker
 from hotvent.analysis.windows.frequencies import Counts
-from hotvent.analysis.windows.memory import Ledger, Memory, Tally
-from hotvent.config.errors import HotventError
+from hotvent.analysis.windows.memory import Memory, Tally
 from hotvent.config.settings import Settings
 from hotvent.config.values import HOUR
 from hotvent.config.word_lists import stop_words, user_words
 
-
-class IncompatibleState(HotventError):
-    """Stored state that this version, or these settings, cannot continue from."""
-
-
-class _Header(Struct):
-    version: int
-    meaning: dict[str, str]
-
-
-class _Head(Struct):
-    ledger: Ledger = field(default_factory=Ledger)
-    tracks: list[Track] = []
-    alerts: AlertState = field(default_factory=AlertState)
-    passed: int = 0
-    """Every tick up to here is closed, published or not."""
+__all__ = ["Detector", "IncompatibleState", "meaning"]
 
 
 class Detector:
@@ -54,17 +41,36 @@ class Detector:
     Pass what `save` returned as `parts` to carry on from there.
     """
 
-    def __init__(self, settings: Settings, parts: Mapping[str, bytes] = {}) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        parts: Mapping[str, bytes] = {},
+        parameters: Parameters | None = None,
+    ) -> None:
         self._settings, self._zone = settings, settings.zone
-        head = self._read_head(parts) if parts else _Head()
-        self._memory = Memory(settings, Lexicon(stop_words(settings.text)), head.ledger)
-        self._memory.load(parts)
+        parameters = parameters or Parameters()
+        lexicon = Lexicon(stop_words(settings.text), settings.text.script)
+        version, self._head = read_head(parts, settings) if parts else (None, Head())
+        head = self._head
+        self._method: Method = (
+            PaperMethod(settings.ranking, lexicon)
+            if settings.method == "paper"
+            else DefaultMethod(settings.ranking, parameters, parts)
+        )
+        self._memory = memory = Memory(
+            settings, lexicon, head.ledger, self._method.vectorize, self._method.discounts_copies
+        )
+        memory.load(parts)
+        self._tracker = Tracker(head.tracker, parameters, parts)
+        if version == 1:
+            restore_format_1(parts, memory, self._tracker)
+        describer = Describer(self._method.summarize, lexicon, self._zone)
+        self._board = Board(settings, parameters, self._tracker, describer)
         self._backlog = Backlog(parts)
-        self._board = Board(settings, head.tracks)
         self._alerter = Alerter(settings, head.alerts)
-        self._passed = head.passed
-        self._tokenizer = Tokenizer(user_words(settings.text))
-        self._witness = Witness(self._memory, self._tokenizer, self._zone)
+        tokenizer = Tokenizer(user_words(settings.text))
+        self._witness = Witness(memory.day, memory.frequencies, tokenizer, self._zone)
+        self._show_lists()
 
     @property
     def clock(self) -> int:
@@ -85,11 +91,9 @@ class Detector:
         A tick is published if it has a row, or ends on a whole hour unless the windows are empty.
         """
         while (at := self._next_tick()) and at <= until:
-            rows = self._backlog.take(at)
-            self._memory.update(at, rows)
-            yield self._publish(at, rows)
+            yield detached(self._close(at, self._backlog.take(at)))
         if self.clock:
-            self._passed = max(self._passed, until)
+            self._head.passed = max(self._head.passed, until)
 
     def evidence(self, term: str) -> Evidence:
         """Return how a word or phrase stood at the last tick."""
@@ -107,14 +111,12 @@ class Detector:
         A name stands for one content only, so a store keeps what it has, adds what is new, and
         deletes what is no longer named.
         """
-        head = _Head(
-            self._memory.ledger, self._board.tracker.tracks, self._alerter.state, self._passed
-        )
+        serials = self._memory.day.articles.columns["serial"]
         parts = [
-            named_by_content("header", pack(_Header(FORMAT_VERSION, meaning(self._settings)))),
-            # JSON, unlike MessagePack, keeps the zone of the times in published topics.
-            named_by_content("head", msgspec.json.encode(head)),
+            *head_parts(self._head, self._settings),
             *self._memory.parts(),
+            *self._method.parts(serials),
+            *self._tracker.parts(serials),
             *self._backlog.parts(),
         ]
         return changes(parts, stored)
@@ -124,47 +126,41 @@ class Detector:
         if self._memory.frequencies:
             ends.append(tick_after(self.clock, max(every, HOUR), self._zone))
         if (earliest := self._backlog.earliest(articles_only=not self.clock)) is not None:
-            ends.append(tick_after(max(earliest, self.clock, self._passed), every, self._zone))
+            ends.append(tick_after(max(earliest, self.clock, self._head.passed), every, self._zone))
         return min(ends, default=None)
 
-    def _publish(self, now: int, arrived: list[Row]) -> Tick:
-        at, frequencies = datetime.fromtimestamp(now, self._zone), self._memory.frequencies
-        method = paper if self._settings.method == "paper" else repaired
-        table = Table(self._memory, without_boilerplate=method is repaired)
-        placings, topics = method.rank(table, self._board, self._settings.ranking)
-        counts = frequencies.of_keys(keys_in(placing.name for placing in placings))
+    def _close(self, now: int, arrived: list[Row]) -> Tick:
+        head, tracker, numbers_before = self._head, self._tracker, self._tracker.numbers
+        update = self._memory.update(now, arrived)
+        ranking = self._method.rank(update)
+        redact(tracker, update.withdrawals)
+        tracker.follow(update, ranking.stories)
+        listed = {label for label, track in tracker.by_story.items() if track.is_listed}
+        listings = self._board.post(update, ranking, self._method.select(now, listed))
+        ended = ended_topics(now, tracker, self._zone)
+        tracker.forget(now - self._settings.windows.total)
+        head.terms = self._witness.hot_terms(self._method.place_terms(now, listings))
+        self._show_lists()
+
+        at = datetime.fromtimestamp(now, self._zone)
         terms = HotTerms(
             at=at,
-            terms=hot_terms(placings, counts),
-            articles=len(self._memory.day),
-            window_sizes=frequencies.window_sizes,
-            history_hours=frequencies.history_hours,
+            terms=head.terms,
+            articles=len(update.day),
+            window_sizes=update.frequencies.window_sizes,
+            history_hours=update.frequencies.history_hours,
         )
-        tick = Tick(terms, HotTopics(at=at, topics=topics, ended=self._board.retire(now)), [])
-        names = {track.id: track.names for track in self._board.tracker.tracks if track.topic}
-        self._witness = Witness(self._memory, self._tokenizer, self._zone, tick, names)
-        tick.alerts.extend(self._alerter.observe(terms, tick.topics, self._witness, arrived))
-        return tick
+        topics = HotTopics(at=at, topics=[listing.topic for listing in listings], ended=ended)
+        alerts = self._alerter.observe(terms, topics, self._witness, arrived)
+        assignments = assignments_of(update, tracker, numbers_before, head.assigned, self._zone)
+        head.assigned = head.ledger.next_serial
+        withdrawals = [
+            Tombstone(each.id, each.withdrawn_at.astimezone(self._zone))
+            for each in update.withdrawals
+        ]
+        return Tick(terms, topics, alerts, assignments, withdrawals)
 
-    def _read_head(self, parts: Mapping[str, bytes]) -> _Head:
-        by_kind = {name.partition("/")[0]: name for name in parts}
-        header = unpack(parts[by_kind["header"]], _Header)
-        if header.version != FORMAT_VERSION:
-            raise IncompatibleState(
-                f"the state has format {header.version}, and this Hotvent reads {FORMAT_VERSION}"
-            )
-        for name, value in meaning(self._settings).items():
-            if header.meaning[name] != value:
-                raise IncompatibleState(
-                    f"the state was built with {name}={header.meaning[name]}, not {value}"
-                )
-        return msgspec.json.decode(parts[by_kind["head"]], type=_Head)
-
-
-def meaning(settings: Settings) -> dict[str, str]:
-    """Return the settings that give stored counts their meaning."""
-    return {
-        "method": settings.method,
-        "windows.total": str(settings.windows.total),
-        "windows.active": str(settings.windows.active),
-    }
+    def _show_lists(self) -> None:
+        tracks = self._tracker.state.tracks.values()
+        listed = [(track.topic, track.names) for track in tracks if track.topic and track.is_listed]
+        self._witness.see(self._head.terms, listed)

@@ -88,6 +88,8 @@ class TermRow(Struct, frozen=True, array_like=True, gc=False):
     url: str
     participants: int | None
     author: Author | None
+    folded: str = ""
+    """The whole text as it is compared, in which terms are counted as they are shown."""
 
 
 Record = Article | Engagement | Tombstone

@@ -39,6 +39,7 @@ class Segmenter:
         if self._paper:
             tokens = merge_new_terms(tokens, self._lexicon, texts_per_article=2)
         bounds, keys = tokens.bounds.tolist(), tokens.keys.astype("<u8", copy=False)
+        offsets = tokens.edges[tokens.bounds[::2]].tolist()
         for index, (article, (headline, body)) in enumerate(zip(articles, parts, strict=True)):
             start, body_start, end = bounds[2 * index : 2 * index + 3]
             yield TermRow(
@@ -52,6 +53,7 @@ class Segmenter:
                 url=article.url,
                 participants=article.participants,
                 author=article.author,
+                folded=tokens.folded[offsets[index] : offsets[index + 1]],
             )
 
 

@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hotvent.analysis import display
 from hotvent.analysis.records import Author, Tombstone
@@ -181,3 +182,32 @@ class Evidence(Struct, frozen=True, kw_only=True):
     """The rise of the last 24 hours, in standard deviations of its history."""
     examples: list[Sentence]
     """The newest headlines of articles that hold it."""
+
+
+def detached(tick: Tick) -> Tick:
+    """Return a tick that shares no list or dict with the original, so that it may be changed."""
+    terms, topics = tick.terms, tick.topics
+    return replace(
+        tick,
+        terms=replace(terms, terms=[replace(t, counts=t.counts.copy()) for t in terms.terms]),
+        topics=replace(
+            topics, topics=[*map(_copied, topics.topics)], ended=[*map(_copied, topics.ended)]
+        ),
+        alerts=[replace(alert, terms=alert.terms.copy()) for alert in tick.alerts],
+    )
+
+
+def _copied(topic: Topic) -> Topic:
+    return replace(
+        topic,
+        terms=topic.terms.copy(),
+        article_ids=topic.article_ids.copy(),
+        sources=topic.sources.copy(),
+        timeline=Timeline(topic.timeline.start, topic.timeline.counts.copy()),
+        summary=topic.summary.copy(),
+        aspects=[
+            replace(aspect, terms=aspect.terms.copy(), article_ids=aspect.article_ids.copy())
+            for aspect in topic.aspects
+        ],
+        merged_from=topic.merged_from.copy(),
+    )

@@ -1,6 +1,6 @@
 """The parameters of the method."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
@@ -21,6 +21,8 @@ class TextSettings(Section, frozen=True):
     """Words that never count, beside the bundled Chinese and English function words."""
     stop_word_files: tuple[str, ...] = ()
     """Files of more stop words, one a line."""
+    script: Literal["original", "simplified", "traditional"] = "original"
+    """The script of Chinese terms. The `original` is that of most of a story's articles."""
 
 
 class WindowSettings(Section, frozen=True):
@@ -49,7 +51,7 @@ class RankingSettings(Section, frozen=True):
     """The heat that a story needs to be listed. A new story has about one for each source."""
     cohesion: Share = 0.25
     """A cluster is bisected until each article's mean cosine to the others is this high."""
-    link: Share = 0.13
+    link: Share = 0.145
     """Clusters merge while their mean cosine is this high. Raise it for narrower topics."""
     alpha: Share = 0.4
     """α: the share of the time factor against attention, under `method=paper`."""

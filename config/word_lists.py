@@ -28,7 +28,7 @@ def _own_stop_words(settings: TextSettings) -> list[str]:
 
 
 def common_words() -> list[str]:
-    """Return everyday English words, of which jieba's IDF table knows nothing."""
+    """Return everyday English words, which are no names even with a capital."""
     words = _bundled("common_words")
     forms = [(f"{w}s", f"{w.removesuffix('e')}ed", f"{w.removesuffix('e')}ing") for w in words]
     return [*words, *(form for three in forms for form in three)]

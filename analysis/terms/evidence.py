@@ -1,41 +1,67 @@
 """How any word or phrase stands against its own history."""
 
-from collections.abc import Mapping
-from functools import cached_property
+from collections import Counter
 from zoneinfo import ZoneInfo
 
 import numpy as np
+from msgspec.structs import replace
 
-from hotvent.analysis.arrays import Ints, Keys, bounds_of
-from hotvent.analysis.snapshots import Evidence, Tick, Topic
+from hotvent.analysis.arrays import Keys
+from hotvent.analysis.snapshots import Evidence, HotTerm, Topic
 from hotvent.analysis.summaries.story import quote
+from hotvent.analysis.terms.mentions import Mentions
 from hotvent.analysis.terms.standing import Name, Placing, hot_terms, keys_in
-from hotvent.analysis.text.characters import LETTER, fold_all
-from hotvent.analysis.text.keys import keys_of, kind_of
+from hotvent.analysis.text.characters import LETTER, fold, fold_all
+from hotvent.analysis.text.keys import keys_of, kind_of, length_of
 from hotvent.analysis.text.lexicon import prior_idf
 from hotvent.analysis.text.tokenizer import Tokenizer
 from hotvent.analysis.windows.burst import burst_of
-from hotvent.analysis.windows.memory import Memory
+from hotvent.analysis.windows.day import Day
+from hotvent.analysis.windows.frequencies import Frequencies
 
 _EXAMPLES = 5
 
 
 class Witness:
-    """Answers for the memory as it stands after one tick. `names` are its topics', by id."""
+    """Answers for the day and the windows as they stand after the last tick."""
 
-    def __init__(
-        self,
-        memory: Memory,
-        tokenizer: Tokenizer,
-        zone: ZoneInfo,
-        tick: Tick | None = None,
-        names: Mapping[str, list[Name]] = {},
-    ) -> None:
-        self._memory, self.tokenizer, self._zone, self._names = memory, tokenizer, zone, names
-        self._terms, self._topics = (tick.terms.terms, tick.topics.topics) if tick else ([], [])
+    def __init__(self, day: Day, frequencies: Frequencies, tokenizer: Tokenizer, zone: ZoneInfo):
+        self._day, self._frequencies, self.tokenizer, self._zone = day, frequencies, tokenizer, zone
+        self._mentions = Mentions()
+        self.see([], [])
+
+    def see(self, terms: list[HotTerm], topics: list[tuple[Topic, list[Name]]]) -> None:
+        """Take the lists of a tick."""
+        self._terms, self._topics = terms, [topic for topic, _ in topics]
+        self._names = {topic.id: names for topic, names in topics}
+
+    def hot_terms(self, placings: list[Placing]) -> list[HotTerm]:
+        """Count the day's articles that hold each term, and set that against its history.
+
+        The windows count single words, and copies once. Where that gives another number for the
+        day than the term as shown has, the word's history is scaled to it, as an estimate.
+        """
+        keys, articles = keys_in(placing.name for placing in placings), self._day.articles
+        counts = self._frequencies.of_keys(keys)
+        held = [self._mentions.places(placing.name.text, articles) for placing in placings]
+        is_copy = articles.columns["is_copy"]
+        today = np.array([len(at) - np.count_nonzero(is_copy[at]) for at in held], np.int64)
+        scale = np.divide(today, counts.day, out=np.ones(len(keys)), where=counts.day > 0)
+        past = counts.windows.copy()
+        past[-1] -= counts.day
+        windows = np.rint(past * scale).astype(np.int64)
+        windows[-1] += today
+        terms = hot_terms(placings, counts._replace(windows=windows, day=today))
+        words = zip(length_of(keys).tolist(), counts.day.tolist(), strict=True)
+        return [
+            term
+            if (len(term.term), len(at)) == word and len(at) == term.articles
+            else _estimated(term, len(at))
+            for term, at, word in zip(terms, held, words, strict=True)
+        ]
 
     def rises(self, topic: Topic) -> list[float]:
-        """Return the rise of each of a topic's terms, as the hot list would give it."""
+        """Return the rise of each of a topic's terms."""
         return self._rises(keys_in(self._names[topic.id]))
 
     def rise(self, term: str) -> float:
@@ -43,55 +69,38 @@ class Witness:
         return self._rises(self._rarest(term))[0]
 
     def evidence(self, term: str) -> Evidence:
-        """Count the day's articles that hold a term, and set that against its history.
-
-        Only single words have a history, so a phrase takes its share of its rarest word's.
-        """
-        frequencies, articles = self._memory.frequencies, self._memory.day.articles
-        tokens, rarest = self.tokenizer.phrase(term), self._rarest(term)
-        held, counts = self._holders(rarest, tokens), frequencies.of_keys(rarest)
-        if counts.day[0]:
-            today = np.array([np.count_nonzero(~articles.columns["is_copy"][held])])
-            windows = np.rint(counts.windows * today / counts.day).astype(np.int64)
-            counts = counts._replace(windows=windows, day=today)
-
-        holders = [articles.entries[place].row for place in held]
-        ids = {row.id for row in holders}
-        shared = {topic.id: len(ids.intersection(topic.article_ids)) for topic in self._topics}
-        topic_id = max(filter(shared.get, shared), key=shared.__getitem__, default=None)
-        (standing,) = hot_terms([Placing(Name(term, int(rarest[0])), 0, 1, topic_id)], counts)
-        listed = fold_all([term.replace("\n", " "), *(hot.term for hot in self._terms)]).split("\n")
-        rank = listed.index(listed[0], 1) if listed[0] in listed[1:-1] else None
+        entries = self._day.articles.entries
+        rows = [entries[at].row for at in self._mentions.places(term, self._day.articles).tolist()]
+        listed = fold_all([hot.term for hot in self._terms]).splitlines()
+        if rank := listed.index(fold(term)) + 1 if fold(term) in listed else None:
+            standing = self._terms[rank - 1]
+        else:
+            ids = {row.id for row in rows}
+            shared = Counter({t.id: len(ids.intersection(t.article_ids)) for t in self._topics})
+            topic_id = next(iter(dict((+shared).most_common(1))), None)
+            name = Name(term, int(self._rarest(term)[0]))
+            (standing,) = self.hot_terms([Placing(name, 0, 1, topic_id)])
         return Evidence(
-            term=self._terms[rank - 1] if rank else standing,
+            term=standing,
             rank=rank,
             burst=round(standing.time_factor - 1, 3),
-            examples=[quote(row, row.headline, self._zone) for row in holders[::-1][:_EXAMPLES]],
+            examples=[quote(row, row.headline, self._zone) for row in rows[::-1][:_EXAMPLES]],
         )
 
     def _rises(self, keys: Keys) -> list[float]:
-        burst = burst_of(self._memory.frequencies.of_keys(keys), prior_idf(keys))
-        rises: list[float] = burst.rise.tolist()
+        rises: list[float] = burst_of(
+            self._frequencies.of_keys(keys), prior_idf(keys)
+        ).rise.tolist()
         return rises
 
     def _rarest(self, term: str) -> Keys:
         tokens = np.frombuffer(self.tokenizer.phrase(term), "<u8")
         words = tokens[kind_of(tokens) >= LETTER]
         words = words if len(words) else keys_of([term or " "])
-        return words[[self._memory.frequencies.of_keys(words).windows.sum(axis=0).argmin()]]
+        return words[[self._frequencies.of_keys(words).windows.sum(axis=0).argmin()]]
 
-    def _holders(self, word: Keys, tokens: bytes) -> list[int]:
-        """Return the places in the day of the articles that hold `tokens`, which include `word`."""
-        slots, found = self._memory.vocabulary.find(word)
-        entries, (words, bounds) = self._memory.day.articles.entries, self._words
-        places = bounds.searchsorted(np.flatnonzero((words == slots[0]) & found[0]), "right") - 1
-        return [
-            place
-            for place in places.tolist()
-            if len(tokens) == word.nbytes or tokens in entries[place].row.tokens
-        ]
 
-    @cached_property
-    def _words(self) -> tuple[Ints, Ints]:
-        words = [entry.words for entry in self._memory.day.articles.entries]
-        return np.concatenate([np.empty(0, np.int32), *words]), bounds_of(list(map(len, words)))
+def _estimated(term: HotTerm, articles: int) -> HotTerm:
+    """Add the day's copies, and mark the rest as an estimate."""
+    counts = [*term.counts[:-1], term.counts[-1] + articles - term.articles]
+    return replace(term, articles=articles, counts=counts, estimated=True)

@@ -1,7 +1,7 @@
 """The text that a story's names are looked for in."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -19,12 +19,18 @@ class Span(NamedTuple):
     length: int
 
 
+class Use(NamedTuple):
+    article: int
+    position: float
+    """How far into its headline it starts. From 1 on, it is in the lead."""
+
+
 class Passage:
     """The headlines and leads of some articles, end to end, and where they were cut into tokens."""
 
     def __init__(self, rows: Sequence[TermRow]) -> None:
         texts = [f"{row.headline}\n{row.lead}" for row in rows]
-        self._written, self.folded = "\n".join(texts), fold_all(texts)
+        self.written, self.folded = "\n".join(texts), fold_all(texts)
         bounds = bounds_of([len(text) + 1 for text in texts])
         self._starts: list[int] = bounds.tolist()
         self._headlines = [len(row.headline) for row in rows]
@@ -64,21 +70,28 @@ class Passage:
         """Return the character after (`step` 1) or before most uses, if any, and its count."""
         text, offset = self.folded, span.length if step > 0 else -1
         characters = [text[start + offset] for start in span.starts]
-        characters.sort()
-        usual = characters[len(characters) // 2]
+        usual = max(dict.fromkeys(characters), key=characters.count)
         return usual, characters.count(usual)
 
-    def in_a_headline(self, span: Span) -> bool:
+    def uses(self, span: Span) -> Iterator[Use]:
         for start in span.starts:
             article = bisect_right(self._starts, start) - 1
-            if start - self._starts[article] < self._headlines[article]:
-                return True
-        return False
+            yield Use(article, (start - self._starts[article]) / max(self._headlines[article], 1))
+
+    def in_a_headline(self, span: Span) -> bool:
+        return any(use.position < 1 for use in self.uses(span))
+
+    def words_at(self, span: Span) -> dict[int, str]:
+        """Return by key the words that start within the first use of a string."""
+        tokens = slice(*self._offsets.searchsorted([span.starts[0], span.starts[0] + span.length]))
+        found = zip(self._tokens[tokens].tolist(), self._offsets[tokens].tolist(), strict=True)
+        words = {key: self.folded[start : start + (key & LONGEST)] for key, start in found}
+        return {key: word for key, word in words.items() if any(map(str.isalpha, word))}
 
     def folded_at(self, span: Span) -> str:
         return self.folded[span.starts[0] : span.starts[0] + span.length]
 
     def usual_spelling(self, span: Span) -> str:
-        written, (starts, length) = self._written, span
+        written, (starts, length) = self.written, span
         spellings = [written[start : start + length] for start in starts]
         return max(dict.fromkeys(spellings), key=spellings.count)

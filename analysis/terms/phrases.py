@@ -11,9 +11,9 @@ from hotvent.analysis.terms.passage import Passage, Span
 from hotvent.analysis.text.lexicon import Lexicon, is_common_english, part_of_speech
 
 # A neighbour belongs to the name if it stands beside this share of its uses.
-_BOUND_SHARE = 0.75
-# An ordinary word says little alone, so half of its uses are enough: 粮食+缺口.
-_COMPOUND_SHARE = 0.51
+_BOUND_SHARE = 0.85
+# Beside this share it makes a compound, which may say more than the name alone: 粮食+缺口.
+_COMPOUND_SHARE = 0.34
 _COMPOUND_USES = 3
 # With this much evidence it belongs whatever kind of word it is.
 _CERTAIN_SHARE, _CERTAIN_USES = 0.9, 5
@@ -22,18 +22,37 @@ _LONGEST = 9
 _JOINERS = " -·・&_'’"
 _HAN = re.compile("[㐀-鿿]")
 _CHINESE_PAUSE = re.compile("[㐀-鿿] | [㐀-鿿]")  # in Chinese a space is a comma
+_VERB_FORM = re.compile("[A-Z].* [a-z]+(?:s|ed|ing)$|^[a-z]+ [A-Z]")  # beside a name
 _HASHTAG = re.compile(r"#[^#\s]{2,24}#|#[0-9a-z_à-ɏ]{2,30}")
 
 
-def whole_name(passage: Passage, word: str, lexicon: Lexicon) -> Span:
-    """Return the uses of the whole name that a folded word from a headline is part of."""
-    span = passage.find(word)
-    if hashtag := _hashtag(passage, span):
-        return hashtag
-    share = _BOUND_SHARE if is_proper(word) else _COMPOUND_SHARE
+def phrases_of(passage: Passage, name: Span, lexicon: Lexicon) -> list[Span]:
+    """Return the whole name that a headline word is part of, then longer phrases with it."""
+    if hashtag := _hashtag(passage, name):
+        return [hashtag]
     for step in (1, -1):
-        span = _grow(passage, span, step, share, lexicon)
-    return span
+        name = _grow(passage, name, step, _BOUND_SHARE, lexicon)
+    right, left = (_grow(passage, name, step, _COMPOUND_SHARE, lexicon) for step in (1, -1))
+    both = _grow(passage, right, -1, _BOUND_SHARE, lexicon) if right != name else name
+    longer = [right, left, both, *_with_action(passage, name, lexicon)]
+    return [name, *(span for span in longer if span.length > name.length)]
+
+
+def _with_action(passage: Passage, name: Span, lexicon: Lexicon) -> list[Span]:
+    """Return a Chinese name with the intransitive verb that often follows it: 苹果涨价."""
+    text, actions = passage.folded, dict[str, list[int]]()
+    for start in name.starts:
+        end = start + name.length
+        if passage.is_cut[end : end + 3] == b"\1\0\1" and _HAN.match(text, end):
+            actions.setdefault(text[end : end + 2], []).append(start)
+    for action, starts in actions.items():
+        span = Span(starts, name.length + 2)
+        # A verb that is often last in its clause has no object to be clipped.
+        last = sum([not text[start + span.length].isalnum() for start in starts])
+        fits = len(starts) > 1 and 3 * last >= len(starts) and part_of_speech(action)[0] in "vn"
+        if fits and not lexicon.is_stop_word(action) and passage.in_a_headline(span):
+            return [span]
+    return []
 
 
 def is_fragment(passage: Passage, span: Span) -> bool:
@@ -49,15 +68,11 @@ def is_proper(word: str) -> bool:
     """Tell names, abbreviations and foreign or unknown words from ordinary ones."""
     if word.isascii():
         return not is_common_english(word)
-    return word[-1].isdigit() or part_of_speech(word)[:2] in (
-        "nr",
-        "ns",
-        "nt",
-        "nz",
-        "en",
-        "j",
-        "x",
-    )
+    return word[-1].isdigit() or is_proper_tag(part_of_speech(word))
+
+
+def is_proper_tag(tag: str) -> bool:
+    return tag.startswith(("nr", "ns", "nt", "nz", "eng", "j", "x"))
 
 
 def _hashtag(passage: Passage, span: Span) -> Span | None:
@@ -82,11 +97,11 @@ def _grow(passage: Passage, span: Span, step: int, share: float, lexicon: Lexico
         if piece.isdigit():
             belongs = step > 0 and not (_HAN.search(name) and _is_quantity(passage, longer))
         elif not _HAN.search(name):
-            belongs = _joins_english(name, piece, count, step, lexicon)
+            belongs = _joins_english(passage.usual_spelling(longer), piece, count, step, lexicon)
         elif step < 0 and 2 * sum(passage.folded[s - 1].isdigit() for s in longer.starts) > count:
             belongs = False  # a measure word
         elif count >= max(_CERTAIN_USES, _CERTAIN_SHARE * uses):
-            belongs = piece not in "的了在是第"  # even a stop word: 魏凤+和
+            belongs = _is_inseparable(piece, core)
         else:
             belongs = _joins_chinese(piece, core, count, step, lexicon)
         span = longer if belongs else span
@@ -124,12 +139,23 @@ def _is_quantity(passage: Passage, span: Span) -> bool:
 
 
 def _joins_english(name: str, piece: str, uses: int, step: int, lexicon: Lexicon) -> bool:
+    """A name is words with capitals, and a compound two without. Anything else is a clause."""
     words, piece_words = name.split(), piece.split()
-    if re.search("['’]s$", name) or lexicon.is_stop_word(words[-1 if step > 0 else 0]):
+    if re.search("['’]s$", name) or lexicon.is_stop_word(words[-1 if step > 0 else 0].lower()):
         return False
+    if words[0].islower() or words[-1].islower():
+        return len(words) == 1 or (len(words) == 2 and uses > 1 and not _VERB_FORM.search(name))
     if len(piece_words) > 1:
-        return uses >= _COMPOUND_USES  # Bank+of America
-    return uses > 1 or (len(words) <= 2 and all(map(is_proper, words)))
+        return uses >= _COMPOUND_USES and "and" not in piece_words  # Bank+of America
+    return uses > 1 or (len(words) <= 2 and all(is_proper(word.lower()) for word in words))
+
+
+def _is_inseparable(piece: str, core: str) -> bool:
+    """Even a stop word may end a name, as in 魏凤+和. A verb and its object make a clause."""
+    if 1 in (len(piece), len(core)):
+        return piece not in "的了在是第" and part_of_speech(piece) != "b"
+    tags = part_of_speech(piece), part_of_speech(core)
+    return not any(tag in ("v", "d", "p", "c", "ad") for tag in tags)
 
 
 def _joins_chinese(piece: str, core: str, uses: int, step: int, lexicon: Lexicon) -> bool:
@@ -137,7 +163,7 @@ def _joins_chinese(piece: str, core: str, uses: int, step: int, lexicon: Lexicon
     if lexicon.is_stop_word(piece):
         return False
     if 1 in (len(piece), len(core)):
-        return len(core) == 1 or (is_proper(core) and piece_tag[0] not in "vdpqmaf")
+        return len(core) == 1 or (is_proper(core) and piece_tag[0] not in "vdpqmafb")
     # Two whole words make a name only as a compound noun, and a title is no part of a person's.
     titled = step < 0 and len(core) > 2 and core_tag[:2] == "nr" != piece_tag[:2]
     nouns = all(tag[0] in "njxb" or tag in ("vn", "eng") for tag in (piece_tag, core_tag))

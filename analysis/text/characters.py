@@ -1,7 +1,7 @@
 """Folding of width, case and script, one character for one, so that offsets stay true."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import numpy as np
@@ -50,6 +50,19 @@ def fold_all(texts: Sequence[str]) -> str:
         simplified = to_codes(_simplify(to_text(windows.ravel())))
         codes[places] = simplified.reshape(windows.shape)[:, -_CONTEXT[0]]
     return to_text(codes)
+
+
+def in_script(script: str) -> Callable[[str], str]:
+    """Return what rewrites Chinese text in a script, or leaves it in its `original` one.
+
+    >>> in_script("simplified")("總統"), in_script("traditional")("总统")
+    ('总统', '總統')
+    """
+    if script != "traditional":
+        return _simplify if script == "simplified" else str
+    convert = opencc.OpenCC("s2tw").convert
+    # Traditional text keeps its own variants, such as 台 for 臺.
+    return lambda text: convert(text) if _simplify(text) == text else text
 
 
 def kinds(codes: Codes) -> NDArray[np.uint8]:

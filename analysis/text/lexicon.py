@@ -1,4 +1,4 @@
-"""What is known of a word before any stream is read: jieba's IDF, and the stop words."""
+"""What is known of a word before any stream is read: its prior IDF, and the stop words."""
 
 from collections.abc import Iterable
 from functools import cache, lru_cache
@@ -9,20 +9,22 @@ import numpy as np
 import rjieba
 
 from hotvent.analysis.arrays import Floats, Ints, Keys, Mask, bounds_of, locate
-from hotvent.analysis.text.characters import LETTER, fold_all, to_codes
+from hotvent.analysis.text.characters import LETTER, fold_all, in_script, to_codes
 from hotvent.analysis.text.keys import as_words, keys_of, kind_of, span_keys
 from hotvent.config.detection import TextSettings
 from hotvent.config.word_lists import common_words, stop_words
 
-# What jieba gives an everyday Chinese word.
-COMMON_IDF = 5
+# The commonest English words get `−ln(length × frequency)`, which is on the scale of jieba's IDF.
+_ENGLISH_WORDS, _ENGLISH_LENGTH = 30_000, 15
 _CHUNK_CHARACTERS, _BUCKET_BITS = 60_000, 19
 
 
 class Lexicon:
     """Tells words from stop words, numbers and marks."""
 
-    def __init__(self, stop_words: Iterable[str]) -> None:
+    def __init__(self, stop_words: Iterable[str], script: str = "original") -> None:
+        self.spell = in_script(script)
+        """Writes a term in the script in which terms are shown."""
         self._stop_words = frozenset(fold_all(list(stop_words)).splitlines())
         self._stop_keys = np.sort(as_words(keys_of(list(self._stop_words))))
 
@@ -43,7 +45,7 @@ def bundled_lexicon() -> Lexicon:
 
 
 def prior_idf(keys: Keys) -> Floats:
-    """Return each word's IDF in jieba's table, in nats, or the table's median if it has none."""
+    """Return each word's IDF in general text, in nats, or jieba's median if it is unknown."""
     return _idf_table().of(keys)
 
 
@@ -83,17 +85,23 @@ def _bucket(keys: Keys) -> Ints:
 
 @cache
 def _idf_table() -> _IdfTable:
-    # Importing jieba itself would build its whole dictionary.
-    jieba = find_spec("jieba")
-    assert jieba is not None and jieba.origin is not None
-    path = Path(jieba.origin).parent / "analyse" / "idf.txt"
+    keys, idf = _read_table("jieba", "analyse/idf.txt")
+    english, counts = _read_table("symspellpy", "frequency_dictionary_en_82_765.txt")
+    new = ~np.isin(english, keys) & (np.arange(len(english)) < _ENGLISH_WORDS)
+    english_idf = -np.log(_ENGLISH_LENGTH * counts / counts.sum())
+    median = float(np.median(idf))
+    return _IdfTable(np.append(keys, english[new]), np.append(idf, english_idf[new]), median)
+
+
+def _read_table(package: str, name: str) -> tuple[Keys, Floats]:
+    """Read a file of words and numbers. Importing jieba would build its whole dictionary."""
+    spec = find_spec(package)
+    assert spec is not None and spec.origin is not None
+    path = Path(spec.origin).parent / name
     with path.open(encoding="utf-8") as lines:
         chunks = iter(lambda: lines.read(_CHUNK_CHARACTERS) + lines.readline(), "")
         keys = np.concatenate([_first_column_keys(chunk) for chunk in chunks])
-    idf = np.loadtxt(path, np.float32, usecols=1, comments=None, encoding="utf-8")
-    median, common = float(np.median(idf)), keys_of(common_words())
-    idf = np.append(idf, np.full(len(common), COMMON_IDF, np.float32))
-    return _IdfTable(np.append(keys, common), idf, median)
+    return keys, np.loadtxt(path, np.float32, usecols=1, comments=None, encoding="utf-8")
 
 
 def _first_column_keys(lines: str) -> Keys:

@@ -1,85 +1,140 @@
 """What a reader is told of a story: its label, aspects and summary."""
 
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from math import hypot
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from hotvent.analysis.arrays import Floats, Keys, sum_by
+from hotvent.analysis.arrays import Floats, Keys, Mask, grouped, sum_by, sum_of_each
 from hotvent.analysis.records import TermRow
 from hotvent.analysis.snapshots import Aspect, Sentence
 from hotvent.analysis.summaries.aspects import Side, numbered, sides_of, spread, terms_of
 from hotvent.analysis.summaries.labels import best_label
-from hotvent.analysis.summaries.story import (
-    Coverage,
-    choose_label,
-    choose_summary,
-    choose_summary_as_published,
-)
-from hotvent.analysis.terms.profile import Group
-from hotvent.analysis.terms.table import Table
+from hotvent.analysis.summaries.story import Coverage, choose_label
+from hotvent.analysis.text.lexicon import Lexicon
+from hotvent.analysis.topics.tracks import Centroid
+from hotvent.analysis.windows.day import Articles
+from hotvent.analysis.windows.frequencies import Frequencies
 
-_READ = 40
-_MOST_ASPECTS, _ASPECTS_FROM, _CLUSTERED, _ASPECT_IDS = 4, 12, 120, 50
+Summarizer = Callable[[Coverage, str, Lexicon, ZoneInfo], list[Sentence]]
+
+ASPECT_IDS = 50
+_READ, _CENTROID_TERMS = 40, 20
+_MOST_ASPECTS, _ASPECTS_FROM, _CLUSTERED = 5, 12, 120
+_RECORD = 2
+"""A source is established if it has this many other articles in the day."""
+
+
+class Story:
+    """A story's articles, in order of time, and their vectors."""
+
+    def __init__(self, articles: Articles, frequencies: Frequencies) -> None:
+        self.articles, self.frequencies = articles, frequencies
+        self.serials: list[int] = articles.columns["serial"].tolist()
+
+    @cached_property
+    def keys(self) -> Keys:
+        """The key of a word for each column of `vectors`."""
+        keys = np.empty(self.vectors.shape[1], np.uint64)
+        keys[self.vectors.indices] = self.frequencies.keys(self.articles.cells.slots)
+        return keys
+
+    @cached_property
+    def vectors(self) -> csr_array:
+        cells = self.articles.cells
+        dimensions, columns = grouped(cells.dimensions.astype(np.int64))
+        shape = len(self.articles), len(dimensions)
+        return csr_array((cells.weights, columns, self.articles.bounds), shape)
+
+    @cached_property
+    def sums(self) -> Floats:
+        return sum_by(self.vectors.indices, self.vectors.data)
+
+    @cached_property
+    def centroid(self) -> Centroid:
+        best = (-self.sums).argsort(kind="stable")[:_CENTROID_TERMS]
+        sums = self.sums.take(best).tolist()
+        length = hypot(*sums) or 1
+        return {key: s / length for key, s in zip(self.keys.take(best).tolist(), sums, strict=True)}
 
 
 class Description(NamedTuple):
     label: str
     summary: list[Sentence]
     aspects: list[Aspect]
+    members: list[list[int]]
+    """The serials in each aspect."""
+    quoted: dict[int, str]
+    """The ids of the articles whose words it shows, by serial."""
 
 
-def describe(group: Group, label: str, zone: ZoneInfo, paper: bool) -> Description:
-    """Describe a story, keeping its present `label` while that fits."""
-    table, rows, articles = group.table, group.rows, group.articles
-    sides = []
-    if len(rows) >= _ASPECTS_FROM:
-        sides = sides_of(group.profile.vectors[rows], table.times[rows], _MOST_ASPECTS, _CLUSTERED)
-    read = spread(len(rows), _READ)
-    if label and (holder := holder_of(label, articles)) is not None:
-        read = np.union1d(read, [holder])
-    coverage = Coverage(
-        articles=[articles[place] for place in read.tolist()],
-        typicality=_typicality(group)[read],
-        aspects=numbered(sides, len(rows))[read],
-        established=np.ones(len(read), np.bool_),
-        name="",
-    )
-    label = choose_label(coverage, label)
-    summarize = choose_summary_as_published if paper else choose_summary
-    return Description(
-        label=label,
-        summary=summarize(coverage, label, table.memory.lexicon, zone),
-        aspects=[_aspect(table, articles, side) for side in sides],
-    )
+class Describer(NamedTuple):
+    summarize: Summarizer
+    lexicon: Lexicon
+    zone: ZoneInfo
+
+    def describe(self, story: Story, name: str, label: str, day: Articles) -> Description:
+        """Describe a story, keeping its present `label` while that fits."""
+        rows, sides = story.articles.rows, []
+        if len(rows) >= _ASPECTS_FROM:
+            times = story.articles.columns["time"]
+            sides = sides_of(story.vectors, times, _MOST_ASPECTS, _CLUSTERED)
+        wanted = {_source_of(label, rows) or 0, *(int(side.central[0]) for side in sides)}
+        read = sorted({*spread(len(rows), _READ - len(wanted)).tolist(), *wanted})
+        coverage = Coverage(
+            articles=[rows[place] for place in read],
+            typicality=_typicality(story)[read],
+            aspects=numbered(sides, len(rows))[read],
+            established=_established(story.articles, day)[read],
+            name=name,
+        )
+        label = choose_label(coverage, label)
+        summary = self.summarize(coverage, label, self.lexicon, self.zone)
+        aspects = [_aspect(story, side) for side in sides]
+        ids = {sentence.id for sentence in summary}
+        quoted: list[int | None] = [place for place in read if rows[place].id in ids]
+        quoted += [_source_of(text, rows) for text in (label, *(each.label for each in aspects))]
+        return Description(
+            label,
+            summary,
+            aspects,
+            members=[[story.serials[place] for place in side.members.tolist()] for side in sides],
+            quoted={story.serials[place]: rows[place].id for place in quoted if place is not None},
+        )
 
 
-def holder_of(label: str, articles: list[TermRow]) -> int | None:
+def _source_of(label: str, rows: Sequence[TermRow]) -> int | None:
     """Return the place of the first article whose headline holds a label."""
     text = label.removesuffix("…")
-    return next((place for place, row in enumerate(articles) if text in row.headline), None)
+    return next((place for place, row in enumerate(rows) if text and text in row.headline), None)
 
 
-def _typicality(group: Group) -> Floats:
-    """Return each article's cosine with the centroid."""
-    profile, cells, count = group.profile, group.cells, len(group.rows)
-    values, owner = profile.values[cells], profile.row_of_cell[cells] - group.places.start
-    products = sum_by(owner, values * profile.centroids.take(profile.pair_of_cell[cells]), count)
-    cosines: Floats = products / np.sqrt(max(products.sum(), 1e-9))
-    return cosines
+def _typicality(story: Story) -> Floats:
+    vectors = story.vectors
+    products = sum_of_each(vectors.data * story.sums.take(vectors.indices), story.articles.bounds)
+    typicality: Floats = products / (np.sqrt(story.sums @ story.sums) or 1)
+    return typicality
 
 
-def _aspect(table: Table, articles: list[TermRow], side: Side) -> Aspect:
-    central = [articles[place] for place in side.central.tolist()]
-    label = best_label(article.headline for article in central)
-    row = central[holder_of(label, central) or 0]
+def _established(articles: Articles, day: Articles) -> Mask:
+    (sources, counts), (own, own_counts) = day.source_counts, articles.source_counts
+    others = counts.take(sources.searchsorted(own)) - own_counts
+    return others.take(own.searchsorted(articles.columns["source"])) >= _RECORD
+
+
+def _aspect(story: Story, side: Side) -> Aspect:
+    rows = story.articles.rows
+    central = [rows[place] for place in side.central.tolist()]
+    label = best_label(row.headline for row in central)
+    row = central[_source_of(label, central) or 0]
+    tokens = np.frombuffer(row.tokens, "<u8")[: row.headline_tokens]
     return Aspect(
         label=label,
-        terms=terms_of(side, table.keys, row.headline, _tokens(row)[: row.headline_tokens]),
+        terms=terms_of(side, story.keys, row.headline, tokens),
         article_count=len(side.members),
-        article_ids=[articles[place].id for place in side.members[-_ASPECT_IDS:].tolist()],
+        article_ids=[rows[place].id for place in side.members[-ASPECT_IDS:].tolist()],
     )
-
-
-def _tokens(row: TermRow) -> Keys:
-    return np.frombuffer(row.tokens, "<u8")

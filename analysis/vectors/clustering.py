@@ -23,7 +23,9 @@ def bisecting_hac(similarity: Floats, cohesion: float, link: float) -> Ints:
     """
     if len(similarity) < 2:
         return np.zeros(len(similarity), np.int64)
-    return _merge(similarity, _bisect(similarity, cohesion), link)
+    leaves = bisect(similarity, cohesion)
+    labels = agglomerate(block_sums(similarity, leaves), np.bincount(leaves), link)[leaves]
+    return renumbered(_lowest(labels, np.arange(len(labels))))
 
 
 def block_sums(similarity: Floats, labels: Ints) -> Floats:
@@ -34,7 +36,7 @@ def block_sums(similarity: Floats, labels: Ints) -> Floats:
     return sum_by(blocks, grains / GRAIN**2, count * count).reshape(count, count)
 
 
-def islands(close: Mask) -> Ints:
+def _connected_components(close: Mask) -> Ints:
     """Label the connected components of a symmetric matrix."""
     (first, second), labels = _where(close), np.arange(len(close))
     while True:
@@ -64,14 +66,14 @@ class _Pairs(NamedTuple):
         return _Pairs(self.first.take(places), self.second.take(places), self.cosines.take(places))
 
 
-def _bisect(similarity: Floats, cohesion: float) -> Ints:
+def bisect(similarity: Floats, cohesion: float) -> Ints:
     """Split every loose cluster in two, all in one step, until none is loose.
 
     Lei splits the cluster of highest SSE first. With cohesion as the stop, each loose cluster is
     split sooner or later, so the order makes no difference. Rows that no chain of close pairs
     connects would be parted in the end, so they start apart.
     """
-    labels = islands(similarity >= cohesion)
+    labels = _connected_components(similarity >= cohesion)
     narrow = labels.astype(np.int32)
     first, second = _where(narrow == narrow[:, None])
     pairs = _Pairs(first, second, similarity[first, second].astype(float)).where(first != second)
@@ -121,28 +123,38 @@ def _lowest(labels: Ints, scores: Floats | Ints) -> Ints:
     return lowest[labels]
 
 
-def _merge(similarity: Floats, leaves: Ints, link: float) -> Ints:
-    """Merge every two clusters that are each other's nearest, in rounds, while they are linked.
+def agglomerate(gram: Floats, sizes: Floats | Ints, link: float, power: float = 0) -> Ints:
+    """Merge clusters by HAC while their link is at least `link`, and label them from 0.
 
-    A merged cluster is no nearer to a third than the nearer of its parts was. So this gives what
-    merging the closest pair each time would, and a cluster with no link is finished.
+    `gram` holds the dot products of the clusters' sums S, and is overwritten. The link of two is
+
+        Sa · Sb / (Na Nb), where N = size^(1 − power) × |S|^power
+
+    which is average link at a `power` of 0, and the cosine of the centroids at 1. Each round merges
+    all mutual nearest neighbours. For average link that equals merging the closest pair each time.
+
+    >>> agglomerate(np.array([[1, 0.9, 0], [0.9, 1, 0], [0, 0, 1]]), np.ones(3), 0.5).tolist()
+    [0, 0, 1]
     """
-    sums, sizes = block_sums(similarity, leaves), np.bincount(leaves).astype(float)
-    np.fill_diagonal(sums, -np.inf)
-    parents, unfinished = np.arange(len(sizes)), np.arange(len(sizes))
+    parents, unfinished, sizes = np.arange(len(sizes)), np.arange(len(sizes)), sizes.astype(float)
     while len(unfinished) > 1:
-        means, places = sums / (sizes * sizes[:, None]), np.arange(len(sizes))
-        nearest = means.argmax(axis=1)
-        linked = means[places, nearest] >= link
-        taken = (linked & (nearest[nearest] == places) & (nearest < places)).nonzero()[0]
+        norms = sizes ** (1 - power) * (gram.diagonal() + 1e-9) ** (power / 2) if power else sizes
+        links, places = gram / (norms * norms[:, None]), np.arange(len(sizes))
+        links[places, places] = -np.inf
+        nearest = links.argmax(axis=1)
+        best = links[places, nearest]
+        taken = ((best >= link) & (nearest[nearest] == places) & (nearest < places)).nonzero()[0]
+        if not len(taken):
+            break
         into = nearest[taken]
         parents[unfinished[taken]] = unfinished[into]
         sizes[into] += sizes[taken]
-        sums[into] += sums[taken]
-        sums[:, into] += sums[:, taken]
-        linked[taken] = False
-        kept = linked.nonzero()[0]
-        unfinished, sizes, sums = unfinished[kept], sizes[kept], sums.take(kept, 0).take(kept, 1)
+        gram[into] += gram[taken]
+        gram[:, into] += gram[:, taken]
+        # A merge can bring a centroid nearer to a third cluster, but not an average link.
+        best[taken] = -np.inf
+        kept = (best >= link * (1 - power / 2)).nonzero()[0]
+        unfinished, sizes, gram = unfinished[kept], sizes[kept], gram.take(kept, 0).take(kept, 1)
     while np.count_nonzero((roots := parents[parents]) != parents):
         parents = roots
-    return renumbered(_lowest(parents[leaves], np.arange(len(leaves))))
+    return renumbered(parents)

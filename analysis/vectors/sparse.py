@@ -13,6 +13,7 @@ from hotvent.analysis.arrays import (
     run_starts,
     sorted_with_places,
     spans,
+    sum_by,
     sum_of_each,
 )
 
@@ -29,12 +30,29 @@ def unit_rows(
     The values are rounded to 1/1024. Their dot products are then exact in float32, so that
     neither the order of a sum nor the processor can change a result.
     """
+    values = normalized(weights, bounds, norms)
+    return csr_array((values, columns, bounds), shape=(len(bounds) - 1, width))
+
+
+def normalized(weights: Floats, bounds: Ints, norms: Floats | float = 1) -> Floats:
+    """Return the values of `unit_rows`."""
     lengths = np.sqrt(sum_of_each(weights * weights, bounds))
     scales = (GRAIN * norms / np.maximum(lengths, 1e-9)).astype(np.float32)
     values = (weights * scales.repeat(bounds[1:] - bounds[:-1])).astype(np.float32, copy=False)
     np.rint(values, out=values)
     values /= GRAIN
-    return csr_array((values, columns, bounds), shape=(len(bounds) - 1, width))
+    return values
+
+
+def gram_matrix(groups: Ints, columns: Ints, values: Floats, count: int) -> Floats:
+    """Return the dot products of the sums of `count` groups of vectors, given cell by cell."""
+    shift = count.bit_length()
+    pairs, places = grouped(columns.astype(np.int64) << shift | groups)
+    bounds = np.append(run_starts(pairs >> shift), len(pairs))
+    sums = sum_by(places, values), pairs & (2**shift - 1), bounds
+    by_column = csr_array(sums, shape=(len(bounds) - 1, count))
+    gram: Floats = (by_column.T @ by_column).toarray()
+    return gram
 
 
 def cosines(vectors: csr_array) -> Floats:

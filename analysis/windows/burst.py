@@ -1,4 +1,4 @@
-"""IDF and the time factor, as the default method repairs them."""
+"""The time factor of the default method: a z-score against the term's own history."""
 
 from typing import NamedTuple
 
@@ -24,15 +24,6 @@ class Burst(NamedTuple):
     """The excess over it, in standard deviations; never negative."""
 
 
-def idf_of(counts: Counts, prior_idf: Floats) -> Floats:
-    """Return `ln(N / df)` over TW, leaning on the prior while the stream is short."""
-    frequency = counts.windows.sum(axis=0, dtype=np.int32) + PRIOR_ARTICLES * _prior_share(
-        prior_idf
-    )
-    idf: Floats = np.log((counts.window_sizes.sum() + PRIOR_ARTICLES + 1) / (frequency + 1))
-    return idf.astype(np.float32)
-
-
 def burst_of(counts: Counts, prior_idf: Floats) -> Burst:
     """Return each term's rise: `(k - Np) / sqrt(N² var + Np + 1)`.
 
@@ -46,7 +37,7 @@ def burst_of(counts: Counts, prior_idf: Floats) -> Burst:
     total = sizes.sum() + PRIOR_ARTICLES
     seen = past.sum(axis=0)
     # The prior may raise the share, but must not make the words of a short history look new.
-    share = (seen + PRIOR_ARTICLES * _prior_share(prior_idf)) / total
+    share = (seen + PRIOR_ARTICLES * prior_share(prior_idf)) / total
     share = np.maximum(share, seen / max(sizes.sum(), 1))
     sizes = sizes[:, None]
     variance = (np.square(past - share * sizes) / np.maximum(sizes, 1)).sum(axis=0) / total
@@ -63,6 +54,7 @@ def lasting_burst_of(counts: Counts, prior_idf: Floats) -> Burst:
     return burst_of(counts._replace(windows=windows, window_sizes=sizes), prior_idf)
 
 
-def _prior_share(prior_idf: Floats) -> Floats:
+def prior_share(prior_idf: Floats) -> Floats:
+    """Return the share of articles that a word of this IDF would be in."""
     share: Floats = -np.expm1(-_PRIOR_LENGTH * np.exp(-prior_idf))
     return share

@@ -1,15 +1,16 @@
 """The articles of the last 24 hours, as a list and as columns."""
 
 from collections.abc import Iterator
-from functools import partial
+from dataclasses import dataclass
+from functools import cached_property, partial
 from itertools import chain, compress, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from hotvent.analysis.arrays import Floats, Ints, Mask, bounds_of, run_starts
+from hotvent.analysis.arrays import Floats, Ints, Mask, bounds_of, run_starts, spans, tallied
 from hotvent.analysis.parts import Part, pack
 from hotvent.analysis.records import TermRow
 from hotvent.analysis.windows.signatures import HASHES, Signatures
@@ -22,9 +23,9 @@ COLUMNS = np.dtype(
         ("serial", "<i8"),  # the order of arrival; an edit takes a new one
         ("time", "<i8"),
         ("source", "<i8"),  # a hash
-        ("voice", "<i8"),  # a hash of the author, or else of the source
+        ("author", "<i8"),  # a hash of the author, or else of the source
         ("is_copy", "?"),
-        ("features", "<i4"),  # how many
+        ("cells", "<i4"),  # how many terms its vector has
     ]
 )
 
@@ -38,48 +39,79 @@ class Entry(Struct, gc=False):
     """The slots of all its words."""
 
 
-class Batch(Struct):
-    """Articles in the form that the day keeps. Features are their weightiest words, end to end."""
+class Cells(NamedTuple):
+    """The terms of some articles' vectors, end to end."""
+
+    slots: Ints
+    dimensions: Ints
+    """A hash of the term's stem."""
+    weights: Floats
+    in_headline: Mask
+
+    def at(self, places: slice | Mask | Ints) -> "Cells":
+        return Cells._make(column[places] for column in self)
+
+
+_NO_CELLS = Cells._make(np.empty(0, kind) for kind in (np.int32, np.int32, np.float32, np.bool_))
+
+
+@dataclass
+class Articles:
+    """Some articles, with their vectors."""
 
     entries: list[Entry]
     columns: NDArray[Any]
     signatures: Signatures
-    slots: Ints
-    weights: Floats
-    in_headline: Mask
+    cells: Cells
 
-    def split(self, count: int) -> tuple["Batch", "Batch"]:
-        """Return the first `count` articles and the rest, without copying the arrays."""
-        features = self.columns["features"][:count].sum()
-        first = self._at(slice(count), slice(features))
-        return first, self._at(slice(count, None), slice(features, None))
+    def __len__(self) -> int:
+        return len(self.entries)
 
-    def select(self, kept: Mask) -> "Batch":
-        return self._at(kept, kept.repeat(self.columns["features"]))
+    @cached_property
+    def rows(self) -> list[TermRow]:
+        return [entry.row for entry in self.entries]
 
-    def _at(self, rows: slice | Mask, features: slice | Mask) -> "Batch":
-        entries = self.entries
-        return Batch(
-            entries[rows] if isinstance(rows, slice) else list(compress(entries, rows.tolist())),
-            self.columns[rows],
-            self.signatures[rows],
-            self.slots[features],
-            self.weights[features],
-            self.in_headline[features],
-        )
+    @cached_property
+    def bounds(self) -> Ints:
+        """Article `i` has the cells from `bounds[i]` up to `bounds[i + 1]`."""
+        return bounds_of(self.columns["cells"])
+
+    @cached_property
+    def source_counts(self) -> tuple[Ints, Ints]:
+        """The hashes of their sources, sorted, and the articles from each."""
+        return tallied(self.columns["source"])
+
+    def cells_of(self, places: Ints) -> tuple[Ints, Ints]:
+        """Return the places of some articles' cells, and how many each has."""
+        sizes = self.columns["cells"][places]
+        return spans(self.bounds.take(places), sizes), sizes
+
+    def take(self, places: Ints) -> "Articles":
+        entries, cells = self.entries, self.cells.at(self.cells_of(places)[0])
+        chosen = [entries[place] for place in places.tolist()]
+        return Articles(chosen, self.columns[places], self.signatures[places], cells)
+
+    def select(self, kept: Mask) -> "Articles":
+        entries = list(compress(self.entries, kept.tolist()))
+        cells = self.cells.at(kept.repeat(self.columns["cells"]))
+        return Articles(entries, self.columns[kept], self.signatures[kept], cells)
+
+    def span(self, start: int, end: int) -> "Articles":
+        """Return a run of the articles, without copying the arrays."""
+        rows, cells = slice(start, end), self.cells.at(slice(self.bounds[start], self.bounds[end]))
+        return Articles(self.entries[rows], self.columns[rows], self.signatures[rows], cells)
 
 
-def joined(batches: list[Batch]) -> Batch:
+def joined(batches: list[Articles]) -> Articles:
     if len(batches) == 1:
         return batches[0]
-    return Batch(
+    cells = zip(_NO_CELLS, *(batch.cells for batch in batches), strict=True)
+    return Articles(
         list(chain.from_iterable(batch.entries for batch in batches)),
         # numpy would join these field by field, which is far slower.
         np.frombuffer(bytearray().join([batch.columns.data for batch in batches]), COLUMNS),
         np.concatenate([np.empty((0, HASHES), np.uint16), *(b.signatures for b in batches)]),
-        np.concatenate([np.empty(0, np.int32), *(batch.slots for batch in batches)]),
-        np.concatenate([np.empty(0, np.float32), *(batch.weights for batch in batches)]),
-        np.concatenate([np.empty(0, np.bool_), *(batch.in_headline for batch in batches)]),
+        Cells._make(map(np.concatenate, cells)),
     )
 
 
@@ -92,29 +124,27 @@ class Day:
         self.articles = joined([])
 
     def __len__(self) -> int:
-        return len(self.articles.entries)
+        return len(self.articles)
 
-    def remove(self, gone: Mask) -> Batch:
+    def remove(self, gone: Mask) -> Articles:
         """Take the marked articles out of the list, and return them."""
-        if gone[: (count := np.count_nonzero(gone))].all():  # as it is unless some came late
-            removed, self.articles = self.articles.split(int(count))
-        else:
-            removed, self.articles = self.articles.select(gone), self.articles.select(~gone)
-        return removed
+        articles, count = self.articles, int(np.count_nonzero(gone))
+        if gone[:count].all():  # as it is unless some came late
+            self.articles = articles.span(count, len(articles))
+            return articles.span(0, count)
+        self.articles = articles.select(~gone)
+        return articles.select(gone)
 
     def parts(self) -> Iterator[Part]:
         columns = self.articles.columns
         starts = run_starts(columns["serial"] // _ARTICLES_PER_PART).tolist()
-        features = bounds_of(columns["features"])
         for start, end in pairwise([*starts, len(columns)]):
             # Serials only grow, and a run only loses articles and copies, so this is unique.
             first, last = columns["serial"][[start, end - 1]]
-            name = f"day/{first:015}/{last}/{end - start}/{columns['is_copy'][start:end].sum()}"
-            yield name, partial(self._pack, slice(start, end), slice(*features[[start, end]]))
+            copies = columns["is_copy"][start:end].sum()
+            name = f"articles/{first:015}/{last}/{end - start}/{copies}"
+            yield name, partial(self._pack, start, end)
 
-    def _pack(self, span: slice, features: slice) -> bytes:
-        articles = self.articles
-        rows = [entry.row for entry in articles.entries[span]]
-        keys = self._vocabulary.keys[articles.slots[features]]
-        weights, in_headline = articles.weights[features], articles.in_headline[features]
-        return pack((rows, articles.columns[span], keys, weights, in_headline))
+    def _pack(self, start: int, end: int) -> bytes:
+        run = self.articles.span(start, end)
+        return pack((run.rows, run.columns, self._vocabulary.keys[run.cells.slots], *run.cells[1:]))

@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hotvent.analysis.arrays import Ints, Keys, grouped, sum_by, tallied
+from hotvent.analysis.arrays import Floats, Ints, Keys, grouped, sum_by, tallied
 from hotvent.analysis.parts import Part, pack, unpack
 from hotvent.analysis.windows.vocabulary import Vocabulary
 from hotvent.config.detection import WindowSettings
-from hotvent.config.values import HOUR
+from hotvent.config.values import DAY, HOUR
+
+_THINNEST = 0.25
 
 
 class Counts(NamedTuple):
@@ -74,7 +76,19 @@ class Frequencies:
 
     @property
     def history_hours(self) -> int:
-        return self._hour + 1 - min(self._hours, default=self._hour + 1)
+        """How far back the windows hold the stream. A few stray old articles are no history.
+
+        It is the age of the oldest hour, but no more than the articles before the last 24 hours
+        would fill at `_THINNEST` times the pace of those.
+        """
+        age = self._hour + 1 - min(self._hours, default=self._hour + 1)
+        days = (self._sizes.sum() - self._day_size) / (_THINNEST * max(self._day_size, 1))
+        return min(age, int(DAY // HOUR * (1 + days)))
+
+    def hourly_sizes(self, hours: int) -> list[int]:
+        """Return the articles in each of the last hours, the oldest first."""
+        found = map(self._hours.get, range(self._hour + 1 - hours, self._hour + 1))
+        return [hour.size if hour else 0 for hour in found]
 
     def advance(self, now: int) -> None:
         """Let the windows end at `now`."""
@@ -112,6 +126,18 @@ class Frequencies:
         self._fit()
         windows = self._windows.take(slots, axis=1)
         return Counts(windows, self._sizes.copy(), self._day.take(slots), self._day_size)
+
+    def totals(self, slots: Ints) -> Ints:
+        """Return the articles in all of TW that hold each term."""
+        self._fit()
+        totals: Ints = self._windows.take(slots, axis=1).sum(axis=0, dtype=np.int32)
+        return totals
+
+    def prior_idf(self, slots: Ints) -> Floats:
+        return self._vocabulary.prior_idf.take(slots)
+
+    def keys(self, slots: Ints) -> Keys:
+        return self._vocabulary.keys.take(slots)
 
     def of_keys(self, keys: Keys) -> Counts:
         """Return the counts of any keys; those of an unknown one are zero."""

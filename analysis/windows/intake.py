@@ -1,28 +1,50 @@
-"""Term rows to the form that the day keeps: their words, signatures and features."""
+"""Term rows to the form that the day keeps: their words, signatures and vectors."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 from xxhash import xxh32_intdigest
 
-from hotvent.analysis.arrays import Ints, Keys, best_of_each, bounds_of
+from hotvent.analysis.arrays import Floats, Ints, Keys, Mask, bounds_of
 from hotvent.analysis.parts import unpack
 from hotvent.analysis.records import TermRow
 from hotvent.analysis.text.bags import Bags, bags_of
-from hotvent.analysis.text.keys import length_of
-from hotvent.analysis.vectors.weighting import term_weight
-from hotvent.analysis.windows.burst import idf_of
-from hotvent.analysis.windows.day import COLUMNS, Batch, Entry, joined
-from hotvent.analysis.windows.frequencies import Frequencies
+from hotvent.analysis.text.characters import fold_all
+from hotvent.analysis.windows.day import COLUMNS, Articles, Cells, Entry, joined
+from hotvent.analysis.windows.frequencies import Counts, Frequencies
 from hotvent.analysis.windows.signatures import signatures_of
 from hotvent.analysis.windows.vocabulary import Vocabulary
 
-# The weightiest words carry an article's subject, and a fixed number bounds the cost of a tick.
-FEATURES = 48
-# Outlets open one story differently, so position counts for less here than in keywords.
-LEAD_TOKENS = 200
 _BATCH_ROWS = 400  # keeps the working arrays small, however long a tick is
+
+
+class Texts(NamedTuple):
+    """New articles, and what is known of their distinct words, `bags.keys`."""
+
+    rows: Sequence[TermRow]
+    tokens: Keys
+    token_bounds: Ints
+    bags: Bags
+    counts: Counts
+    prior_idf: Floats
+    is_stop: Mask
+
+
+class Vectors(NamedTuple):
+    """The cells of some texts' vectors, end to end, and how many each text has."""
+
+    sizes: Ints
+    words: Ints
+    """Places in `bags.keys`."""
+    dimensions: Ints
+    weights: Floats
+    in_headline: Mask
+
+
+Vectorizer = Callable[[Texts], Vectors]
 
 
 def tokens_of(rows: Sequence[TermRow]) -> tuple[Keys, Ints]:
@@ -32,58 +54,49 @@ def tokens_of(rows: Sequence[TermRow]) -> tuple[Keys, Ints]:
 
 
 class Intake:
-    """Makes batches of new rows, and of stored ones."""
+    """Makes `Articles` of new rows, and of stored ones."""
 
-    def __init__(self, vocabulary: Vocabulary, frequencies: Frequencies, paper: bool) -> None:
-        self._vocabulary, self._frequencies, self._paper = vocabulary, frequencies, paper
+    def __init__(self, vocabulary: Vocabulary, frequencies: Frequencies, vectorize: Vectorizer):
+        self._vocabulary, self._frequencies, self._vectorize = vocabulary, frequencies, vectorize
 
-    def prepare(self, rows: Sequence[TermRow], first_serial: int) -> Batch:
+    def prepare(self, rows: Sequence[TermRow], first_serial: int) -> Articles:
+        rows = [row if row.folded else _with_text(row) for row in rows]
         starts = range(0, len(rows), _BATCH_ROWS)
         return joined([self._prepare(rows[n : n + _BATCH_ROWS], first_serial + n) for n in starts])
 
-    def _prepare(self, rows: Sequence[TermRow], first_serial: int) -> Batch:
-        bags = bags_of(*tokens_of(rows))
-        slots = self._vocabulary.enter(bags.keys)
+    def _prepare(self, rows: Sequence[TermRow], first_serial: int) -> Articles:
+        tokens, bounds = tokens_of(rows)
+        bags, vocabulary = bags_of(tokens, bounds), self._vocabulary
+        slots = vocabulary.enter(bags.keys)
+        known = self._frequencies.of_slots(slots), vocabulary.prior_idf[slots]
+        vectors = self._vectorize(
+            Texts(rows, tokens, bounds, bags, *known, vocabulary.is_stop[slots])
+        )
         columns = np.zeros(len(rows), COLUMNS)
         columns["serial"] = range(first_serial, first_serial + len(rows))
         columns["time"] = [row.time for row in rows]
         columns["source"] = [_hash(row.source) for row in rows]
-        columns["voice"] = [_hash((row.author and row.author.id) or row.source) for row in rows]
-        columns["features"] = sizes = bags.bounds[1:] - bags.bounds[:-1]
-        in_headline = bags.firsts < np.repeat([row.headline_tokens for row in rows], sizes)
-        if self._paper:
-            features, weights = np.arange(len(bags.words)), bags.counts.astype(np.float32)
-        else:
-            lengths = length_of(bags.keys).take(bags.words)
-            weights = term_weight(bags.counts, in_headline, bags.firsts, lengths, LEAD_TOKENS)
-            idf = idf_of(self._frequencies.of_slots(slots), self._vocabulary.prior_idf[slots])
-            idf[self._vocabulary.is_stop[slots]] = 0
-            features = best_of_each(weights * idf.take(bags.words), bags.bounds, FEATURES)
-            columns["features"] = np.minimum(sizes, FEATURES)
-        return Batch(
-            _entries(rows, columns["serial"], bags, slots),
-            columns,
-            signatures_of(bags),
-            slots[bags.words[features]],
-            weights[features],
-            in_headline[features],
-        )
+        columns["author"] = [_hash((row.author and row.author.id) or row.source) for row in rows]
+        columns["cells"] = vectors.sizes
+        entries = _entries(rows, columns["serial"], bags, slots)
+        cells = Cells(slots[vectors.words], *vectors[2:])
+        return Articles(entries, columns, signatures_of(bags), cells)
 
-    def restore(self, part: bytes) -> Batch:
-        rows, stored, keys, weights, in_headline = unpack(
-            part, tuple[list[TermRow], bytes, bytes, bytes, bytes]
+    def restore(self, part: bytes) -> Articles:
+        rows, stored, keys, dimensions, weights, in_headline = unpack(
+            part, tuple[list[TermRow], bytes, bytes, bytes, bytes, bytes]
         )
         bags = bags_of(*tokens_of(rows))
         slots = self._vocabulary.enter(bags.keys)
         columns = np.frombuffer(stored, COLUMNS).copy()
-        return Batch(
-            _entries(rows, columns["serial"], bags, slots),
-            columns,
-            signatures_of(bags),
+        cells = Cells(
             slots[bags.keys.searchsorted(np.frombuffer(keys, "<u8"))],
+            np.frombuffer(dimensions, "<i4"),
             np.frombuffer(weights, "<f4"),
             np.frombuffer(in_headline, np.bool_),
         )
+        entries = _entries(rows, columns["serial"], bags, slots)
+        return Articles(entries, columns, signatures_of(bags), cells)
 
 
 def _entries(rows: Sequence[TermRow], serials: Ints, bags: Bags, slots: Ints) -> list[Entry]:
@@ -92,6 +105,11 @@ def _entries(rows: Sequence[TermRow], serials: Ints, bags: Bags, slots: Ints) ->
         Entry(row, serial, words[start:end])
         for row, serial, (start, end) in zip(rows, serials.tolist(), spans, strict=True)
     ]
+
+
+def _with_text(row: TermRow) -> TermRow:
+    """Complete a row of format 1, which kept no more of the text than its lead."""
+    return replace(row, folded=fold_all([row.headline, row.lead]))
 
 
 def _hash(name: str) -> int:

@@ -2,20 +2,22 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import compress, pairwise
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from hotvent.analysis.arrays import run_starts
+from hotvent.analysis.arrays import Ints, Mask, locate, run_starts
 from hotvent.analysis.parts import Part
-from hotvent.analysis.records import Engagement, Row, TermRow
+from hotvent.analysis.records import Engagement, Row, TermRow, Tombstone
 from hotvent.analysis.text.lexicon import Lexicon
-from hotvent.analysis.windows.day import Batch, Day, Entry, joined
+from hotvent.analysis.windows.day import Articles, Day, Entry, joined
+from hotvent.analysis.windows.expiring import ExpiringMap
 from hotvent.analysis.windows.frequencies import Frequencies
-from hotvent.analysis.windows.identities import Identities, mark_of
-from hotvent.analysis.windows.intake import Intake
-from hotvent.analysis.windows.participants import Participants
+from hotvent.analysis.windows.identities import ALIAS_SEPARATOR, mark_of, resolve
+from hotvent.analysis.windows.intake import Intake, Vectorizer
+from hotvent.analysis.windows.participants import EarlyCounts, Participants
 from hotvent.analysis.windows.signatures import find_copies
 from hotvent.analysis.windows.vocabulary import Vocabulary
 from hotvent.config.settings import Settings
@@ -29,12 +31,13 @@ class Tally(Struct):
 
     articles: int = 0
     repeats: int = 0
+    """Articles that were sent again unchanged, or after their withdrawal."""
     edits: int = 0
     withdrawals: int = 0
     too_old: int = 0
     counts: int = 0
     unmatched: int = 0
-    """Counts and tombstones whose article is unknown, or more than 24 hours old."""
+    """Counts whose article is unknown or over 24 hours old, and tombstones for unknown ones."""
 
 
 class Ledger(Struct):
@@ -48,53 +51,102 @@ class Ledger(Struct):
     tally: Tally = field(default_factory=Tally)
 
 
-class Memory:
-    """All that the `Detector` knows of the stream. It is bounded by TW."""
+class Update(NamedTuple):
+    """The day after a tick, and how it changed."""
 
-    def __init__(self, settings: Settings, lexicon: Lexicon, ledger: Ledger) -> None:
-        self._paper = settings.method == "paper"
-        self.ledger, self.lexicon = ledger, lexicon
+    now: int
+    day: Articles
+    before: Articles
+    kept: Mask
+    """Which of the articles `before` are still there. They open `day`, and the new ones follow."""
+    recounted: Ints
+    """The places in `day` of the articles that got a count."""
+    overdue: list[TermRow]
+    """New articles that are more than 24 hours old, and count in the windows alone."""
+    withdrawals: list[Tombstone]
+    frequencies: Frequencies
+    participants: Participants
+
+    def carried(self, column: Ints, fill: int) -> Ints:
+        """Turn a value for each article `before` into one for each article of `day`."""
+        kept = column[self.kept]
+        return np.concatenate([kept, np.full(len(self.day) - len(kept), fill)])
+
+
+class Memory:
+    """All that the `Detector` knows of the articles. It is bounded by TW."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        lexicon: Lexicon,
+        ledger: Ledger,
+        vectorize: Vectorizer,
+        discounts_copies: bool,
+    ) -> None:
+        self._history, self._discounts_copies = settings.history, discounts_copies
+        self.ledger = ledger
         self.vocabulary = Vocabulary(lexicon)
         self.frequencies = Frequencies(settings.windows, self.vocabulary, ledger.now)
         self.day = Day(self.vocabulary)
-        self._identities = Identities()
-        self._intake = Intake(self.vocabulary, self.frequencies, self._paper)
+        self.intake = Intake(self.vocabulary, self.frequencies, vectorize)
+        self.early_counts = EarlyCounts()
+        self._marks, self._withdrawn = ExpiringMap("ids"), ExpiringMap("withdrawn")
+        self._maps = self.early_counts, self._marks, self._withdrawn
 
-    def update(self, now: int, rows: list[Row]) -> None:
+    def update(self, now: int, rows: list[Row]) -> Update:
         """Move on to `now` and take in the rows, which are in order of time."""
-        before, self.ledger.now = self.ledger.now, now
+        then, self.ledger.now = self.ledger.now, now
+        before, first_serial = self.day.articles, self.ledger.next_serial
         self.frequencies.advance(now)
-        self._identities.expire(self.frequencies.first_hour)
+        self._marks.expire(self.frequencies.first_hour)
+        self._withdrawn.expire((now - self._history) // DAY)
         replaced = self._take(rows) if rows else 0
-        if self._expire(now - DAY) or replaced:
+        expired = self._expire(now - DAY)
+        if expired or replaced:
             self._promote_copies()
-        if before // _SWEEP_EVERY != now // _SWEEP_EVERY:
-            day = self.day.articles
+        day, serials = self.day.articles, self.day.articles.columns["serial"]
+        if then // _SWEEP_EVERY != now // _SWEEP_EVERY:
             copies = compress(day.entries, day.columns["is_copy"].tolist())
             self.frequencies.sweep(held=[entry.words for entry in copies])
+        counted = (row.id for row in rows if getattr(row, "participants", None) is not None)
+        entries = filter(None, (self.day.by_id.get(self._meant(each)) for each in counted))
+        return Update(
+            now,
+            day,
+            before,
+            kept=locate(serials, before.columns["serial"])[1],
+            recounted=serials.searchsorted([entry.serial for entry in entries]),
+            overdue=[entry.row for entry in expired if entry.serial >= first_serial],
+            withdrawals=[row for row in rows if isinstance(row, Tombstone)],
+            frequencies=self.frequencies,
+            participants=self.ledger.participants,
+        )
 
     def parts(self) -> Iterator[Part]:
-        yield from self.frequencies.parts()
-        yield from self._identities.parts()
-        yield from self.day.parts()
+        for store in (self.frequencies, *self._maps, self.day):
+            yield from store.parts()
 
     def load(self, parts: Mapping[str, bytes]) -> None:
-        batches = []
+        runs = []
+        loaders = {"counts": self.frequencies.load} | {each.kind: each.load for each in self._maps}
         for name in sorted(parts):
-            if name.startswith("counts/"):
-                self.frequencies.load(parts[name])
-            elif name.startswith("ids/"):
-                self._identities.load(parts[name])
-            elif name.startswith("day/"):
-                batches.append(self._intake.restore(parts[name]))
-        self.day.articles = joined(batches)
-        self.day.by_id = {entry.row.id: entry for entry in self.day.articles.entries}
-        self._count_in_day(self.day.articles, 1)
+            if load := loaders.get(name.partition("/")[0]):
+                load(parts[name])
+            elif name.startswith("articles/"):
+                runs.append(self.intake.restore(parts[name]))
+        self.restore_day(joined(runs))
+
+    def restore_day(self, articles: Articles) -> None:
+        """Fill an empty day with articles that the windows have counted already."""
+        self.day.articles = articles
+        self.day.by_id = {entry.row.id: entry for entry in articles.entries}
+        self._count_in_day(articles, 1)
 
     def _take(self, rows: list[Row]) -> int:
         """Apply the rows, and return how many articles were repeated, replaced or withdrawn."""
         articles = [row for row in rows if isinstance(row, TermRow)]
-        new = self._intake.prepare(articles, self.ledger.next_serial)
+        new = self.intake.prepare(articles, self.ledger.next_serial)
         self.ledger.next_serial += len(articles)
         arrivals = zip(new.entries, new.signatures.astype(np.uint8), strict=True)
         dropped: list[Entry | None] = []
@@ -105,14 +157,14 @@ class Memory:
             elif isinstance(row, Engagement):
                 self._take_count(row)
             else:
-                dropped.append(self._withdraw(self._meant(row.id)))
+                dropped += self._withdraw(row.id)
         new.columns["time"] = [entry.row.time for entry in new.entries]
         if serials := [entry.serial for entry in dropped if entry]:
             new = new.select(~np.isin(new.columns["serial"], serials))
             gone = self.day.remove(np.isin(self.day.articles.columns["serial"], serials))
             self._count(gone, -1)
-        if new.entries:
-            if not self._paper:
+        if new:
+            if self._discounts_copies:
                 new.columns["is_copy"] = find_copies(self.day.articles.signatures, new.signatures)
             self._count(new, 1)
             self.day.articles = joined([self.day.articles, new])
@@ -120,64 +172,75 @@ class Memory:
 
     def _take_article(self, entry: Entry, signature: bytes) -> Entry | None:
         """Register an arrival, and return the entry that is not wanted now, if there is one."""
-        row, tally = entry.row, self.ledger.tally
+        row, ledger, tally = entry.row, self.ledger, self.ledger.tally
         if row.time // HOUR < self.frequencies.first_hour:
             tally.too_old += 1
             return entry
         mark = mark_of(row, signature)
-        article_id = self._identities.resolve(row.id, mark, self.ledger.aliases.get(row.id))
+        article_id = resolve(self._marks, row.id, mark, ledger.aliases.get(row.id))
+        if row.id in self._withdrawn or article_id in self._withdrawn:
+            tally.repeats += 1
+            return entry
         if article_id != row.id:
-            self.ledger.aliases[row.id] = article_id
+            ledger.aliases[row.id] = article_id
             row = replace(row, id=article_id)
         if (known := self.day.by_id.get(article_id)) is not None:
-            self.ledger.participants.resend(article_id, row.time, row.participants)
+            ledger.participants.resend(article_id, row.time, row.participants)
             row = replace(row, time=known.row.time, participants=known.row.participants)
-        if (known.row == row) if known else (article_id in self._identities):
+        if (known.row == row) if known else (article_id in self._marks):
             tally.repeats += 1
             return entry
         if known:
             tally.edits += 1
         else:
             tally.articles += 1
-            self.ledger.participants.begin(article_id, row.time, row.participants)
+            ledger.participants.begin(article_id, row.time, row.participants)
+            if early := self.early_counts.pop(article_id, ledger.now):
+                ledger.participants.observe(article_id, *early)
         entry.row, self.day.by_id[article_id] = row, entry
-        self._identities.remember(article_id, mark, row.time // HOUR, self.ledger.now)
+        self._marks.put(article_id, mark, row.time // HOUR, ledger.now)
         return known
 
     def _take_count(self, count: Engagement) -> None:
         self.ledger.tally.counts += 1
         if (article_id := self._meant(count.id)) in self.day.by_id:
             self.ledger.participants.observe(article_id, count.time, count.participants)
-        elif count.id in self._identities:
+        elif count.id in self._marks:
             self.ledger.tally.unmatched += 1
         else:
-            self.ledger.participants.hold(count)
+            self.early_counts.hold(count.id, count.time, count.participants, self.ledger.now)
 
-    def _withdraw(self, article_id: str) -> Entry | None:
-        if (entry := self.day.by_id.pop(article_id, None)) is None:
-            self.ledger.tally.unmatched += 1
-            return None
-        self.ledger.tally.withdrawals += 1
-        self.ledger.participants.end(article_id)
-        self._identities.forget(article_id, entry.row.time // HOUR, self.ledger.now)
-        return entry
+    def _withdraw(self, article_id: str) -> list[Entry]:
+        """Bar an id, and return the entries of its article and of any that were made from it."""
+        ledger, ids = self.ledger, [article_id]
+        if article_id in self._marks:
+            ledger.tally.withdrawals += 1
+        else:
+            ledger.tally.unmatched += 1
+        if article_id not in self._withdrawn:
+            self._withdrawn.put(article_id, b"", ledger.now // DAY, ledger.now)
+        if article_id in ledger.aliases:
+            ids += [id_ for id_ in self.day.by_id if id_.startswith(article_id + ALIAS_SEPARATOR)]
+        for each in ids:
+            ledger.participants.end(each)
+        return [self.day.by_id.pop(each) for each in ids if each in self.day.by_id]
 
     def _meant(self, article_id: str) -> str:
-        """Of two articles with one id, a count or a tombstone is for the later."""
+        """Of two articles with one id, a count is for the later."""
         return self.ledger.aliases.get(article_id, article_id)
 
-    def _expire(self, before: int) -> bool:
-        """Let the articles from before a time leave the day, and tell whether there were any."""
-        ledger = self.ledger
-        ledger.tally.unmatched += ledger.participants.drop_early(before)
-        if found := bool((old := self.day.articles.columns["time"] < before).any()):
+    def _expire(self, before: int) -> list[Entry]:
+        """Let the articles from before a time leave the day, and return them."""
+        ledger, entries = self.ledger, []
+        ledger.tally.unmatched += self.early_counts.drop(before)
+        if (old := self.day.articles.columns["time"] < before).any():
             expired = self.day.remove(old)
             self._count_in_day(expired, -1)
-            for entry in expired.entries:
+            for entry in (entries := expired.entries):
                 del self.day.by_id[entry.row.id]
                 ledger.participants.end(entry.row.id)
         ledger.aliases = {id_: to for id_, to in ledger.aliases.items() if to in self.day.by_id}
-        return found
+        return entries
 
     def _promote_copies(self) -> None:
         """Once an original has left the day, its first copy counts in its place."""
@@ -186,18 +249,19 @@ class Memory:
             orphans = is_copy & ~find_copies(day.signatures[:0], day.signatures)
             if orphans.any():
                 is_copy[orphans] = False
-                self._count(day.select(orphans), 1)
+                self._count(day.take(orphans.nonzero()[0]), 1)
 
-    def _count(self, batch: Batch, sign: int) -> None:
-        """Count a batch in the windows and the day. A copy is no evidence, in either."""
-        self._count_in_day(batch, sign)
-        fresh = ~batch.columns["is_copy"]
-        words = [entry.words for entry in compress(batch.entries, fresh)]
-        hours = batch.columns["time"][fresh] // HOUR
+    def _count(self, articles: Articles, sign: int) -> None:
+        """Count articles in the windows and the day. A copy is no evidence, in either."""
+        self._count_in_day(articles, sign)
+        fresh = ~articles.columns["is_copy"]
+        words = [entry.words for entry in compress(articles.entries, fresh)]
+        hours = articles.columns["time"][fresh] // HOUR
         for start, end in pairwise([*run_starts(hours).tolist(), len(hours)]):
             slots = np.concatenate(words[start:end])
             self.frequencies.add(int(hours[start]), slots, end - start, sign)
 
-    def _count_in_day(self, batch: Batch, sign: int) -> None:
-        if words := [entry.words for entry in compress(batch.entries, ~batch.columns["is_copy"])]:
+    def _count_in_day(self, articles: Articles, sign: int) -> None:
+        originals = compress(articles.entries, ~articles.columns["is_copy"])
+        if words := [entry.words for entry in originals]:
             self.frequencies.add_to_day(np.concatenate(words), len(words), sign)

@@ -1,10 +1,15 @@
 """The running totals of participants in the articles of the day."""
 
+import struct
+
 import numpy as np
 from msgspec import Struct
 
 from hotvent.analysis.arrays import Floats
-from hotvent.analysis.records import Engagement
+from hotvent.analysis.windows.expiring import ExpiringMap
+
+_PERIOD = 300
+_COUNT = struct.Struct("<qq")
 
 
 class Participants(Struct):
@@ -14,8 +19,6 @@ class Participants(Struct):
     """The time and total of the first count: the article's own, or else its first row."""
     later: dict[str, int] = {}
     """The highest total observed since."""
-    early: dict[str, tuple[int, int]] = {}
-    """The time and total of counts whose article has not come."""
 
     def __bool__(self) -> bool:
         return bool(self.first)
@@ -23,8 +26,6 @@ class Participants(Struct):
     def begin(self, article_id: str, time: int, total: int | None) -> None:
         if total is not None:
             self.first[article_id] = time, total
-        if early := self.early.pop(article_id, None):
-            self.observe(article_id, *early)
 
     def resend(self, article_id: str, time: int, total: int | None) -> None:
         """Take the count of an article that came again. Only a higher one is a new observation."""
@@ -40,22 +41,37 @@ class Participants(Struct):
         else:
             self.first[article_id] = since, max(known, total)
 
-    def hold(self, count: Engagement) -> None:
-        time, total = self.early.get(count.id, (count.time, 0))
-        self.early[count.id] = max(time, count.time), max(total, count.participants)
-
     def end(self, article_id: str) -> None:
         self.first.pop(article_id, None)
         self.later.pop(article_id, None)
 
-    def drop_early(self, before: int) -> int:
-        """Give up on articles that have not come, and return how many."""
-        stale = [article_id for article_id, (time, _) in self.early.items() if time < before]
-        for article_id in stale:
-            del self.early[article_id]
-        return len(stale)
+    def total(self, article_id: str) -> int | None:
+        first = self.first.get(article_id)
+        return first and max(first[1], self.later.get(article_id, 0))
 
     def totals(self, ids: list[str]) -> tuple[Floats, Floats]:
         """Return the first and the later totals of these articles, NaN where there is none."""
         first = [count and count[1] for count in map(self.first.get, ids)]
         return np.array(first, np.float64), np.array(list(map(self.later.get, ids)), np.float64)
+
+
+class EarlyCounts(ExpiringMap):
+    """The time and total of counts whose article has not come."""
+
+    def __init__(self) -> None:
+        super().__init__("early")
+
+    def hold(self, article_id: str, time: int, total: int, now: int) -> None:
+        time, total = map(max, (time, total), self.pop(article_id, now) or (time, total))
+        self.put(article_id, _COUNT.pack(time, total), time // _PERIOD, now)
+
+    def pop(self, article_id: str, now: int) -> tuple[int, int] | None:
+        if not (held := self.get(article_id)):
+            return None
+        time, total = _COUNT.unpack(held)
+        self.remove(article_id, time // _PERIOD, now)
+        return time, total
+
+    def drop(self, before: int) -> int:
+        """Give up on articles that have not come, and return how many."""
+        return self.expire(before // _PERIOD)

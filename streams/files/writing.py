@@ -10,7 +10,8 @@ import msgspec
 
 from hotvent.analysis.snapshots import Tick
 
-OUTPUTS = ("hot-terms", "hot-topics", "alerts")
+OUTPUTS = ("hot-terms", "hot-topics", "alerts", "assignments")
+_ENCODER = msgspec.json.Encoder()
 
 
 @contextmanager
@@ -27,7 +28,7 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
 
 
 class Outputs:
-    """Writes `hot-terms.jsonl`, `hot-topics.jsonl` and `alerts.jsonl` in a folder."""
+    """Writes a JSON Lines file for each of `OUTPUTS` in a folder."""
 
     def __init__(self, folder: Path) -> None:
         self.paths = {name: folder / f"{name}.jsonl" for name in OUTPUTS}
@@ -47,9 +48,11 @@ class Outputs:
         self.write_json("hot-topics", msgspec.json.encode(tick.topics))
         for alert in tick.alerts:
             self.write_json("alerts", msgspec.json.encode(alert))
+        entries = [*tick.assignments, *tick.withdrawals]
+        self._files["assignments"].write(_ENCODER.encode_lines(entries))
 
     def write_json(self, name: str, value: bytes) -> None:
-        """Add one snapshot or alert that is JSON already."""
+        """Add one record that is JSON already."""
         self._files[name].write(value + b"\n")
 
     def _flush(self) -> None:

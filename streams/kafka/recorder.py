@@ -37,9 +37,9 @@ def record_outputs(settings: Settings, folder: Path, stop: Event) -> int:
             for topic, key, value in _last_of_each_key(reader.drain(), topics):
                 outputs.write_json(names[topic], value)
                 written[topic, key] = hash(value)
-        log = AssignmentLines()
-        with replacing(folder / "assignments.jsonl") as file:
-            file.writelines(line + b"\n" for line in log.standing(assigned.drain()))
+            log = AssignmentLines()
+            for line in log.standing(assigned.drain()):
+                outputs.write_json("assignments", line)
         files = {
             topic: stack.enter_context((folder / f"{name}.jsonl").open("ab", 0))
             for topic, name in names.items()

@@ -3,10 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from hotvent import Article
 from hotvent.analysis.text.characters import fold
 from hotvent.analysis.text.keys import keys_of, length_of
 from hotvent.analysis.text.tokenizer import Tokenizer
-from tests.detector.streams import chatter, last_tick, names, story, when
+from tests.detector.streams import chatter, last_tick, names, story, topic_of, when
 
 
 @pytest.mark.parametrize(
@@ -43,6 +44,36 @@ def test_both_scripts_and_all_cases_are_one_term_in_its_usual_spelling():
     ]
     term = last_tick(*chatter(4), *articles).terms.terms[0]
     assert (term.term, term.articles) == ("TikTok禁令", 8)
+
+
+@pytest.mark.parametrize(
+    ("script", "shown"), [("simplified", "诺贝尔奖"), ("traditional", "諾貝爾獎")]
+)
+@pytest.mark.parametrize("written", ["诺贝尔奖", "諾貝爾獎"])
+def test_terms_can_be_shown_in_one_script(script, shown, written):
+    tick = last_tick(*chatter(4), *story(written, "poison", when(3, 20)), text__script=script)
+    assert names(tick)[0] == tick.topics.topics[0].terms[0] == shown
+
+
+def test_a_phrase_counts_the_articles_that_hold_it_and_marks_its_history_as_an_estimate():
+    mentions = [replace(a, text=f"{a.text}，iPhone，iPhone 120") for a in chatter(4)][::8]
+    articles = [*mentions, *story("iPhone 12", "launch", when(3, 20))]
+    phrase = last_tick(*articles).terms.terms[0]
+    assert (phrase.term, phrase.articles, phrase.estimated) == ("iPhone 12", 6, True)
+    word = last_tick(*chatter(4), *story("TikTok", "launch", when(3, 20))).terms.terms[0]
+    assert (word.articles, word.counts, word.estimated) == (6, [0, 0, 0, 6], False)
+
+
+def test_forms_of_one_english_word_draw_articles_together():
+    headlines = [
+        "Dockers striking, blocking harbours, delaying tankers",
+        "Docker strikes block harbour and delay tanker",
+    ]
+    articles = [
+        Article(id=text, title=text, source=text, published_at=when(3, 20)) for text in headlines
+    ]
+    tick = last_tick(*chatter(4), *articles, ranking__least_heat=0.01)
+    assert topic_of(tick, headlines[0]).article_count == 2
 
 
 def test_two_outlets_names_for_one_person_end_in_one_topic():

@@ -49,6 +49,18 @@ def test_the_first_hours_give_a_list_and_say_how_little_it_rests_on():
     assert (names(tick)[0], tick.terms.history_hours) == ("青石岭", 4)
 
 
+def test_a_stray_old_article_is_no_history():
+    (stray,) = story("天枢号", "launch", when(0), count=1)
+    assert last_tick(stray, *chatter(1, first=4)).terms.history_hours < 36
+    assert last_tick(*chatter(5)).terms.history_hours == 120
+
+
+def test_one_count_cannot_put_a_lone_post_above_a_big_story():
+    (post,) = story("天枢号", "launch", when(5, 22), count=1, participants=10**9)
+    flood = story("青石岭", "flood", when(5, 20), count=10, participants=100)
+    assert names(last_tick(*chatter(6, participants=100), *flood, post))[:2] == ["青石岭", "天枢号"]
+
+
 def test_a_daily_report_does_not_trend():
     reports = [
         article
@@ -107,7 +119,9 @@ def test_a_syndicated_story_outlives_its_original(fate):
     moment = when(5, 19) if fate == "expired" else when(5, 21)
     copies = [replace(original, id=str(n), source=str(n), published_at=moment) for n in range(8)]
     detector, ticks = detect(*chatter(6), original, *copies, *later.get(fate, []))
-    assert detector.evidence("青石岭").term.articles == 1
+    evidence = detector.evidence("青石岭")
+    assert evidence.term.articles == 8 + (fate == "edited")
+    assert 0.5 < evidence.burst < 1  # that of one article
     assert fate == "expired" or names(ticks[-1])[0] == "青石岭"  # yesterday's text is no news
 
 
@@ -115,7 +129,8 @@ def test_copies_add_breadth_but_no_evidence():
     originals = list(story("青石岭", "flood", when(5, 20), count=3))
     copies = [replace(originals[0], id=f"copy-{n}", source=f"reprint-{n}") for n in range(5)]
     plain, wide = (last_tick(*chatter(6), *originals, *more) for more in ([], copies))
-    assert wide.terms.terms[0].articles == plain.terms.terms[0].articles == 3
+    assert (wide.terms.terms[0].articles, plain.terms.terms[0].articles) == (8, 3)
+    assert wide.terms.terms[0].time_factor == plain.terms.terms[0].time_factor
     assert wide.topics.topics[0].article_count == 8
     assert wide.topics.topics[0].heat > 2 * plain.topics.topics[0].heat
 
@@ -159,7 +174,7 @@ def test_counts_may_come_before_their_article():
     assert early.terms.terms[0].attention_factor > 2
 
 
-def test_a_small_story_is_found_beside_a_giant_one_in_a_day_too_big_to_cluster_whole():
+def test_a_small_story_is_found_beside_a_giant_one():
     giant = [
         replace(article, published_at=when(3, minutes=number), source=f"outlet-{number % 90}")
         for number, article in enumerate(story("天枢号", "launch", when(3), count=900))

@@ -6,11 +6,12 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given
+from hypothesis import Phase, given
 from hypothesis import settings as budget
 from hypothesis import strategies as st
+from msgspec import Struct
 from msgspec.json import encode
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from hotvent import Article, Tombstone, sample
 from hotvent.analysis.detector import Detector, IncompatibleState
@@ -32,7 +33,7 @@ RECORDS = [
 SHORT = {"windows__total": "3d", "windows__active": "1d", "every": "3h"}
 
 
-@budget(max_examples=6)
+@budget(max_examples=6, phases=[Phase.generate])
 @given(st.integers(0, 10**6), st.sampled_from(["hotvent", "paper"]))
 def test_restoring_between_any_ticks_changes_nothing(seed, method):
     config, rng = settings(method=method, **SHORT), random.Random(seed)
@@ -44,6 +45,40 @@ def test_restoring_between_any_ticks_changes_nothing(seed, method):
         if rng.random() < 0.3:
             detector = Detector(config, store)
     assert encode(ticks) == encode(detect(*RECORDS, until=when(9), method=method, **SHORT)[1])
+
+
+def test_changing_a_tick_changes_nothing_later():
+    def spoil(value):
+        for part in value if isinstance(value, list) else astuple(value):
+            if isinstance(part, list | Struct):
+                spoil(part)
+            elif isinstance(part, dict):
+                part.clear()
+        if isinstance(value, list):
+            value.clear()
+
+    config = settings(**SHORT)
+    detector, seen = Detector(config), []
+    detector.add(Segmenter(config).rows(RECORDS))
+    for tick in detector.advance(int(when(9).timestamp())):
+        seen.append(encode(tick))
+        spoil(tick)
+    assert seen == list(map(encode, detect(*RECORDS, until=when(9), **SHORT)[1]))
+
+
+def test_a_restored_detector_explains_a_term_as_before():
+    detector, _ = detect(*RECORDS, until=when(2, 18))
+    evidence = Detector(settings(), detector.save()).evidence("青石岭")
+    assert (evidence.rank, evidence) == (1, detector.evidence("青石岭"))
+
+
+def test_counts_for_unknown_ids_are_stored_once_and_not_at_every_checkpoint():
+    strays = [count(f"unknown-{number}", when(2, 1), 5) for number in range(20_000)]
+    detector, _ = detect(*RECORDS, *strays, until=when(2, 2))
+    stored = detector.save()
+    list(detector.advance(int(when(2, 3).timestamp())))
+    written = sum(len(part or b"") for part in detector.save(stored).values())
+    assert written < 30_000 < 20_000 * 20 < sum(map(len, stored.values()))
 
 
 def test_the_state_is_bounded_by_the_windows():
@@ -70,7 +105,7 @@ def test_two_runs_give_the_same_bytes_whatever_the_hash_seed(tmp_path):
     for seed in "12":
         command = [sys.executable, "-m", "hotvent", "replay", sample.PATH, "--out", tmp_path / seed]
         subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": seed}, check=True)
-    for name in ("hot-terms.jsonl", "hot-topics.jsonl", "alerts.jsonl"):
+    for name in ("hot-terms.jsonl", "hot-topics.jsonl", "alerts.jsonl", "assignments.jsonl"):
         assert (tmp_path / "1" / name).read_bytes() == (tmp_path / "2" / name).read_bytes() != b""
 
 

@@ -1,12 +1,19 @@
 """Ids and lives of topics."""
 
+from itertools import pairwise
+from operator import le
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.json import encode
+from msgspec.structs import replace
 
-from hotvent.analysis.topics.tracking import Tracker
+from hotvent import Tombstone
 from hotvent.analysis.vectors.clustering import bisecting_hac
-from tests.detector.streams import chatter, detect, story, when
+from tests.detector.streams import DETAILS, chatter, count, detect, last_tick, story, topic_of, when
+
+STORIES = [("青石岭", "flood"), ("天枢号", "launch")]
 
 
 def test_a_running_story_keeps_its_id_and_label_then_ends_once():
@@ -40,20 +47,105 @@ def test_a_story_that_returns_gets_its_id_back():
     assert "birth" not in [topic.stage for tick in ticks[-24:] for topic in tick.topics.topics]
 
 
-def follow(tracker, now, stories):
-    tracks = tracker.follow(now, stories, lambda _: {})
-    for track, serials in zip(tracks, stories, strict=True):
-        track.serials, track.topic = serials, object()
-    return tracks
+def topics_of(ticks, article_id):
+    return [topic for tick in ticks if (topic := topic_of(tick, article_id))]
 
 
-def test_a_merge_and_a_split_name_the_ids_they_came_from():
-    tracker = Tracker([])
-    large, small = follow(tracker, 1, [[1, 2, 3, 4, 5, 6], [7, 8]])
-    (merged,) = follow(tracker, 2, [[1, 2, 3, 4, 5, 6, 7, 8]])
-    assert (merged.id, merged.merged_from) == (large.id, [small.id])
-    rest, branch = follow(tracker, 3, [[1, 2, 3, 4, 7, 8], [5, 6, 9]])
-    assert (rest.id, branch.split_from) == (large.id, large.id)
+def test_a_story_of_many_sides_is_one_topic_with_aspects():
+    sides = [
+        article
+        for number, kind in enumerate(DETAILS)
+        for article in story("青石岭，青石岭", kind, when(5, 6 + number), count=20)
+    ]
+    _, ticks = detect(*chatter(7), *sides)
+    (topic,) = next(tick for tick in ticks if tick.at == when(5, 20)).topics.topics
+    assert (topic.article_count, len(topic.aspects)) == (60, 3)
+    for topic in (topic for tick in ticks for topic in tick.topics.topics):
+        assert sum(side.article_count for side in topic.aspects) <= topic.article_count
+
+
+def test_a_merge_says_which_topic_took_over_which_and_when():
+    flood = list(story("青石岭", "flood", when(5, 2), count=8))
+    launch = list(story("天枢号", "launch", when(5, 4), count=4))
+    both = [
+        replace(
+            one, id=f"both-{n}", title=f"{one.title}，{other.title}", text=one.text + other.text
+        )
+        for n, (one, other) in enumerate(
+            zip(*(story(*each, when(5, 9), 24, tag="b") for each in STORIES), strict=True)
+        )
+    ]
+    _, ticks = detect(*chatter(6), *flood, *launch, *both)
+    large, small = (topics_of(ticks, f"{kind}-0")[0].id for kind in ("flood", "launch"))
+    ((tick, ended),) = [(t, topic) for t in ticks for topic in t.topics.ended if topic.id == small]
+    assert (ended.merged_into, ended.merged_at) == (large, tick.at)
+    (topic,) = ticks[-1].topics.topics
+    assert (topic.id, topic.merged_from, topic.total_articles) == (large, [small], 36)
+    assert {each.topic_id for each in tick.assignments if each.id.startswith("launch")} == {large}
+
+
+def test_an_id_does_not_drift_to_another_story_of_its_kind():
+    first = story("青石岭", "flood", when(4, 9), count=12)
+    second = [
+        replace(article, published_at=when(4, 12 + number))
+        for number, article in enumerate(story("纳瓦尔尼", "flood", when(), count=40, tag="b"))
+    ]
+    _, ticks = detect(*chatter(7), *first, *second)
+    assert topics_of(ticks, "flood-0")[0].id != topics_of(ticks, "floodb-39")[0].id
+
+
+def test_a_topic_carries_its_whole_life_and_its_timeline_never_shrinks():
+    slow = [
+        replace(article, published_at=when(4, 9 + 2 * number), source=f"outlet-{number}")
+        for number, article in enumerate(story("青石岭", "flood", when(), count=18))
+    ]
+    wide = story("青石岭", "flood", when(5, 18), count=25, sources=25, tag="b")
+    _, ticks = detect(*chatter(6), *slow, *wide)
+    topic = topic_of(ticks[-1], "flood-17")
+    assert (topic.first_reported_at, topic.total_articles) == (when(4, 9), 43)
+    assert (topic.source_count, len(topic.sources), sum(topic.timeline.counts)) == (25, 20, 43)
+    lines = [t.timeline for tick in ticks for t in tick.topics.topics if t.id == topic.id]
+    for before, after in pairwise(lines):
+        assert before.start == after.start and all(map(le, before.counts, after.counts))
+
+
+def test_a_quiet_night_is_no_recession():
+    def by_day(articles):
+        return [article for article in articles if article.published_at.hour >= 8]
+
+    steady = story("青石岭", "flood", when(4, 8), count=144)
+    tick = last_tick(*by_day(chatter(6, per_day=200)), *by_day(steady), until=when(5, 8))
+    assert topic_of(tick, "flood-90").stage == "mature"
+
+
+def test_assignments_tell_each_articles_topic_as_the_lists_do():
+    flood = list(story("青石岭", "flood", when(4, 9), count=30))
+    records = [*chatter(7), *flood, count("flood-1", when(4, 20), 70)]
+    _, ticks = detect(*records)
+    last = {}
+    for tick in ticks:
+        assert len({each.id for each in tick.assignments}) == len(tick.assignments)
+        assert all(last.get(each.id) != each for each in tick.assignments)
+        last |= {each.id: each for each in tick.assignments}
+        for topic in tick.topics.topics:
+            assert {last[article_id].topic_id for article_id in topic.article_ids} == {topic.id}
+            own = {topic.id, *topic.merged_from}
+            assert topic.total_articles == sum(each.topic_id in own for each in last.values())
+    assert len(last) == len(records) - 1
+    assert (last["flood-1"].participants, last["chatter-0-0"].topic_id) == (70, None)
+
+
+def test_a_withdrawn_article_is_not_quoted_when_its_topic_ends_nor_revived():
+    flood = list(story("青石岭", "flood", when(4, 9)))
+    listed = topics_of(detect(*chatter(7), *flood)[1], "flood-5")[-1]
+    gone = next(article for article in flood if article.id == listed.summary[0].id)
+    resent = replace(gone, published_at=when(6, 1))
+    _, ticks = detect(*chatter(7), *flood, Tombstone(gone.id, when(5, 12)), resent)
+    later = [tick for tick in ticks if tick.at > when(5, 12)]
+    assert [each.id for tick in later for each in tick.withdrawals] == [gone.id]
+    (ended,) = (topic for tick in later for topic in tick.topics.ended)
+    assert ended.id == listed.id
+    assert f'"{gone.id}"'.encode() not in encode([(t.topics, t.assignments) for t in later])
 
 
 @given(st.integers(0, 10**6), st.integers(1, 6))

@@ -1,7 +1,5 @@
 """The attention that articles draw, on the scale of their own stream."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from hotvent.analysis.arrays import Floats
@@ -12,28 +10,20 @@ _OBSERVED_SHARE = 0.1
 _STAND_INS, _MODEST_GAIN = 20, 10
 
 
-class Attention(NamedTuple):
-    """One value for each article of the day."""
+def attention_of(first: Floats, later: Floats) -> Floats:
+    """Return what each article gained, over what the typical one did; one where it is unknown.
 
-    totals: Floats
-    """Its participants so far; zero if unknown."""
-    relative: Floats
-    """What it gained, over what the day's typical article gained; one if unknown."""
-
-
-def attention_of(first: Floats, later: Floats) -> Attention:
-    """Weigh the totals that articles came with, and those seen later. NaN is unknown.
-
+    `first` are the totals that articles came with, and `later` those seen since. NaN is unknown.
     Where totals are observed over time, growth is what counts. A first total may then be the
     lifetime sum of a reused hashtag, so beyond the typical one it counts only by its logarithm.
 
     >>> first, later = np.array([100, 100, 9e6]), np.array([200, 50_000, 9e6 + 100])
-    >>> int(attention_of(first, later).relative.argmax())
+    >>> int(attention_of(first, later).argmax())
     1
     """
     observed, unknown = ~np.isnan(later), np.isnan(first)
     if unknown.all():
-        return Attention(np.zeros(len(first)), np.ones(len(first)))
+        return np.ones(len(first))
     first = np.nan_to_num(first)
     totals = np.fmax(first, later)
     usual = np.median(first[~unknown]) + 1
@@ -41,4 +31,4 @@ def attention_of(first: Floats, later: Floats) -> Attention:
     gains = totals - first + np.where(running, usual * np.log1p(first / usual), first) + 1
     stand_ins = np.full(min(int(unknown.sum()), _STAND_INS), _MODEST_GAIN)
     typical = np.exp(np.log(np.append(gains[~unknown], stand_ins)).mean())
-    return Attention(totals, np.where(unknown, 1, gains / typical))
+    return np.where(unknown, 1, gains / typical)

@@ -1,0 +1,1 @@
+"""Articles into events, events into stories, and how hot each story is."""

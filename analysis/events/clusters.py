@@ -1,0 +1,143 @@
+"""Keeps the day's articles in events, and the events in stories.
+
+An event is a tight cluster, by Lei's bisecting K-means + HAC. A story is one event, or several
+whose centroids are close. Each is labelled by the serial of its newest article. Only the clusters
+near a new article are clustered again.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from hotvent.analysis.arrays import Floats, Ints, Mask, grouped, renumbered, sum_by
+from hotvent.analysis.events.neighbours import NeighbourSearch
+from hotvent.analysis.parameters import Parameters
+from hotvent.analysis.parts import Part, label_parts, stored_labels
+from hotvent.analysis.summaries.aspects import spread
+from hotvent.analysis.vectors.clustering import agglomerate, bisect, block_sums
+from hotvent.analysis.vectors.sparse import gram_matrix
+from hotvent.analysis.windows.day import Articles
+from hotvent.analysis.windows.memory import Update
+from hotvent.config.detection import RankingSettings
+
+# These two bound the matrices of a step. A larger cluster still grows and merges.
+_BLOCK, _LARGEST_REOPENED = 400, 500
+_BACKGROUND_SAMPLE, _LEAST_BACKGROUND = 200, 0.3
+
+
+class Stories(NamedTuple):
+    """The day's articles by story."""
+
+    labels: Ints
+    """One for each article, or -1 if it is in no story."""
+    changed: set[int]
+    """The labels, old and new, of the stories whose articles or counts changed at this tick."""
+    places: Ints
+    """The articles of those stories."""
+
+
+class Clusterer:
+    def __init__(
+        self, settings: RankingSettings, parameters: Parameters, parts: Mapping[str, bytes]
+    ) -> None:
+        self._settings, self._parameters = settings, parameters
+        self._search = NeighbourSearch(parameters)
+        self._events = stored_labels("events", parts)
+        self._stories = stored_labels("stories", parts)
+
+    def parts(self, serials: Ints) -> Iterator[Part]:
+        yield from label_parts("events", serials[: len(self._events)], self._events)
+        yield from label_parts("stories", serials[: len(self._stories)], self._stories)
+
+    def update(self, update: Update) -> Stories:
+        day, kept = update.day, update.kept[: len(self._stories)]  # migrated articles have no label
+        left, placed = self._stories[~kept], self._stories[kept]
+        new = np.arange(len(placed), len(day))
+        self._events = np.append(self._events[kept], day.columns["serial"][new])
+        self._stories = stories = np.append(placed, day.columns["serial"][new])
+        for start in range(0, len(new), _BLOCK):
+            self._place(day, new[start : start + _BLOCK])
+        moved = (stories[: len(placed)] != placed).nonzero()[0]
+        touched = stories.take(np.concatenate([moved, new, update.recounted]))
+        changed = np.concatenate([left, placed.take(moved), touched])
+        places = np.isin(stories, changed, kind="table").nonzero()[0]
+        return Stories(stories, set(changed.tolist()), places)
+
+    def _place(self, day: Articles, new: Ints) -> None:
+        """Cluster some new articles together with their neighbours."""
+        serials, end = day.columns["serial"], new[-1] + 1
+        events, stories = self._events[:end] - serials[0], self._stories[:end] - serials[0]
+        askers, near = self._search.nearest(day, events[: new[0]], new)
+
+        places, reopened = self._neighbourhood(events, new, near, serials[askers])
+        if len(places) < 2:
+            return
+        labels = self._into_events(day, places, reopened)
+        self._events[places] = _highest(labels, serials[places])
+
+        places, reopened = self._neighbourhood(stories, new, near, serials[askers])
+        labels = self._into_stories(day, places, reopened)
+        self._stories[places] = _highest(labels, serials[places])
+
+    def _neighbourhood(self, labels: Ints, new: Ints, near: Ints, turns: Ints) -> tuple[Ints, Mask]:
+        """Return the articles of the new and near clusters, and those of the ones due to be split.
+
+        A cluster is due less often the larger it is, so its cost for each article is constant.
+        """
+        sizes, found = np.bincount(labels), labels.take(near)
+        size = sizes.take(found)
+        due = (turns % -(-size // self._parameters.reopened) == 0) & (size <= _LARGEST_REOPENED)
+        state = np.zeros(len(sizes), np.int8)
+        state[found] = 1
+        state[found[due]] = state[labels.take(new)] = 2
+        places = state.take(labels).nonzero()[0]
+        return places, state.take(labels.take(places)) == 2
+
+    def _into_events(self, day: Articles, places: Ints, reopened: Mask) -> Ints:
+        """Bisect the reopened articles, then merge their parts and the other events."""
+        count, units = int(np.count_nonzero(reopened)), np.empty(len(places), np.int64)
+        units[reopened] = np.arange(count)
+        units[~reopened] = count + grouped(self._events.take(places[~reopened]))[1]
+        gram = _gram(day, places, units)
+        leaves = np.arange(len(gram))
+        leaves[:count] = bisect(gram[:count, :count], self._settings.cohesion)
+        leaves = renumbered(leaves)
+        units = leaves.take(units)
+        merged = agglomerate(block_sums(gram, leaves), np.bincount(units), self._settings.link)
+        return merged.take(units)
+
+    def _into_stories(self, day: Articles, places: Ints, reopened: Mask) -> Ints:
+        """Merge the events of the reopened stories, and the other stories."""
+        parameters = self._parameters
+        events, stories = self._events.take(places), self._stories.take(places)
+        # An event that drew on several stories leaves them, to be placed as a whole.
+        event = grouped(events)[1]
+        mixed = sum_by(event, stories != _highest(event, stories)).take(event) > 0
+        units = grouped(np.where(reopened | mixed, 2 * events + 1, 2 * stories))[1]
+        background = np.clip(_background(day) / parameters.background, _LEAST_BACKGROUND, 1)
+        link = self._settings.link * parameters.story_link * background**parameters.background_power
+        gram = _gram(day, places, units)
+        return agglomerate(gram, np.bincount(units), link, parameters.centroid_power).take(units)
+
+
+def _gram(day: Articles, places: Ints, units: Ints) -> Floats:
+    cells, sizes = day.cells_of(places)
+    dimensions, weights = day.cells.dimensions.take(cells), day.cells.weights.take(cells)
+    return gram_matrix(units.repeat(sizes), dimensions, weights, int(units.max()) + 1)
+
+
+def _background(day: Articles) -> float:
+    """Return the mean cosine between two of the day's articles, from an even sample."""
+    sample = spread(len(day), _BACKGROUND_SAMPLE)
+    cells = day.cells_of(sample)[0]
+    weights = day.cells.weights.take(cells).astype(float)
+    sums = sum_by(grouped(day.cells.dimensions.take(cells).astype(np.int64))[1], weights)
+    return float(sums @ sums - weights @ weights) / (len(sample) * (len(sample) - 1))
+
+
+def _highest(groups: Ints, values: Ints) -> Ints:
+    """Return, for each member, the highest value in its group."""
+    highest = np.zeros(groups.max() + 1, np.int64)
+    np.maximum.at(highest, groups, values)
+    return highest.take(groups)

@@ -1,0 +1,63 @@
+"""The constants that steer the default method. `docs/method.md` has the formulas that use them.
+
+The few that a user may want to change are settings, under `ranking`. The weights of the two fitted
+models are in `coefficients.json`.
+"""
+
+from msgspec import Struct
+
+from hotvent.config.values import HOUR
+
+
+class Parameters(Struct, frozen=True, kw_only=True):
+    """Chosen on model-labelled days of five streams. `benchmarks/quality.py` varies them."""
+
+    terms: int = 48
+    """The terms of an article's vector."""
+    headline_weight: float = 2
+    """A word of the headline counts this many times."""
+    one_character_weight: float = 0.3
+    idf_smoothing: float = 5
+    """Added to every document frequency, so that a typing error is not the weightiest term."""
+    full_terms: int = 14
+    """A vector of fewer terms is shorter than one: such texts share a word by chance."""
+    shortness_power: float = 0.4
+
+    query_terms: int = 16
+    """The terms with which a new article looks for its neighbours."""
+    neighbours: int = 2
+    """The events near a new article that are clustered again with it."""
+    reopened: int = 6
+    """A cluster of n articles is split again at one in n / `reopened` of its new neighbours."""
+    story_link: float = 1.65
+    """Events merge into a story at this multiple of `ranking.link`, in the link below."""
+    centroid_power: float = 0.5
+    """Where that link lies between average link, 0, and the cosine of centroids, 1."""
+    background: float = 0.008
+    """The mean cosine of unrelated news articles. Where it is lower, so is the story link."""
+    background_power: float = 0.5
+
+    probability_power: float = 1.2
+    """How steeply heat follows the probability that a cluster is a hot story."""
+    beyond_chance: float = 1
+    """The log-likelihood ratio from which the terms that a cluster shares are no coincidence."""
+    attention_power: float = 1 / 3
+    """Counts spread over many orders of magnitude: eight times the participants, twice the heat."""
+    most_attention: float = 300
+    """No article counts as more than this many times the typical participants."""
+    attention_floor: float = 0.7
+    """High attention sets a floor under the probability, which rises to this…"""
+    floor_attention: float = 30
+    """…at this many times the typical participants."""
+
+    half_life: int = 3 * HOUR
+    """Of an article's freshness, which orders the terms."""
+    freshness_weight: float = 3
+    staying_share: float = 0.5
+    """A listed topic stays while it has this share of the heat that it would need to enter."""
+    anchor_share: float = 0.2
+    """A topic keeps its id while this share of its articles hold one of its first names."""
+    returning_cosine: float = 0.4
+    """A new story takes the id of an ended one whose centroid is this close."""
+    turnover: float = 0.25
+    """A topic is named and described anew once this share of its articles has come or gone."""

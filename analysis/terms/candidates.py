@@ -1,0 +1,136 @@
+"""The phrases that might name a story, and the features by which one is chosen."""
+
+from collections.abc import Iterator
+from math import log, sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from hotvent.analysis.arrays import Keys, grouped, sum_by
+from hotvent.analysis.summaries.aspects import spread
+from hotvent.analysis.terms.passage import Passage, Span
+from hotvent.analysis.terms.phrases import is_fragment, is_proper_tag, phrases_of
+from hotvent.analysis.text.lexicon import Lexicon, part_of_speech, prior_idf
+from hotvent.analysis.windows.burst import lasting_burst_of
+from hotvent.analysis.windows.day import Articles
+from hotvent.analysis.windows.frequencies import Frequencies
+
+_SEEDS, _READ = 8, 30
+_OPENING_QUOTES, _CLOSING_QUOTES = "「“《『‘", "」”》』’"
+
+
+class Features(NamedTuple):
+    """The inputs of the name model. A phrase has the counts and the IDF of its rarest word."""
+
+    headlines: float
+    """ln of the share of the story's headlines that hold it."""
+    specificity: float
+    """ln of the story's share of the day's articles that hold it."""
+    z_score: float
+    """Against the older windows, over the root of the story's size."""
+    prior_idf: float
+    position: float
+    """How far into a headline it stands, from 0 to 1."""
+    repeats: float
+    """ln of its uses in a headline and lead that hold it."""
+    proper: float
+    """The share of its words that are tagged as names."""
+    verb: float
+    capitals: float
+    """The share of its uses that start with a capital, in the leads if it is there."""
+    quoted: float
+    """The share of its uses that stand in quotation marks."""
+    length: float
+    """In Chinese characters, or three letters."""
+    phrase: float
+    rarity: float
+    """−ln of its share of the uses of the word that it grew from."""
+
+
+class Candidate(NamedTuple):
+    text: str
+    folded: str
+    key: int
+    """Of the word that it grew from."""
+    features: Features
+
+
+class _Phrase(NamedTuple):
+    key: int
+    span: Span
+    seed_uses: int
+
+
+def candidates_of(
+    articles: Articles, frequencies: Frequencies, lexicon: Lexicon
+) -> list[Candidate]:
+    """Return the phrases of the commonest headline words. Of a large story, a sample is read."""
+    size, read = int(np.count_nonzero(~articles.columns["is_copy"])) or 1, min(len(articles), _READ)
+    articles = articles.take(spread(len(articles), read)) if read < len(articles) else articles
+    passage = Passage(articles.rows)
+    phrases = _phrases(passage, _seeds(articles, frequencies, lexicon), lexicon)
+    if not (found := {passage.folded_at(phrase.span): phrase for phrase in phrases}):
+        return []
+    words = [passage.words_at(phrase.span) or {phrase.key: text} for text, phrase in found.items()]
+    figures = _figures(np.array([key for own in words for key in own], np.uint64), frequencies)
+    candidates = []
+    for (folded, (key, span, seed_uses)), own in zip(found.items(), words, strict=True):
+        _, today, z_score, idf = min(figures[word] for word in own)
+        uses, tags = list(passage.uses(span)), list(map(part_of_speech, own.values()))
+        positions = {use.article: use.position for use in reversed(uses) if use.position < 1}
+        held, latin = len({use.article for use in uses}), folded.isascii()
+        in_leads = [start for start, use in zip(span.starts, uses, strict=True) if use.position > 1]
+        capitals = [passage.written[start].isupper() for start in in_leads or span.starts]
+        features = Features(
+            headlines=log((len(positions) + 0.3) / read),
+            specificity=log(min(held / read * size / (today + 1), 1) + 0.02),
+            z_score=min(z_score / sqrt(size), 3),
+            prior_idf=0 if latin else min(idf, 12),
+            position=sum(positions.values()) / len(positions) if positions else 1,
+            repeats=log(len(uses) / held),
+            proper=sum(map(is_proper_tag, tags)) / len(tags),
+            verb="v" in tags,
+            capitals=latin * sum(capitals) / len(capitals),
+            quoted=_quoted(passage.written, span) / len(uses),
+            length=min(len(folded) / (3 if latin else 1), 8),
+            phrase=len(own) > 1,
+            rarity=log(max(seed_uses / len(uses), 1)),
+        )
+        candidates.append(Candidate(passage.usual_spelling(span), folded, key, features))
+    return candidates
+
+
+def _seeds(articles: Articles, frequencies: Frequencies, lexicon: Lexicon) -> Keys:
+    """Return the keys of the weightiest words that are in headlines, the more the better."""
+    cells = articles.cells
+    keys, words = grouped(frequencies.keys(cells.slots))
+    headlines = sum_by(words, cells.in_headline) * ~lexicon.is_stop(keys)
+    weights = sum_by(words, np.sqrt(cells.weights)) * np.sqrt(np.maximum(headlines - 0.7, 0))
+    best = (-weights).argsort(kind="stable")[:_SEEDS]
+    seeds: Keys = keys.take(best[weights.take(best) > 0])
+    return seeds
+
+
+def _phrases(passage: Passage, seeds: Keys, lexicon: Lexicon) -> Iterator[_Phrase]:
+    names: list[str] = []
+    for key in seeds.tolist():
+        word = passage.word(key)
+        if word and not any(word in name for name in names):
+            uses = passage.find(word)
+            spans = phrases_of(passage, uses, lexicon)
+            names.append(passage.folded_at(spans[0]))
+            for span in spans:
+                if span.length > 1 and not is_fragment(passage, span):
+                    yield _Phrase(key, span, len(uses.starts))
+
+
+def _figures(keys: Keys, frequencies: Frequencies) -> dict[int, list[float]]:
+    """Return each word's articles in TW and in the day, its z-score and its prior IDF."""
+    counts, prior = frequencies.of_keys(keys), prior_idf(keys)
+    columns = [counts.windows.sum(axis=0), counts.day, lasting_burst_of(counts, prior).rise, prior]
+    return dict(zip(keys.tolist(), np.array(columns).T.tolist(), strict=True))
+
+
+def _quoted(text: str, span: Span) -> int:
+    opened = [start + span.length for start in span.starts if text[start - 1] in _OPENING_QUOTES]
+    return sum([end < len(text) and text[end] in _CLOSING_QUOTES for end in opened])

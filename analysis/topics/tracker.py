@@ -1,0 +1,126 @@
+"""Topic ids that mean one story for life, through merges, splits and pauses."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+from msgspec import Struct
+from xxhash import xxh3_64_hexdigest
+
+from hotvent.analysis.arrays import Ints
+from hotvent.analysis.events.clusters import Stories
+from hotvent.analysis.parameters import Parameters
+from hotvent.analysis.parts import Part, label_parts, stored_labels
+from hotvent.analysis.records import TermRow
+from hotvent.analysis.summaries.aspects import spread
+from hotvent.analysis.topics.tracks import Centroid, Track
+from hotvent.analysis.windows.day import Articles
+from hotvent.analysis.windows.memory import Update
+from hotvent.config.values import DAY
+
+_READ = 30
+
+
+class TrackerState(Struct):
+    tracks: dict[int, Track] = {}
+    """By number."""
+    next_number: int = 1
+
+
+class Tracker:
+    """Gives each article the number of its story's track.
+
+    `numbers` is 0 for an article that has none, and −n for one that has left track n.
+    """
+
+    def __init__(self, state: TrackerState, parameters: Parameters, parts: Mapping[str, bytes]):
+        self.state, self._parameters = state, parameters
+        self.numbers = stored_labels("topics", parts)
+        self.by_story = {t.story: t for t in state.tracks.values() if t.story is not None}
+        self.merges: list[tuple[Track, Track]] = []
+        """Of this tick: each track that was taken over, and its successor."""
+
+    def parts(self, serials: Ints) -> Iterator[Part]:
+        return label_parts("topics", serials, self.numbers)
+
+    def follow(self, update: Update, stories: Stories) -> None:
+        """Move each track to the story that now has most of its articles."""
+        self.merges = []
+        self._count_expired(update)
+        self.numbers = update.carried(self.numbers, 0)
+        for label in stories.changed:
+            if track := self.by_story.pop(label, None):
+                track.story = None
+        labels, numbers = stories.labels.take(stories.places), self.numbers.take(stories.places)
+        tracked = (numbers > 0) & (labels >= 0)
+        self.numbers[stories.places] = -np.abs(numbers)
+        votes = Counter(zip(numbers[tracked].tolist(), labels[tracked].tolist(), strict=True))
+        homes = dict(sorted(votes, key=votes.__getitem__))  # the last of a number stays
+        for label in sorted(set(homes.values())):
+            places = stories.places[labels == label]
+            claims = [(t, n) for t, n in self._origins(places) if homes.get(t.number) == label]
+            rows = _sample(update.day, places)
+            if heirs := [(t, count) for t, count in claims if self._is_anchored(t, rows)]:
+                heir, _ = max(heirs, key=lambda p: (p[0].is_listed, p[0].expired + p[1]))
+                self._attach(heir, label, places, claims, rows)
+
+    def open(self, now: int, day: Articles, label: int, places: Ints, centroid: Centroid) -> Track:
+        """Return a track for a story that has none: that of the same story before, or a new one."""
+        rows, origins = _sample(day, places), self._origins(places)
+        if not (track := self._returning(centroid, rows)):
+            name = f"{now}/{day.columns['serial'][places[0]]}"
+            number, self.state.next_number = self.state.next_number, self.state.next_number + 1
+            track = Track(xxh3_64_hexdigest(name.encode())[:12], number, now, now)
+            self.state.tracks[number] = track
+            parents = (t for t, n in origins if t.story is not None and 2 * n > len(places))
+            track.split_from = next((parent.id for parent in parents), None)
+        self._attach(track, label, places, [o for o in origins if o[0].story is None], rows)
+        return track
+
+    def forget(self, before: int) -> None:
+        tracks = self.state.tracks
+        for track in [t for t in tracks.values() if t.seen_at < before and t.story is None]:
+            del tracks[track.number]
+
+    def _count_expired(self, update: Update) -> None:
+        gone = (~update.kept & (self.numbers > 0)).nonzero()[0]
+        times = update.before.columns["time"][gone].tolist()
+        for number, time in zip(self.numbers.take(gone).tolist(), times, strict=True):
+            if time < update.now - DAY:  # any other was edited or withdrawn
+                self.state.tracks[number].count_expired(time)
+
+    def _origins(self, places: Ints) -> list[tuple[Track, int]]:
+        """Return the tracks that some articles have left, oldest first, and how many left each."""
+        counts, tracks = Counter((-self.numbers.take(places)).tolist()), self.state.tracks
+        return [(tracks[n], counts[n]) for n in sorted(counts) if n in tracks]
+
+    def _attach(
+        self,
+        track: Track,
+        label: int,
+        places: Ints,
+        others: list[tuple[Track, int]],
+        rows: list[TermRow],
+    ) -> None:
+        """Give a story to a track, which takes over the `others` that were mostly this story."""
+        track.story, self.by_story[label], self.numbers[places] = label, track, track.number
+        for other, count in others:
+            if other is not track and (count >= other.expired or self._is_anchored(other, rows)):
+                track.absorb(self.state.tracks.pop(other.number))
+                self.merges.append((other, track))
+
+    def _is_anchored(self, track: Track, rows: list[TermRow]) -> bool:
+        return track.anchored_share(rows) >= self._parameters.anchor_share
+
+    def _returning(self, centroid: Centroid, rows: list[TermRow]) -> Track | None:
+        best, found = self._parameters.returning_cosine, None
+        for track in self.state.tracks.values():
+            if track.story is None and (shared := sorted(centroid.keys() & track.centroid.keys())):
+                cosine = sum([centroid[key] * track.centroid[key] for key in shared])
+                if cosine >= best and track.anchored_share(rows) >= 0.5:
+                    best, found = cosine, track
+        return found
+
+
+def _sample(day: Articles, places: Ints) -> list[TermRow]:
+    return [day.entries[place].row for place in places[spread(len(places), _READ)].tolist()]

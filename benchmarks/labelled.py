@@ -1,0 +1,42 @@
+"""The labelled streams, with the scorer's own days and the further ones in `labels/`."""
+
+import importlib
+import sys
+from collections import defaultdict
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from benchmarks.measuring import read_rows
+
+STREAMS = ("news", "feeds", "taiwan", "english", "weibo-topics")
+
+
+class Stream(NamedTuple):
+    path: Path
+    settings: dict[str, str]
+    articles: list[Any]
+    days: list[Any]
+    """The scorer's `Day` for each label in the shared data."""
+    further_days: list[Any]
+
+
+def tool(shared: Path, name: str) -> ModuleType:
+    if (folder := str(shared / "tools")) not in sys.path:
+        sys.path.append(folder)
+    return importlib.import_module(name)
+
+
+def stream(shared: Path, name: str) -> Stream:
+    score, path = tool(shared, "score"), shared / "data" / name / "articles.jsonl.gz"
+    articles, by_date = read_rows(path), defaultdict(list)
+    for article in articles:
+        by_date[article["published_at"][:10]].append(article)
+    labels = path.with_name("stories.jsonl"), Path(__file__).with_name("labels") / f"{name}.jsonl"
+    days = (
+        [score.Day(label, by_date[label["date"]]) for label in score.rows(file)]
+        if file.exists()
+        else []
+        for file in labels
+    )
+    return Stream(path, {"timezone": "UTC"} if name == "english" else {}, articles, *days)
