@@ -56,6 +56,8 @@ class Consensus:
         """The weight of an excerpt's terms."""
         self.relevance = self._sum(self._votes) + _TINY
         """The same, each term times its votes."""
+        is_verb = sum_by(self._terms, in_label > 1)[self._terms] > 0
+        self.verb_relevance = self._sum(self._votes * is_verb) + _TINY
         self.relevance_to_others = self._sum(by_others)
         of_headline = self._sum(self._votes * (in_label > 0)) + _TINY
         self.lead_share = of_headline / of_headline[self.labels][self.articles]

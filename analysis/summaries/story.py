@@ -21,7 +21,7 @@ from hotvent.analysis.text.lexicon import Lexicon
 _SENTENCES = 3
 _STILL_FITS = 0.85
 """A label stays while it has this share of the best headline's score."""
-_UNNAMED = 0.85
+_UNNAMED = 0.75
 """What is left to an excerpt without the story's hot term."""
 _HEADLINE = 0.75
 """What is left to a headline in a summary, where a sentence also says when and where."""
@@ -75,12 +75,10 @@ def choose_summary(
     restated = consensus.content_shared_with(labelled) / consensus.content
     poor = restated >= np.where(consensus.is_label, _HEADLINE_RESTATES, _SENTENCE_RESTATES)
     poor |= [text.endswith("…") for text in texts]
-    as_opening = scores * consensus.lead_share**1.5
-    as_opening *= np.sqrt(consensus.relevance_shared_with(labelled))
-    as_opening *= 1 - _LATE_OPENING * articles / len(coverage.articles)
     # Even the label again is better than words that nobody bears out.
     doubtful = consensus.trust < _TRUSTED * consensus.trust.max()
-    opening = _best(as_opening * _LAST_RESORT ** (poor + 2 * doubtful))
+    as_opening = _as_opening(consensus, labelled) * _LAST_RESORT ** (poor + 2 * doubtful)
+    opening = _best(scores * as_opening)
     scores *= _on_topic(coverage, consensus) & ~poor & (articles >= articles[opening])
     picked = _with_sequels(opening, labelled, scores, coverage, consensus)
     return [quote(coverage.articles[articles[p]], texts[p], zone) for p in sorted(picked)]
@@ -126,6 +124,15 @@ def _scores(coverage: Coverage, consensus: Consensus, brevity: float) -> Floats:
     standing = consensus.merits * consensus.trust * named
     scores: Floats = agreement * standing / (consensus.content + 2) ** brevity
     return scores
+
+
+def _as_opening(consensus: Consensus, labelled: list[int]) -> Floats:
+    """Favour an early lead that has the label's news and the headlines' verbs."""
+    verbs = consensus.verb_relevance
+    news = consensus.relevance_shared_with(labelled) * (verbs + 0.2 * verbs.max())
+    earliness = 1 - _LATE_OPENING * consensus.articles / len(consensus.labels)
+    factors: Floats = consensus.lead_share**2 * np.sqrt(news) * earliness
+    return factors
 
 
 def _on_topic(coverage: Coverage, consensus: Consensus) -> Mask:
