@@ -29,6 +29,8 @@ def test_an_ended_event_shows_its_whole_life_and_its_filters_narrow_it(story_ser
     )
     expect(headlines(page)).to_have_text([one.title for one in story.WHOLE_LIFE])
     expect(page.locator("#articles li", has_text="First report")).to_contain_text(FIRST.title)
+    page.get_by_role("button", name="See all its articles").click()
+    expect(headlines(page).first).to_be_in_viewport()
     expect(page.locator(".arrivals .facts")).to_contain_text(["First report", "+15 min", "+45 min"])
     expect(page.locator("[data-key='Leading accounts']")).to_contain_text("8,000 followers")
     for name, kept in (("江城晚报", FIRST), ("@目击者", POST), (RESCUE.title, RESCUE)):

@@ -173,6 +173,7 @@ const WORDS = {
   more: ["另外 {0} 个", "{0} more"],
 
   allArticles: ["文章", "Articles"],
+  toArticles: ["查看全部文章 ↓", "See all its articles ↓"],
   firstReport: ["首报", "First report"],
   itsTopic: ["所属事件", "Its event"],
   oldestFirst: ["共 {0} 篇，从早到晚", "{0} in all, oldest first"],

@@ -115,8 +115,11 @@ function header(life, told, spread) {
     ),
     split_from && relative("splitFrom", split_from),
     merged_from.slice(-5).map((one) => relative("mergedFrom", one)),
+    archived && h("p", h("button.button", { onclick: toArticles }, t("toArticles"))),
   );
 }
+
+const toArticles = () => document.querySelector("#articles").scrollIntoView();
 
 const relative = (name, { id, label, at }) =>
   h(`p.pointer.${name}`, t(name, moment(at)), h("a", { href: topicLink(id) }, label));
