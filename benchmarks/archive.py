@@ -74,15 +74,19 @@ class Articles:
         )
 
 
+def wait_for_index(server: Server, backlog: int = 0) -> None:
+    server.attend()
+    while Client(server.url).status().unindexed > backlog:
+        server.attend(wait=0.5)
+
+
 def fill(server: Server, ticks: list[Tick], articles: Articles, count: int) -> None:
-    client, started = Client(server.url), time.process_time()
+    started = time.process_time()
     for number, tick in enumerate(ticks):
         server.history.add(articles.added_to(tick, count))
         if number % 20 == 0 or tick is ticks[-1]:
             server.history.commit()
-            server.attend()
-            while client.status().unindexed > 20 * count:
-                server.attend(wait=0.5)
+            wait_for_index(server, backlog=20 * count)
     print(f"made, stored and indexed in {time.process_time() - started:.0f} s of CPU")
 
 
@@ -98,8 +102,7 @@ def paths(big_topic: str, middle: str) -> Iterator[str]:
 
 def time_paths(server: Server, big_topic: str) -> None:
     client = Client(server.url)
-    while client.status().unindexed:
-        server.attend(wait=0.5)
+    wait_for_index(server)
     hours = client.hours()
     print(f"the big topic has {client.topic_articles(big_topic).total:,} articles")
     print(*(f"{word}: {client.term_articles(word).total:,}" for word in WORDS), sep=", ")
@@ -115,7 +118,7 @@ def time_paths(server: Server, big_topic: str) -> None:
 
 
 def time_ticks(server: Server, tick: Tick, articles: Articles) -> None:
-    """The archive is full, so as many articles leave as come, and the index works meanwhile."""
+    """The archive is full, so as many articles leave as come. The index works between ticks."""
     at = History(server.history.database).at()
     for count in (0, 100, 1000):
         times = []
@@ -126,7 +129,7 @@ def time_ticks(server: Server, tick: Tick, articles: Articles) -> None:
             server.history.add(later)
             server.history.commit()
             times.append(1000 * (time.perf_counter() - started))
-            server.attend(wait=0.5)
+            wait_for_index(server)
         print(f"storing a tick of {count} articles: median {statistics.median(times):.0f} ms")
 
 

@@ -4,33 +4,49 @@ import sqlite3
 from collections.abc import Iterable, Sequence
 
 from hotvent.analysis.snapshots import Assignment
+from hotvent.streams.history.database import as_json
 from hotvent.streams.history.tables import KEY_BITS
 
 _LARGEST_INTEGER = 2**63 - 1
 _EXTRA_DELETIONS = 2000
 """An archive that is over its size shrinks by this many articles a tick, so none takes long."""
 
+# A tick's articles go in as one JSON array, because Python gives up its lock at every row of
+# `executemany`, and the indexer's thread then keeps it for milliseconds.
+_FIELDS = "published_at", "source", "author", "followers", "participants", "url", "title", "lead"
+
+
+def _given(*names: str) -> str:
+    columns = (f"json_extract(value, '$[{n}]') AS {name}" for n, name in enumerate(names))
+    return f"WITH given AS (SELECT key AS place, {', '.join(columns)} FROM json_each(:rows))"
+
+
+# Articles that already have a key in their second come last, so that they use up no serials.
 _STORE = f"""
-INSERT INTO articles VALUES (
-    (SELECT ifnull(max(key) + 1, ?1 << {KEY_BITS}) FROM articles
-     WHERE key >= ?1 << {KEY_BITS} AND key < (?1 + 1) << {KEY_BITS}),
-    ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
+INSERT INTO articles {_given("time", "id", *_FIELDS)}
+SELECT
+    (SELECT ifnull(max(key), (time << {KEY_BITS}) - 1) FROM articles
+     WHERE key >= time << {KEY_BITS} AND key < (time + 1) << {KEY_BITS})
+    + row_number() OVER (PARTITION BY time ORDER BY
+        EXISTS (SELECT 1 FROM articles WHERE id = given.id AND key >> {KEY_BITS} = time), place),
+    id, {", ".join(_FIELDS)}
+FROM given WHERE true
 ON CONFLICT (id) DO UPDATE SET
-    key = iif(key >> {KEY_BITS} = ?1, key, excluded.key), published_at = ?3, source = ?4,
-    author = ?5, followers = ?6, participants = ?7, url = ?8, title = ?9, lead = ?10
+    key = iif(key >> {KEY_BITS} = excluded.key >> {KEY_BITS}, key, excluded.key),
+    {", ".join(f"{name} = excluded.{name}" for name in _FIELDS)}
 """
-_KEY = "(SELECT key FROM articles WHERE id = ?1)"
 _LEAVE = f"""
-UPDATE memberships SET until = max(since, ?3)
-WHERE key = {_KEY} AND until IS NULL AND topic_id IS NOT ?2
+UPDATE memberships SET until = max(since, :time) WHERE (key, since) IN ({_given("id", "topic_id")}
+    SELECT key, since FROM given CROSS JOIN articles USING (id) CROSS JOIN memberships USING (key)
+    WHERE until IS NULL AND memberships.topic_id IS NOT given.topic_id)
 """
 # An article's first topic holds from its publication: a compacted log tells nothing earlier.
 _JOIN = f"""
-INSERT OR REPLACE INTO memberships
+INSERT OR REPLACE INTO memberships {_given("id", "topic_id")}
 SELECT key, ifnull((SELECT max(until) FROM memberships WHERE key = articles.key),
-    min(key >> {KEY_BITS}, ?3)), NULL, ?2
-FROM articles WHERE id = ?1
-AND NOT EXISTS (SELECT 1 FROM memberships WHERE key = articles.key AND until IS NULL)
+    min(key >> {KEY_BITS}, :time)), NULL, topic_id
+FROM given CROSS JOIN articles USING (id)
+WHERE NOT EXISTS (SELECT 1 FROM memberships WHERE key = articles.key AND until IS NULL)
 """
 
 
@@ -50,10 +66,10 @@ class Archive:
                 [-(2**40)],
             )
             latest = {assignment.id: assignment for assignment in assignments}.values()
-            database.executemany(_STORE, map(_row, latest))
-            moves = [(assignment.id, assignment.topic_id, time) for assignment in latest]
-            database.executemany(_LEAVE, moves)
-            database.executemany(_JOIN, moves)
+            database.execute(_STORE, {"rows": as_json(list(map(_row, latest)))})
+            moves = {"rows": as_json([(one.id, one.topic_id) for one in latest]), "time": time}
+            database.execute(_LEAVE, moves)
+            database.execute(_JOIN, moves)
         (excess,) = database.execute("SELECT size - ? FROM archive", [self._size]).fetchone()
         if excess > 0:
             self._drop_oldest(min(excess, len(assignments) + _EXTRA_DELETIONS))

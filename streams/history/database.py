@@ -26,7 +26,9 @@ T = TypeVar("T")
 
 _HISTORY, _INDEX = "history.sqlite", "index.sqlite"
 _WAL = "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 67108864;"
-_PRAGMAS = _WAL + "PRAGMA foreign_keys = ON"
+_TEMPORARY = "PRAGMA temp_store = MEMORY;"
+# The indexer's thread makes the checkpoints. The writer makes one only if that falls behind.
+_PRAGMAS = f"{_WAL} {_TEMPORARY} PRAGMA foreign_keys = ON; PRAGMA wal_autocheckpoint = 16000;"
 
 
 @contextmanager
@@ -50,7 +52,9 @@ def open_for_writing(folder: Path) -> Iterator[sqlite3.Connection]:
 
 def open_for_reading(folder: Path) -> sqlite3.Connection:
     """Open a history that a writer has made. Readers see only what it has committed."""
-    return _with_index(sqlite3.connect(folder / _HISTORY, check_same_thread=False), folder)
+    database = sqlite3.connect(folder / _HISTORY, check_same_thread=False)
+    database.execute(_TEMPORARY)
+    return _with_index(database, folder)
 
 
 def open_for_indexing(folder: Path) -> sqlite3.Connection:

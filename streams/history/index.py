@@ -41,6 +41,7 @@ def update_index(database: sqlite3.Connection) -> bool:
         database.execute(_REMOVE, [_tokenized(removed)])
         database.execute(_ADD, [_tokenized(added)])
         database.execute("UPDATE position SET serial = ?", [changes[-1][0]])
+    database.execute("PRAGMA wal_checkpoint")
     return True
 
 

@@ -74,28 +74,32 @@ class Members:
     def spread(self, archived: bool) -> Spread:
         """`archived` tells whether the archive reaches back to the topic's start."""
         history, time = self._history, self._time
+        # Looking the articles up takes longer than any of the three summaries, so it is done once.
+        history.database.execute("DROP TABLE IF EXISTS temp.figures")
+        history.database.execute(
+            "CREATE TEMP TABLE figures AS "
+            f"SELECT key, source, author, followers, participants FROM {_FIGURES}",
+            self._parameters,
+        )
         sources = history.rows(
             _Source,
-            f"SELECT source, count(*), min(key), count(*) OVER () FROM {_FIGURES} "
+            "SELECT source, count(*), min(key), count(*) OVER () FROM figures "
             f"WHERE source != '' GROUP BY source ORDER BY 3 LIMIT {_MOST_SOURCES}",
-            **self._parameters,
         )
         firsts = articles_of(history, [source.first_key for source in sources], time)
         posts = integers(
             history,
-            f"SELECT key AS number FROM {_FIGURES} WHERE participants > 0 "
+            "SELECT key AS number FROM figures WHERE participants > 0 "
             f"ORDER BY participants DESC, key LIMIT {_MOST_POSTS}",
-            **self._parameters,
         )
         accounts = history.rows(
             Account,
             "SELECT leading.author, most, posts, total, published_at FROM ("
             "  SELECT author, max(followers) AS most, count(*) AS posts, min(key) AS key,"
-            f"   cast(total(participants) AS INT) AS total FROM {_FIGURES} WHERE author != ''"
+            "    cast(total(participants) AS INT) AS total FROM figures WHERE author != ''"
             "  GROUP BY author HAVING most OR total"
             f" ORDER BY total DESC, most DESC LIMIT {_MOST_POSTS}"
             ") AS leading JOIN articles USING (key) ORDER BY total DESC, most DESC, key",
-            **self._parameters,
         )
         return Spread(
             first=next(iter(self.page(limit=1).articles), None) if archived else None,

@@ -41,6 +41,14 @@ def test_a_topic_has_the_articles_of_its_whole_life_in_pages(told):
     assert ids(told.topic_articles("id-大桥", aspect=RESCUE.title)) == ["rescue"]
 
 
+def test_articles_of_one_second_keep_their_order_through_updates(server, client):
+    same = [article(f"a{number}", at(0), "大桥", "大桥") for number in range(4)]
+    same[1] = replace(same[1], participants=2**70)
+    topic = topic_of("大桥", same, at(1))
+    publish(server, listing(at(1), topic, articles=same[:2]), listing(at(2), articles=same))
+    assert ids(client.topic_articles(topic.id)) == [one.id for one in same]
+
+
 def test_an_empty_parameter_is_one_that_is_not_given(server):
     publish(server, tick(at(1), "x"))
     answer = json.load(request(server.url, "/api/topics/id-x/articles?at=&limit="))
