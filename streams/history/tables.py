@@ -100,10 +100,12 @@ UPGRADES = {
     + _SINCE_FORMAT_1
 }
 
-# `position` is the last serial of `unindexed` that the index has taken in.
+# `position` is the last serial of `unindexed` that the index has taken in. A removed article takes
+# space until its segment is merged, and at FTS5's default `automerge` the file grows sixfold.
 INDEX_TABLES = """
 CREATE VIRTUAL TABLE tokens USING fts5 (title, lead,
     content = '', columnsize = 0, prefix = 1, tokenize = "ascii tokenchars '+'");
+INSERT INTO tokens (tokens, rank) VALUES ('automerge', 2);
 CREATE TABLE position (serial INT);
 INSERT INTO position VALUES (0);
 """

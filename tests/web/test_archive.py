@@ -2,6 +2,7 @@
 
 import json
 from contextlib import closing
+from random import Random
 
 import msgspec
 import pytest
@@ -12,10 +13,11 @@ from msgspec.structs import replace
 from hotvent.client import Client, FeedError
 from hotvent.streams.history.answers import Spell
 from hotvent.streams.history.articles import find_articles
-from hotvent.streams.history.database import open_for_reading
+from hotvent.streams.history.database import open_for_reading, open_for_writing
 from hotvent.streams.history.index import update_index
 from hotvent.streams.history.reader import History
 from hotvent.streams.history.words import all_of, normalized, substring_for, words_of
+from hotvent.streams.history.writer import HistoryWriter
 from tests.web import story
 from tests.web.made import alert, article, at, indexed, listing, publish, request, tick, topic_of
 from tests.web.story import FIRST, OIL, POST, RESCUE
@@ -195,6 +197,7 @@ def test_search_tells_its_totals_and_has_pages(server):
     assert len({one.id for one in first.topics + second.topics}) == 60
 
 
+CHARACTERS = [chr(0x4E00 + number) for number in range(60)]
 TEXTS = st.text('大桥橋断 aAé1+#"，', max_size=8)
 
 
@@ -223,6 +226,21 @@ def test_the_archive_keeps_the_newest_articles_and_says_that_a_topic_is_cut(serv
     assert not client.topic("id-大桥").outline.archived
     assert client.spread("id-大桥").first is None
     assert client.search("货轮").articles == []
+
+
+def test_the_index_of_a_full_archive_does_not_keep_growing(tmp_path):
+    draw, pages = Random(0), []
+    with open_for_writing(tmp_path) as database:
+        database.executescript("PRAGMA main.synchronous = OFF; PRAGMA search.synchronous = OFF")
+        writer = HistoryWriter(database, archive_size=2000)
+        for hour in range(100):
+            titles = ["".join(draw.choices(CHARACTERS, k=60)) for _ in range(200)]
+            articles = [article(title, at(hour), title) for title in titles]
+            writer.add(listing(at(hour + 1), articles=articles))
+            writer.commit()
+            update_index(database)
+            pages.append(History(database).value("PRAGMA search.page_count"))
+    assert pages[-1] < 4 * pages[9]
 
 
 def test_ticks_are_served_before_their_articles_are_indexed(server, client, tmp_path):

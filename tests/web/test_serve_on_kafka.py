@@ -1,9 +1,9 @@
 import shutil
 from itertools import islice
 from subprocess import DEVNULL
-from urllib.parse import quote
 
 import msgspec
+from playwright.sync_api import expect
 
 from hotvent import sample
 from hotvent.streams.kafka.clients import admin
@@ -76,13 +76,17 @@ def test_it_outlasts_the_broker(hotvent, services_env, services_settings, kafka_
     assert request(process.url, "/readyz").status == 200
 
 
-def test_it_serves_what_a_worker_finds_with_counts_from_redis(hotvent, services_env, sample_ticks):
+def test_it_serves_what_a_worker_finds_with_counts_from_redis(
+    hotvent, services_env, sample_ticks, visit
+):
     env = services_env | {"HOTVENT_EVERY": "6h"}
     process = hotvent("serve", env=env).ready()
     hotvent("worker", env=env, stderr=DEVNULL)
     assert hotvent("send", sample.PATH, "--wait", env=env).wait(240) == 0
     assert history(process, len(sample_ticks)) == without_articles(sample_ticks)
-    path = f"/api/terms/{quote('企业')}"
-    eventually(lambda: request(process.url, path).status == 200)
-    assert sum(process.client.term("企业").standing.term.counts) > 0
-    assert process.client.term("企业").standing.rank is None
+    eventually(lambda: process.client.term("企业").standing)
+    standing, page = process.client.term("企业").standing, visit(process, "/term/企业")
+    assert standing.rank is None and sum(standing.term.counts) > 0
+    expect(page.locator("h2").first).to_have_text("为什么没有上榜")
+    windows = page.locator("[data-key=各窗口中的文章数] b")
+    expect(windows).to_contain_text(list(map(str, standing.term.counts)))
