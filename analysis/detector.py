@@ -69,7 +69,7 @@ class Detector:
         self._backlog = Backlog(parts)
         self._alerter = Alerter(settings, head.alerts)
         tokenizer = Tokenizer(user_words(settings.text))
-        self._witness = Witness(memory.day, memory.frequencies, tokenizer, self._zone)
+        self._witness = Witness(memory, tokenizer, self._zone)
         self._show_lists()
 
     @property

@@ -1,6 +1,7 @@
 """When a watched name is worth an alert: when it bursts against its own history, at any rank."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress
 
 from msgspec import Struct
 
@@ -8,8 +9,11 @@ from hotvent.analysis.alerts.rules import HISTORY_HOURS, LINKS, alert_id, has_es
 from hotvent.analysis.alerts.words import Words
 from hotvent.analysis.records import Row, TermRow
 from hotvent.analysis.snapshots import Alert, Evidence, HotTerms
+from hotvent.analysis.summaries.labels import label_of
+from hotvent.analysis.summaries.story import quote
 from hotvent.analysis.terms.evidence import Witness
 from hotvent.analysis.text.characters import fold
+from hotvent.analysis.text.tokenizer import holds
 from hotvent.config.settings import Settings
 from hotvent.config.values import DAY
 
@@ -17,6 +21,9 @@ FEWEST_ARTICLES = 3
 RISE = 2.5
 """In standard deviations of the name's history."""
 TIMES_EXPECTED = 2
+POPULAR, POPULAR_WEIGHT = 10, 8
+"""An article that drew ten times the day's typical attention counts as eight articles, for the
+names in its headline. No count can make it more."""
 
 
 class Burst(Struct):
@@ -28,10 +35,10 @@ class Burst(Struct):
 
 
 class WatchAlerts:
-    """Judges the watched names that a tick's new articles hold."""
+    """Judges the watched names that a tick's new or newly counted articles hold."""
 
     def __init__(self, settings: Settings, bursts: dict[str, Burst], muted: Words) -> None:
-        self._bursts, self._muted = bursts, muted
+        self._bursts, self._muted, self._zone = bursts, muted, settings.zone
         # By folded name, so that two spellings are one name.
         self._spellings: dict[str, str] = {}
         self._lists: dict[str, dict[str, None]] = {}
@@ -46,13 +53,19 @@ class WatchAlerts:
             del self._bursts[name]
         if not self._lists or terms.history_hours < HISTORY_HOURS:
             return
-        tokens = b"".join(row.tokens for row in arrived if isinstance(row, TermRow))
-        for name, spelling in self._spellings.items() if tokens else ():
-            if witness.tokenizer.phrase(spelling) not in tokens or witness.rise(spelling) < RISE:
+        popular = witness.popular(POPULAR) if arrived else []
+        touched = {row.id for row in arrived}
+        news = b"".join(row.tokens for row in arrived if isinstance(row, TermRow))
+        talked_of = b"".join(_headline_tokens(row) for row in popular if row.id in touched)
+        for name, spelling in self._spellings.items() if news or talked_of else ():
+            phrase = witness.tokenizer.phrase(spelling)
+            if not (phrase in talked_of or (phrase in news and witness.rise(spelling) >= RISE)):
                 continue
             standing = witness.evidence(spelling)
-            if _is_bursting(standing) and self._is_news(now, name, standing.term.articles):
-                alert = self._alert(terms, name, standing)
+            own = {row.id: POPULAR_WEIGHT for row in popular if phrase in _headline_tokens(row)}
+            bursts = _is_bursting(standing, len(own), witness.spread(spelling))
+            if bursts and self._is_news(now, name, standing.term.articles):
+                alert = self._alert(terms, name, witness, own)
                 if not self._muted.said_by(alert):
                     yield alert
 
@@ -64,24 +77,42 @@ class WatchAlerts:
         self._bursts[name] = Burst(now, size, now)
         return True
 
-    def _alert(self, terms: HotTerms, name: str, standing: Evidence) -> Alert:
-        examples = sorted(standing.examples, key=lambda each: name not in fold(each.text))
+    def _alert(
+        self, terms: HotTerms, name: str, witness: Witness, weights: Mapping[str, float]
+    ) -> Alert:
+        spelling = self._spellings[name]
+        articles = witness.articles(spelling)
+        rows, established = articles.rows, witness.established(articles)
+        topic = witness.topic_about(spelling, rows, weights)
+        # The newest come first among equals.
+        shown = list(compress(rows, established) if established.any() else rows)[::-1]
+        shown.sort(key=lambda row: (not holds(row.headline, name), -weights.get(row.id, 1)))
+        links = [quote(row, _line(row, name), self._zone) for row in shown[:LINKS]]
         return Alert(
             id=alert_id("watch", name, terms.at),
             at=terms.at,
-            topic_id=standing.term.topic_id,
+            topic_id=topic.id if topic else None,
             kind="watch",
-            label=examples[0].text,
-            terms=[self._spellings[name]],
-            article_count=standing.term.articles,
-            links=examples[:LINKS],
+            label=topic.label if topic and holds(topic.label, name) else links[0].text,
+            terms=[spelling],
+            article_count=len(rows),
+            links=links,
             watchlists=list(self._lists[name]),
         )
 
 
-def _is_bursting(standing: Evidence) -> bool:
-    return (
-        len(standing.examples) >= FEWEST_ARTICLES
-        and standing.burst >= RISE
-        and standing.term.articles >= TIMES_EXPECTED * standing.term.expected
-    )
+def _is_bursting(standing: Evidence, popular: int, spread: float) -> bool:
+    """Judge a name by its articles, of which some are `popular`."""
+    extra = popular * (POPULAR_WEIGHT - 1)
+    size, expected = standing.term.articles + extra, standing.term.expected
+    rise = max(standing.burst, (size - expected) / spread if extra else 0)
+    return size >= max(FEWEST_ARTICLES, TIMES_EXPECTED * expected) and rise >= RISE
+
+
+def _headline_tokens(row: TermRow) -> bytes:
+    return row.tokens[: 8 * row.headline_tokens]
+
+
+def _line(row: TermRow, name: str) -> str:
+    label = label_of(row.headline)
+    return label if holds(label, name) else row.headline

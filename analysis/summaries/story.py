@@ -16,7 +16,6 @@ from hotvent.analysis.summaries.excerpts import excerpts_of, head_of
 from hotvent.analysis.summaries.picking import REPEAT, Quotes, pick_as_published
 from hotvent.analysis.text.characters import fold
 from hotvent.analysis.text.keys import length_of
-from hotvent.analysis.text.lexicon import Lexicon
 
 _SENTENCES = 3
 _STILL_FITS = 0.85
@@ -63,9 +62,7 @@ def choose_label(coverage: Coverage, label: str) -> str:
     return label if label in fitting else labels[_best(scores)]
 
 
-def choose_summary(
-    coverage: Coverage, label: str, lexicon: Lexicon, zone: ZoneInfo
-) -> list[Sentence]:
+def choose_summary(coverage: Coverage, label: str, zone: ZoneInfo) -> list[Sentence]:
     """Return a few sentences in order of time: who did what, what followed, and the latest turn."""
     consensus = Consensus(coverage.articles, coverage.typicality, coverage.established)
     texts, articles = consensus.texts, consensus.articles
@@ -84,9 +81,7 @@ def choose_summary(
     return [quote(coverage.articles[articles[p]], texts[p], zone) for p in sorted(picked)]
 
 
-def choose_summary_as_published(
-    coverage: Coverage, label: str, lexicon: Lexicon, zone: ZoneInfo
-) -> list[Sentence]:
+def choose_summary_as_published(coverage: Coverage, label: str, zone: ZoneInfo) -> list[Sentence]:
     """Return the sentences of highest weight in Lei's eq. 13, from each aspect in turn."""
     places, tokens = dict[str, int](), []
     for place, row in enumerate(coverage.articles):

@@ -1,12 +1,14 @@
 """How any word or phrase stands against its own history."""
 
-from collections import Counter
+from collections.abc import Mapping
 from zoneinfo import ZoneInfo
 
 import numpy as np
 from msgspec.structs import replace
 
-from hotvent.analysis.arrays import Keys
+from hotvent.analysis.arrays import Keys, Mask
+from hotvent.analysis.events.attention import attention_of
+from hotvent.analysis.records import TermRow
 from hotvent.analysis.snapshots import Evidence, HotTerm, Topic
 from hotvent.analysis.summaries.story import quote
 from hotvent.analysis.terms.mentions import Mentions
@@ -14,19 +16,23 @@ from hotvent.analysis.terms.standing import Name, Placing, hot_terms, keys_in
 from hotvent.analysis.text.characters import LETTER, fold, fold_all
 from hotvent.analysis.text.keys import keys_of, kind_of, length_of
 from hotvent.analysis.text.lexicon import prior_idf
-from hotvent.analysis.text.tokenizer import Tokenizer
+from hotvent.analysis.text.tokenizer import Tokenizer, holds
+from hotvent.analysis.topics.description import has_record
 from hotvent.analysis.windows.burst import burst_of
-from hotvent.analysis.windows.day import Day
-from hotvent.analysis.windows.frequencies import Frequencies
+from hotvent.analysis.windows.day import Articles
+from hotvent.analysis.windows.memory import Memory
 
 _EXAMPLES = 5
+_ABOUT = 0.5
+"""A topic is about a term that is in its label, its first name or this share of its headlines."""
 
 
 class Witness:
     """Answers for the day and the windows as they stand after the last tick."""
 
-    def __init__(self, day: Day, frequencies: Frequencies, tokenizer: Tokenizer, zone: ZoneInfo):
-        self._day, self._frequencies, self.tokenizer, self._zone = day, frequencies, tokenizer, zone
+    def __init__(self, memory: Memory, tokenizer: Tokenizer, zone: ZoneInfo):
+        self._day, self._frequencies = memory.day, memory.frequencies
+        self._participants, self.tokenizer, self._zone = memory.ledger.participants, tokenizer, zone
         self._mentions = Mentions()
         self.see([], [])
 
@@ -68,18 +74,51 @@ class Witness:
         """Return the rise of a term's rarest word. Unlike `evidence`, it reads no article."""
         return self._rises(self._rarest(term))[0]
 
+    def spread(self, term: str) -> float:
+        """Return the standard deviation of the daily count of a term's rarest word."""
+        keys = self._rarest(term)
+        return float(burst_of(self._frequencies.of_keys(keys), prior_idf(keys)).spread[0])
+
+    def articles(self, term: str) -> Articles:
+        """Return the day's articles that hold a term."""
+        return self._day.articles.take(self._mentions.places(term, self._day.articles))
+
+    def established(self, articles: Articles) -> Mask:
+        return has_record(articles, self._day.articles)
+
+    def popular(self, least: float) -> list[TermRow]:
+        """Return the day's articles that drew `least` times the typical attention."""
+        if not self._participants:
+            return []
+        rows = self._day.articles.rows
+        attention = attention_of(*self._participants.totals([row.id for row in rows]))
+        return [rows[at] for at in np.flatnonzero(attention >= least).tolist()]
+
+    def topic_about(
+        self, term: str, rows: list[TermRow], weights: Mapping[str, float]
+    ) -> Topic | None:
+        """Return the listed topic with most of a term's `rows`, of those that are about the term.
+
+        An article counts once unless `weights` has its id.
+        """
+        named = {row.id for row in rows if holds(row.headline, term)}
+        ids, shares = {row.id for row in rows}, []
+        for topic in self._topics:
+            shared = [id_ for id_ in topic.article_ids if id_ in ids]
+            in_headlines = len(named.intersection(shared)) >= _ABOUT * len(topic.article_ids)
+            if shared and (in_headlines or holds("\n".join([topic.label, *topic.terms[:1]]), term)):
+                shares.append((sum(weights.get(id_, 1) for id_ in shared), topic))
+        return max(shares, key=lambda share: share[0])[1] if shares else None
+
     def evidence(self, term: str) -> Evidence:
-        entries = self._day.articles.entries
-        rows = [entries[at].row for at in self._mentions.places(term, self._day.articles).tolist()]
+        rows = self.articles(term).rows
         listed = fold_all([hot.term for hot in self._terms]).splitlines()
         if rank := listed.index(fold(term)) + 1 if fold(term) in listed else None:
             standing = self._terms[rank - 1]
         else:
-            ids = {row.id for row in rows}
-            shared = Counter({t.id: len(ids.intersection(t.article_ids)) for t in self._topics})
-            topic_id = next(iter(dict((+shared).most_common(1))), None)
+            topic = self.topic_about(term, rows, {})
             name = Name(term, int(self._rarest(term)[0]))
-            (standing,) = self.hot_terms([Placing(name, 0, 1, topic_id)])
+            (standing,) = self.hot_terms([Placing(name, 0, 1, topic.id if topic else None)])
         return Evidence(
             term=standing,
             rank=rank,

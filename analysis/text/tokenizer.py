@@ -11,7 +11,7 @@ import numpy as np
 import rjieba
 
 from hotvent.analysis.arrays import Ints, Keys, Mask, bounds_of, locate
-from hotvent.analysis.text.characters import LETTER, NUMBER, Codes, fold_all, kinds, to_codes
+from hotvent.analysis.text.characters import LETTER, NUMBER, Codes, fold, fold_all, kinds, to_codes
 from hotvent.analysis.text.keys import LONGEST, as_words, keys_of, span_keys
 from hotvent.analysis.text.markup import without_markup
 
@@ -91,6 +91,12 @@ class Tokenizer:
     def _phrase(self, text: str) -> bytes:
         """Return a word or phrase as it stands in the tokens of a row."""
         return self.tokenize([text]).keys[:-1].astype("<u8").tobytes()
+
+
+def holds(text: str, term: str) -> bool:
+    """Tell whether a text has a term, in any case or script, and not within a Latin word."""
+    folded, wanted = fold(text), fold(term)
+    return wanted in folded and (not wanted or bool(re.search(any_word([wanted]), folded)))
 
 
 def any_word(words: list[str], depth: int = 0) -> str:

@@ -20,7 +20,7 @@ from hotvent.analysis.topics.tracks import Centroid
 from hotvent.analysis.windows.day import Articles
 from hotvent.analysis.windows.frequencies import Frequencies
 
-Summarizer = Callable[[Coverage, str, Lexicon, ZoneInfo], list[Sentence]]
+Summarizer = Callable[[Coverage, str, ZoneInfo], list[Sentence]]
 
 ASPECT_IDS = 50
 _READ, _CENTROID_TERMS = 40, 20
@@ -85,16 +85,17 @@ class Describer(NamedTuple):
             sides = sides_of(story.vectors, times, _MOST_ASPECTS, _CLUSTERED)
         wanted = {_source_of(label, rows) or 0, *(int(side.central[0]) for side in sides)}
         read = sorted({*spread(len(rows), _READ - len(wanted)).tolist(), *wanted})
+        established = has_record(story.articles, day)
         coverage = Coverage(
             articles=[rows[place] for place in read],
             typicality=_typicality(story)[read],
             aspects=numbered(sides, len(rows))[read],
-            established=_established(story.articles, day)[read],
+            established=established[read],
             name=name,
         )
         label = choose_label(coverage, label)
-        summary = self.summarize(coverage, label, self.lexicon, self.zone)
-        aspects = [_aspect(story, side) for side in sides]
+        summary = self.summarize(coverage, label, self.zone)
+        aspects = [_aspect(story, side, established) for side in sides]
         ids = {sentence.id for sentence in summary}
         quoted: list[int | None] = [place for place in read if rows[place].id in ids]
         quoted += [_source_of(text, rows) for text in (label, *(each.label for each in aspects))]
@@ -120,15 +121,17 @@ def _typicality(story: Story) -> Floats:
     return typicality
 
 
-def _established(articles: Articles, day: Articles) -> Mask:
+def has_record(articles: Articles, day: Articles) -> Mask:
+    """Tell the articles whose source is established."""
     (sources, counts), (own, own_counts) = day.source_counts, articles.source_counts
     others = counts.take(sources.searchsorted(own)) - own_counts
     return others.take(own.searchsorted(articles.columns["source"])) >= _RECORD
 
 
-def _aspect(story: Story, side: Side) -> Aspect:
+def _aspect(story: Story, side: Side, established: Mask) -> Aspect:
     rows = story.articles.rows
-    central = [rows[place] for place in side.central.tolist()]
+    known = side.central[established[side.central]]
+    central = [rows[place] for place in (known if len(known) else side.central).tolist()]
     label = best_label(row.headline for row in central)
     row = central[_source_of(label, central) or 0]
     tokens = np.frombuffer(row.tokens, "<u8")[: row.headline_tokens]

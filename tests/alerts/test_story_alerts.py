@@ -53,7 +53,7 @@ class Desk:
         alerts = alerter.observe(
             terms,
             HotTopics(at=self.at, topics=list(topics)),
-            SimpleNamespace(rises=lambda topic: [rise]),
+            SimpleNamespace(rises=lambda topic: [rise], popular=lambda least: []),
             arrived,
         )
         self.stored = msgspec.msgpack.encode(alerter.state)

@@ -13,7 +13,6 @@ from hotvent.analysis.summaries.story import (
     choose_summary,
     choose_summary_as_published,
 )
-from hotvent.analysis.text.lexicon import Lexicon
 from hotvent.config.settings import Settings
 
 START = datetime(2026, 6, 15, 8, tzinfo=UTC)
@@ -49,7 +48,7 @@ def told(reports, known="abcde", label="", summarize=choose_summary):
         name="白鹭大桥",
     )
     label = choose_label(coverage, label)
-    return label, summarize(coverage, label, Lexicon([]), UTC)
+    return label, summarize(coverage, label, UTC)
 
 
 def test_the_label_is_the_news_and_the_summary_runs_from_the_lead_to_the_latest_turn():
