@@ -17,12 +17,13 @@ from hotvent.analysis.text.characters import LETTER, fold, fold_all
 from hotvent.analysis.text.keys import keys_of, kind_of, length_of
 from hotvent.analysis.text.lexicon import prior_idf
 from hotvent.analysis.text.tokenizer import Tokenizer, holds
-from hotvent.analysis.topics.description import has_record
 from hotvent.analysis.windows.burst import burst_of
 from hotvent.analysis.windows.day import Articles
 from hotvent.analysis.windows.memory import Memory
 
 _EXAMPLES = 5
+_RECORD = 2
+"""A source is established if it has this many other articles in the day."""
 _ABOUT = 0.5
 """A topic is about a term that is in its label, its first name or this share of its headlines."""
 
@@ -137,6 +138,13 @@ class Witness:
         words = tokens[kind_of(tokens) >= LETTER]
         words = words if len(words) else keys_of([term or " "])
         return words[[self._frequencies.of_keys(words).windows.sum(axis=0).argmin()]]
+
+
+def has_record(articles: Articles, day: Articles) -> Mask:
+    """Tell the articles whose source is established."""
+    (sources, counts), (own, own_counts) = day.source_counts, articles.source_counts
+    others = counts.take(sources.searchsorted(own)) - own_counts
+    return others.take(own.searchsorted(articles.columns["source"])) >= _RECORD
 
 
 def _estimated(term: HotTerm, articles: int) -> HotTerm:

@@ -15,6 +15,7 @@ from hotvent.analysis.snapshots import Aspect, Sentence
 from hotvent.analysis.summaries.aspects import Side, numbered, sides_of, spread, terms_of
 from hotvent.analysis.summaries.labels import best_label
 from hotvent.analysis.summaries.story import Coverage, choose_label
+from hotvent.analysis.terms.evidence import has_record
 from hotvent.analysis.text.lexicon import Lexicon
 from hotvent.analysis.topics.tracks import Centroid
 from hotvent.analysis.windows.day import Articles
@@ -25,8 +26,6 @@ Summarizer = Callable[[Coverage, str, ZoneInfo], list[Sentence]]
 ASPECT_IDS = 50
 _READ, _CENTROID_TERMS = 40, 20
 _MOST_ASPECTS, _ASPECTS_FROM, _CLUSTERED = 5, 12, 120
-_RECORD = 2
-"""A source is established if it has this many other articles in the day."""
 
 
 class Story:
@@ -119,13 +118,6 @@ def _typicality(story: Story) -> Floats:
     products = sum_of_each(vectors.data * story.sums.take(vectors.indices), story.articles.bounds)
     typicality: Floats = products / (np.sqrt(story.sums @ story.sums) or 1)
     return typicality
-
-
-def has_record(articles: Articles, day: Articles) -> Mask:
-    """Tell the articles whose source is established."""
-    (sources, counts), (own, own_counts) = day.source_counts, articles.source_counts
-    others = counts.take(sources.searchsorted(own)) - own_counts
-    return others.take(own.searchsorted(articles.columns["source"])) >= _RECORD
 
 
 def _aspect(story: Story, side: Side, established: Mask) -> Aspect:
