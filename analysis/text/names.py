@@ -17,13 +17,12 @@ _UNITS = (
     "个個名人位家次例件条條项項款种種只台辆輛架艘起场場届屆期强強大至到比"
 )
 # What follows the first digit of a whole number or version that counts nothing.
-_NUMBER = rf"\d{{0,3}}(?:\.\d{{1,2}})?[A-Z]?(?![{_ALNUM}]|[.,-]\d| ?[{_UNITS}])"
+_NUMBER = rf"\d{{0,3}}(?:\.\d{{1,2}})?[A-Za-z]?(?![{_ALNUM}]|[.,-]\d| ?[{_UNITS}])"
 _MODEL = r"(?: (?:[A-Z]{2,5}|Pro|Max|Plus|Ultra)\b)*"
 # Each pattern starts with a literal or a small class, which makes the search quick.
-_JOINTS = (
-    re.compile(rf"-(?<=[{_ALNUM}]-)(?=[{_ALNUM}])"),  # COVID-19
-    re.compile(rf"-(?<=[一-鿕]-)(?<!\d.-)(?=\d{_NUMBER})"),  # 歼-20
-)
+DESIGNATION = re.compile(rf"-(?<=[一-鿕]-)(?<![至到和的为為是]-)(?<!\d.-)(?=[1-9]{_NUMBER})")
+"""The hyphen of 歼-20. The tokenizer keeps such a name whole, since neither half is a word."""
+_JOINTS = (DESIGNATION, re.compile(rf"-(?<=[{_ALNUM}]-)(?=[{_ALNUM}])"))  # COVID-19
 _WHOLE = re.compile(
     r"[A-ZⅠ-Ⅻ](?<![0-9A-Za-z].)"
     r"(?:(?<=[A-Z])\.(?:[A-Z]\.)+"  # U.S.

@@ -14,6 +14,7 @@ from hotvent.analysis.arrays import Ints, Keys, Mask, bounds_of, locate
 from hotvent.analysis.text.characters import LETTER, NUMBER, Codes, fold, fold_all, kinds, to_codes
 from hotvent.analysis.text.keys import LONGEST, as_words, keys_of, span_keys
 from hotvent.analysis.text.markup import without_markup
+from hotvent.analysis.text.names import DESIGNATION
 
 # Whole lines: few enough for their words to stay in the processor's cache.
 _CHUNK = re.compile(r"(?s:.{0,3000})\n|[^\n]*\n")
@@ -45,8 +46,8 @@ class Tokenizer:
 
     It is quickest on batches of some 100,000 characters.
 
-    >>> Tokenizer(["*ST舜船"]).tokenize(["總統談*ST舜船和Pokémon"]).words()
-    ['总统', '谈', '*st舜船', '和', 'pokémon', '\\n']
+    >>> Tokenizer(["*ST舜船"]).tokenize(["總統談*ST舜船和Pokémon、殲-20"]).words()
+    ['总统', '谈', '*st舜船', '和', 'pokémon', '、', '歼-20', '\\n']
     """
 
     def __init__(self, user_words: Iterable[str] = ()) -> None:
@@ -68,6 +69,8 @@ class Tokenizer:
         cuts = np.zeros(len(codes) + 1, np.bool_)
         cuts[self._word_ends(folded)] = True
         _join_alphabets(codes, cuts)
+        for match in DESIGNATION.finditer(folded):
+            cuts[match.start() : match.end() + 1] = False
         for match in self._kept.finditer(folded) if self._kept else ():
             cuts[match.start() : match.end()] = False
             cuts[[match.start(), match.end()]] = True
