@@ -45,6 +45,7 @@ _BOILERPLATE = re.compile(
     r"|all rights reserved|click here|subscribe (?:to|now)|sign up for|read more"
     r"|read full|continue reading|on \w{3,9}\.? \d\d?, 20\d\d\.$"
     r"|appeared first on|pictured|has (?:more|the latest)|joins .{0,40} to discuss|watch live"
+    r"|live (?:updates|coverage)"
     r"|https?:|www\.|\{|\}|</|\": "
 )
 _CREDIT = re.compile(

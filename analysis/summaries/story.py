@@ -32,6 +32,8 @@ _LATE_OPENING = 0.2
 _ON_TOPIC, _TYPICAL = 0.5, 0.8
 """What follows the opening needs this share of the best headline's relevance, as does its own
 headline, and this share of the median typicality. A cluster has strays, and an article asides."""
+_OF_LABEL = 1 / 3
+"""It also needs this share of the label's own relevance: a cluster may hold two stories."""
 _TRUSTED = 0.5
 _AWKWARD = 0.7
 """The merit of a headline with a fault; a sentence that leans on its context has less."""
@@ -76,7 +78,7 @@ def choose_summary(coverage: Coverage, label: str, zone: ZoneInfo) -> list[Sente
     doubtful = consensus.trust < _TRUSTED * consensus.trust.max()
     as_opening = _as_opening(consensus, labelled) * _LAST_RESORT ** (poor + 2 * doubtful)
     opening = _best(scores * as_opening)
-    scores *= _on_topic(coverage, consensus) & ~poor & (articles >= articles[opening])
+    scores *= _on_topic(coverage, consensus, labelled) & ~poor & (articles >= articles[opening])
     picked = _with_sequels(opening, labelled, scores, coverage, consensus)
     return [quote(coverage.articles[articles[p]], texts[p], zone) for p in sorted(picked)]
 
@@ -130,11 +132,13 @@ def _as_opening(consensus: Consensus, labelled: list[int]) -> Floats:
     return factors
 
 
-def _on_topic(coverage: Coverage, consensus: Consensus) -> Mask:
+def _on_topic(coverage: Coverage, consensus: Consensus, labelled: list[int]) -> Mask:
     trusted, relevance = consensus.trust >= _TRUSTED, consensus.relevance_to_others
     relevant = relevance >= _ON_TOPIC * (relevance * trusted)[consensus.labels].max()
     median = np.sort(coverage.typicality)[(len(coverage.articles) - 1) // 2]
     belongs = (coverage.typicality >= _TYPICAL * median) & relevant[consensus.labels]
+    shared = consensus.relevance_shared_with(labelled)
+    relevant &= shared >= _OF_LABEL * shared.max()
     reads_well = consensus.merits > _AWKWARD
     on_topic: Mask = belongs[consensus.articles] & relevant & trusted & reads_well
     return on_topic
