@@ -1,7 +1,8 @@
 """Divides a log of assignments and withdrawals among its ticks. Its entries name no tick."""
 
 from collections.abc import Callable, Iterator
-from datetime import datetime
+from datetime import UTC, datetime
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -12,15 +13,14 @@ Entry = Assignment | Tombstone
 
 
 class AssignmentLog:
-    """An article that was published within a tick belongs to it, with all before it in the log.
+    """A tick's entries are in order of arrival, so they end with the last article that it brought.
 
-    The entries after the last such one change older articles. They belong to the tick until one
-    disagrees with its topics.
+    A tick that brought none takes entries until one disagrees with its list of topics.
     """
 
     def __init__(self) -> None:
         self._waiting: list[Entry] = []
-        self._previous: datetime | None = None
+        self._previous = datetime.min.replace(tzinfo=UTC)
 
     def fill(self, tick: Tick, log: Iterator[Entry], is_last: bool = False) -> Tick:
         """Return the next tick with its entries. The last tick takes all that are left."""
@@ -38,17 +38,14 @@ class AssignmentLog:
         )
 
     def _count(self, tick: Tick, entries: list[Entry]) -> int:
-        due = [entry for entry in entries if not _is_from(tick.at, entry)]
-        if not self._previous:
-            return len(due)
-        count = max((n for n, one in enumerate(due, 1) if _is_from(self._previous, one)), default=0)
-        seen, agrees = {entry.id for entry in due[:count]}, _agreement(tick)
-        for entry in due[count:]:
-            if entry.id in seen or not agrees(entry):  # a tick tells of an article once
-                break
-            seen.add(entry.id)
-            count += 1
-        return count
+        due = list(takewhile(lambda entry: not _is_from(tick.at, entry), entries))
+        first_places = {entry.id: place for place, entry in reversed(list(enumerate(due)))}
+        if new := [n for n in first_places.values() if _is_from(self._previous, due[n])]:
+            return max(new) + 1
+        agrees = _agreement(tick)
+        # A tick tells of an article once.
+        others = (n for n, one in enumerate(due) if first_places[one.id] < n or not agrees(one))
+        return next(others, len(due))
 
 
 def _is_from(at: datetime, entry: Entry) -> bool:
@@ -59,13 +56,13 @@ def _is_from(at: datetime, entry: Entry) -> bool:
 def _agreement(tick: Tick) -> Callable[[Entry], bool]:
     topics = tick.topics.topics
     topic_of = {article_id: topic.id for topic in topics for article_id in topic.article_ids}
-    named_in_part = {topic.id for topic in topics if topic.article_count > len(topic.article_ids)}
+    named_in_full = {topic.id for topic in topics if topic.article_count <= len(topic.article_ids)}
 
     def agrees(entry: Entry) -> bool:
         if isinstance(entry, Tombstone):
             return entry.id not in topic_of
         if entry.id in topic_of:
             return entry.topic_id == topic_of[entry.id]
-        return entry.topic_id is None or entry.topic_id in named_in_part
+        return entry.topic_id not in named_in_full
 
     return agrees

@@ -10,6 +10,7 @@ from hotvent.streams.kafka.clients import admin
 from hotvent.streams.kafka.publishing import publishing
 from hotvent.streams.kafka.topics import Topics, ensure_topics
 from tests.web.made import at, eventually, request, tick, without_articles
+from tests.web.test_end_to_end import assert_every_listed_topic_has_its_articles
 
 TICKS = [tick(at(hour), f"词{hour}", alerts=[f"词{hour}"]) for hour in range(1, 7)]
 
@@ -84,6 +85,7 @@ def test_it_serves_what_a_worker_finds_with_counts_from_redis(
     hotvent("worker", env=env, stderr=DEVNULL)
     assert hotvent("send", sample.PATH, "--wait", env=env).wait(240) == 0
     assert history(process, len(sample_ticks)) == without_articles(sample_ticks)
+    assert_every_listed_topic_has_its_articles(process.client, sample_ticks)
     eventually(lambda: process.client.term("企业").standing)
     standing, page = process.client.term("企业").standing, visit(process, "/term/企业")
     assert standing.rank is None and sum(standing.term.counts) > 0

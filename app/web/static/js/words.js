@@ -189,6 +189,10 @@ const WORDS = {
     "The event began before the archive does, so its earlier articles are missing.",
   ],
   notArchived: ["存档中没有这一事件的文章。", "The archive does not have this event's articles."],
+  allMoved: [
+    "它的文章后来都归入了其他事件，或已撤回。",
+    "Its articles have all moved to other events since, or were withdrawn.",
+  ],
   range: ["第 {0}–{1} 条，共 {2} 条", "{0}–{1} of {2}"],
   previous: ["上一页", "Previous"],
   next: ["下一页", "Next"],

@@ -115,7 +115,7 @@ function header(life, told, spread) {
     ),
     split_from && relative("splitFrom", split_from),
     merged_from.slice(-5).map((one) => relative("mergedFrom", one)),
-    archived && h("p", h("button.button", { onclick: toArticles }, t("toArticles"))),
+    archived && outline.articles > 0 && h("p", h("button.button", { onclick: toArticles }, t("toArticles"))),
   );
 }
 
@@ -162,6 +162,7 @@ function articles({ articles, total }, outline, first, told, chosen) {
       h("p.pointer", t("partOfAspect", aspect.article_count, aspect.article_ids.length)),
     !outline.archived &&
       h("p.pointer", t(total || filters.length ? "partlyArchived" : "notArchived")),
+    outline.archived && !outline.articles && h("p.pointer", t("allMoved")),
     articleList(articles, { first: first?.id }),
     pager("articles", total, PAGE_SIZE),
   ];
