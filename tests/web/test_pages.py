@@ -64,6 +64,8 @@ def test_a_merged_event_leads_to_its_successor_by_name(story_server, visit):
     page = visit(story_server, "/topic/id-油污")
     page.locator(".mergedInto").get_by_role("link", name=FIRST.title).click()
     expect(page.locator(".mergedFrom a")).to_have_text(story.OIL.title)
+    page.goto(f"{story_server.url}#/topic/")
+    expect(page.locator("h1")).to_have_text("没有找到")
 
 
 def test_search_has_totals_and_pages_and_marks_whole_words(server, visit):

@@ -12,7 +12,7 @@ import { termPage } from "./pages/term.js";
 import { topicPage } from "./pages/topic.js";
 import { watchlistPage } from "./pages/watchlist.js";
 import { blank } from "./parts/common.js";
-import { drawFrame, markPage } from "./parts/masthead.js";
+import { PAGES as TABS, drawFrame, markPage } from "./parts/masthead.js";
 import { showStatus } from "./parts/notices.js";
 import { drawSlider, moveSlider } from "./parts/slider.js";
 import { patchChildren } from "./patch.js";
@@ -76,8 +76,10 @@ async function show() {
 
 async function viewOf(route) {
   if (!feed.status.last_at) return blank(t("waiting"), t("waitingHint"));
+  const isWhole = route.subject || TABS.some(({ page }) => page === route.page);
+  const page = isWhole && PAGES.get(route.page);
   try {
-    return (await PAGES.get(route.page)?.(route, feed)) ?? blank(t("missing"), t("missingHint"));
+    return (page && (await page(route, feed))) || blank(t("missing"), t("missingHint"));
   } catch (error) {
     if (error.status === 400) return blank(t("failed"), error.message);
     throw error;

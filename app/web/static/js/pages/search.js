@@ -11,7 +11,6 @@ import { t } from "../words.js";
 const SIZES = { topics: 8, terms: 8, articles: 30 };
 
 export async function searchPage({ subject }) {
-  if (!subject) return null;
   // Each list has its own pages, and lists that start at the same offset share a request.
   const offsets = [...new Set(Object.keys(SIZES).map(offsetOf))];
   const answers = await Promise.all(
