@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 
 from hotvent.agents.logs import log_as_json
@@ -12,6 +13,8 @@ from hotvent.embedded.engine import Engine
 from hotvent.embedded.feeds import Feeds
 from hotvent.embedded.files import Files
 from hotvent.streams.feeds.addresses import feed_addresses, feed_titles, is_feed
+from hotvent.streams.history.database import open_for_reading
+from hotvent.streams.history.redaction import Redaction
 from hotvent.streams.webhooks.outbox import dispatching
 from hotvent.web.server import serving_until_stopped
 
@@ -29,7 +32,8 @@ def run_embedded(sources: Sequence[str], settings: Settings) -> None:
     folder = Path(settings.state_dir) / "run"
     with (
         serving_until_stopped(settings, folder) as server,
-        dispatching(settings, folder / "outbox.sqlite") as submit,
+        closing(open_for_reading(folder)) as history,
+        dispatching(settings, folder / "outbox.sqlite", Redaction(history).alerts) as submit,
     ):
         try:
             engine = Engine(settings, server, submit)

@@ -25,16 +25,23 @@ CREATE TABLE places (destination TEXT PRIMARY KEY, position INTEGER);
 """
 _BATCH = 500
 
+Redact = Callable[[list[Alert]], list[Alert]]
+
 
 @contextmanager
-def dispatching(settings: Settings, path: Path) -> Iterator[Callable[[Sequence[Alert]], None]]:
-    """Deliver from the outbox at `path`, and yield the function that puts alerts in it."""
+def dispatching(
+    settings: Settings, path: Path, redact: Redact = list
+) -> Iterator[Callable[[Sequence[Alert]], None]]:
+    """Deliver from the outbox at `path`, and yield the function that puts alerts in it.
+
+    Before each attempt, `redact` takes out what was withdrawn while the alerts waited.
+    """
     if not settings.alerts.destinations:
         yield lambda alerts: None
         return
     with (
         closing(Outbox(settings, path)) as outbox,
-        dispatch(settings, lambda to: nullcontext(_Queue(outbox, to.name)), grace=5),
+        dispatch(settings, lambda to: nullcontext(_Queue(outbox, to.name, redact)), grace=5),
     ):
         yield outbox.add
 
@@ -89,10 +96,12 @@ class Outbox:
 
 
 class _Queue:
-    def __init__(self, outbox: Outbox, destination: str) -> None:
-        self._outbox, self._destination = outbox, destination
+    def __init__(self, outbox: Outbox, destination: str, redact: Redact) -> None:
+        self._outbox, self._destination, self._redact = outbox, destination, redact
 
     async def offer(self, carry: Carry) -> None:
         entries = self._outbox.waiting(self._destination)
+        alerts = self._redact([entry.alert for entry in entries])
+        entries = [old._replace(alert=new) for old, new in zip(entries, alerts, strict=True)]
         if entries and (done := await carry(entries)):
             self._outbox.move(self._destination, entries[done - 1].position)

@@ -223,6 +223,28 @@ def test_recent_alerts_reach_the_chat_and_a_backfill_does_not(hotvent, tmp_path)
     assert alerts[-1].label not in "".join(chat.texts)
 
 
+def test_an_alert_that_waits_for_its_chat_loses_what_is_withdrawn(hotvent, tmp_path):
+    rows = [json.loads(line) for line in LINES if b"published_at" in line]
+    append(tmp_path / "news.jsonl", *rows)
+    with Receiver("slack") as chat:
+        chat.interfere = lambda body: (503, "")
+        (tmp_path / "hotvent.toml").write_text(
+            'every = "1d"\nalerts.backfill_after = "36500d"\nalerts.destinations = '
+            f'[{{name = "desk", kind = "slack", url = "{chat.destination()["url"]}"}}]'
+        )
+        command = "run", "news.jsonl", "--config", "hotvent.toml"
+        process = hotvent(*command).ready()
+        gone, kept = process.client.alerts()[-1].links[:2]
+        append(tmp_path / "news.jsonl", {"id": gone.id, "withdrawn_at": "2026-06-17T01:00+08:00"})
+        eventually(lambda: gone not in process.client.alerts()[-1].links)
+        process.stop()
+        chat.interfere = lambda body: None
+        hotvent(*command)
+        eventually(lambda: kept.url in "".join(chat.texts))
+        chat.shutdown()
+    assert gone.url not in "".join(chat.texts)
+
+
 def test_a_state_folder_serves_one_process_and_one_meaning(hotvent, tmp_path):
     append(tmp_path / "old.jsonl", article(0, at(1)))
     first = hotvent("run", "old.jsonl").ready()
