@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from datetime import date, datetime
 from http.client import HTTPException, HTTPResponse
-from typing import TypeVar
+from typing import Literal, TypeVar
 from urllib.error import HTTPError
 from urllib.parse import quote, urlencode, urlsplit
 from urllib.request import Request, urlopen
@@ -132,6 +132,19 @@ class Client:
     def cloud(self, start: date | None = None, end: date | None = None) -> Cloud:
         return self._get(Cloud, "cloud", start=start, end=end)
 
+    def report(
+        self,
+        form: Literal["md", "html", "xlsx"] = "md",
+        at: datetime | None = None,
+        *,
+        language: Literal["zh", "en"] | None = None,
+        topic: str | None = None,
+        query: str | None = None,
+    ) -> bytes:
+        """Return the file of the briefing, or of the event report of a topic or some words."""
+        options = {"language": language, "topic": topic, "query": query}
+        return self._read("report", bytes, format=form, at=at, **options)
+
     def ticks(
         self,
         after: datetime | None = None,
@@ -156,9 +169,12 @@ class Client:
             time.sleep(_RETRY_SECONDS)
 
     def _get(self, kind: type[T], path: str, /, **parameters: object) -> T:
+        return self._read(path, msgspec.json.Decoder(kind).decode, **parameters)
+
+    def _read(self, path: str, decode: Callable[[bytes], T], /, **parameters: object) -> T:
         with self._open(path, **parameters) as response:
             try:
-                return msgspec.json.decode(response.read(), type=kind)
+                return decode(response.read())
             except (OSError, HTTPException, msgspec.DecodeError) as error:
                 raise FeedError(f"cannot read the answer of {self._url}: {error}") from None
 

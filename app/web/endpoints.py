@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 from hotvent.analysis.snapshots import Alert, HotTerms, HotTopics
 from hotvent.config.alerts import Watchlist
 from hotvent.streams.history import search as searching
-from hotvent.streams.history.alerts import alerted_watchlists, find_alerts
+from hotvent.streams.history.alerts import alerted_watchlists, find_alerts, known_watchlists
 from hotvent.streams.history.answers import (
     Articles,
     Cloud,
@@ -165,10 +165,8 @@ async def term_articles(feed: Feed, query: TermPage) -> Articles:
 
 async def watchlists(feed: Feed, query: Query) -> list[Watchlist]:
     """The watchlists of the settings, and those that only the alerts name."""
-    alerted = await feed.read(alerted_watchlists)
-    own = {one.name: one for one in feed.settings.alerts.watchlists}
-    others = [Watchlist(name, tuple(words)) for name, words in alerted.items() if name not in own]
-    return [*own.values(), *others]
+    own = feed.settings.alerts.watchlists
+    return await feed.read(lambda history: known_watchlists(history, own))
 
 
 async def watchlist(feed: Feed, query: OneWatchlist) -> WatchlistLife:

@@ -11,6 +11,7 @@ from hotvent.analysis.snapshots import Tick
 from hotvent.config.settings import Settings
 from hotvent.web.contracts import RECORDS, REFERENCE, Json, asyncapi, json_schema
 from hotvent.web.endpoints import ENDPOINTS, At, Query, Recent
+from hotvent.web.reports import Report
 
 
 class Error(msgspec.Struct):
@@ -59,6 +60,7 @@ def _other_paths() -> Json:
     )
     others: list[tuple[str, str, str, type[Query]]] = [
         ("/api/events", events, "text/event-stream", Resume),
+        ("/api/report", "The briefing or an event report, as a file.", "*/*", Report),
         ("/alerts.atom", "The alerts as an Atom feed.", "application/atom+xml", Recent),
         ("/livez", "200 unless the process is stuck.", "text/plain", Query),
         ("/readyz", "200 once the history is loaded and its source is there.", "text/plain", Query),

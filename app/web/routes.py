@@ -20,6 +20,7 @@ from hotvent.web.endpoints import ENDPOINTS, Query, Recent, Refusal
 from hotvent.web.events import Events
 from hotvent.web.feed import Feed
 from hotvent.web.openapi import Error, Resume, documents
+from hotvent.web.reports import Report, download
 
 _STATIC = Path(__file__).with_name("static")
 _STUCK_SECONDS = 10 * MINUTE
@@ -35,6 +36,7 @@ def application(feed: Feed, events: Events) -> web.Application:
         query = get_type_hints(endpoint)["query"]
         app.router.add_get(path.replace("}", ":.+}"), partial(_answer, feed, endpoint, query))
     app.router.add_get("/api/events", partial(_subscribe, feed, events), allow_head=False)
+    app.router.add_get("/api/report", partial(_report, feed))
     app.router.add_get("/alerts.atom", partial(_atom, feed))
     for name, generate in documents(feed.settings).items():
         folder = "" if name.endswith("api") else "/schemas"
@@ -79,6 +81,10 @@ async def _atom(feed: Feed, request: web.Request) -> web.Response:
     alerts = await endpoints.alerts(feed, _parse(request, Recent))
     site = f"{request.headers.get('X-Forwarded-Proto', request.scheme)}://{request.host}/"
     return web.Response(body=atom_feed(alerts, site), content_type="application/atom+xml")
+
+
+async def _report(feed: Feed, request: web.Request) -> web.Response:
+    return await download(feed, _parse(request, Report))
 
 
 async def _document(generate: Callable[[], object], request: web.Request) -> web.Response:

@@ -1,13 +1,15 @@
 """The alerts of the history, and the watchlists that they name."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from hotvent.analysis.snapshots import Alert, Sentence
-from hotvent.streams.history.articles import articles_of, integers
-from hotvent.streams.history.database import as_json, digest
+from hotvent.config.alerts import Watchlist
+from hotvent.streams.history.articles import articles_with_label
+from hotvent.streams.history.database import as_json
 from hotvent.streams.history.reader import LATEST, History
 
 
@@ -65,16 +67,17 @@ def alerted_watchlists(history: History) -> dict[str, list[str]]:
     return words
 
 
+def known_watchlists(history: History, own: Sequence[Watchlist]) -> list[Watchlist]:
+    """Return the watchlists of the settings, and those that only the alerts name."""
+    names, alerted = {one.name for one in own}, alerted_watchlists(history).items()
+    return [*own, *(Watchlist(name, tuple(words)) for name, words in alerted if name not in names)]
+
+
 def _with_its_article(history: History, alert: Alert) -> Alert:
     """Put the article of an alert's headline before its links, unless it is among them."""
     text = alert.label.removesuffix("…")
     if not alert.topic_id or any(text in link.text for link in alert.links):
         return alert
-    keys = integers(
-        history,
-        "SELECT key AS number FROM texts JOIN articles ON id = holder WHERE text = :text",
-        text=digest(alert.label),
-    )
     links = [
         Sentence(
             id=one.id,
@@ -83,6 +86,6 @@ def _with_its_article(history: History, alert: Alert) -> Alert:
             published_at=one.published_at,
             url=one.url,
         )
-        for one in articles_of(history, keys.tolist())
+        for one in articles_with_label(history, alert.label)
     ]
     return replace(alert, links=[*links, *alert.links])

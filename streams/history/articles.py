@@ -11,7 +11,7 @@ from hotvent.analysis.records import Author
 from hotvent.analysis.snapshots import Assignment, Timeline
 from hotvent.config.values import HOUR
 from hotvent.streams.history.answers import Articles
-from hotvent.streams.history.database import as_json
+from hotvent.streams.history.database import as_json, digest
 from hotvent.streams.history.reader import LATEST, History
 from hotvent.streams.history.tables import KEY_BITS
 
@@ -47,6 +47,12 @@ def articles_of(history: History, keys: Sequence[int], time: int = LATEST) -> li
         time=time,
     )
     return list(map(_assignment, rows))
+
+
+def articles_with_label(history: History, label: str) -> list[Assignment]:
+    """Return the article whose headline has labelled a topic or an alert, if it is archived."""
+    query = "SELECT key AS number FROM texts JOIN articles ON id = holder WHERE text = :text"
+    return articles_of(history, integers(history, query, text=digest(label)).tolist())
 
 
 def page_of(history: History, keys: Sequence[int], total: int, offset: int, time: int) -> Articles:

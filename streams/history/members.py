@@ -19,8 +19,6 @@ WITH RECURSIVE family (id) AS (
 SELECT key FROM memberships
 WHERE topic_id IN family AND {IN_FORCE} AND key < :before << {KEY_BITS}
 """
-# The index holds these columns without the texts, so that few pages are read.
-_FIGURES = f"({_MEMBERS}) CROSS JOIN articles INDEXED BY article_figures USING (key)"
 _KEYS_OF_IDS = "SELECT key FROM articles WHERE id IN (SELECT value FROM json_each(:ids))"
 
 
@@ -31,21 +29,18 @@ class _Source(Struct):
     sources: int
 
 
-class Members:
-    """The articles that were in a topic at a time, or in one that it had taken over by then.
+class Selection:
+    """The articles whose keys a query selects, as they were at a time."""
 
-    A topic that was itself taken over has those that it had just before.
-    """
-
-    def __init__(self, history: History, topic_id: str, time: int) -> None:
-        time = history.in_force(time) or time
-        merged = history.value("SELECT time FROM merges WHERE id = ?", topic_id)
-        self._history, self._time = history, min(time, merged - 1) if merged else time
-        self._parameters = {"topic": topic_id, "time": self._time, "before": time}
+    def __init__(self, history: History, keys: str, time: int, **parameters: object) -> None:
+        self._history, self._keys, self._time = history, keys, time
+        self._parameters = {"time": time, **parameters}
+        # The index holds these columns without the texts, so that few pages are read.
+        self._figures = f"({keys}) CROSS JOIN articles INDEXED BY article_figures USING (key)"
 
     def times(self) -> Times:
         """Return when each was published."""
-        query = f"SELECT key >> {KEY_BITS} AS number FROM ({_MEMBERS})"
+        query = f"SELECT key >> {KEY_BITS} AS number FROM ({self._keys})"
         return integers(self._history, query, **self._parameters)
 
     def page(
@@ -63,7 +58,7 @@ class Members:
             f"key IN ({_KEYS_OF_IDS})": ids,
         }
         where = " AND ".join(test for test, value in conditions.items() if value is not None)
-        rows = f"{_FIGURES} WHERE {where}" if where else f"({_MEMBERS})"
+        rows = f"{self._figures} WHERE {where}" if where else f"({self._keys})"
         query = f"SELECT key AS number FROM {rows}"
         filters = {"source": source, "author": author, "ids": as_json(ids)}
         keys = integers(self._history, query, **self._parameters, **filters)
@@ -78,7 +73,7 @@ class Members:
         history.database.execute("DROP TABLE IF EXISTS temp.figures")
         history.database.execute(
             "CREATE TEMP TABLE figures AS "
-            f"SELECT key, source, author, followers, participants FROM {_FIGURES}",
+            f"SELECT key, source, author, followers, participants FROM {self._figures}",
             self._parameters,
         )
         sources = history.rows(
@@ -111,3 +106,16 @@ class Members:
             posts=articles_of(history, posts.tolist(), time),
             accounts=accounts,
         )
+
+
+class Members(Selection):
+    """The articles that were in a topic at a time, or in one that it had taken over by then.
+
+    A topic that was itself taken over has those that it had just before.
+    """
+
+    def __init__(self, history: History, topic_id: str, time: int) -> None:
+        time = history.in_force(time) or time
+        merged = history.value("SELECT time FROM merges WHERE id = ?", topic_id)
+        until = min(time, merged - 1) if merged else time
+        super().__init__(history, _MEMBERS, until, topic=topic_id, before=time)

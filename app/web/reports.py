@@ -1,0 +1,52 @@
+"""The briefing and the event report as downloads."""
+
+from time import monotonic
+from typing import Annotated
+
+from aiohttp import web
+from msgspec import Meta
+
+from hotvent.streams.history.alerts import known_watchlists
+from hotvent.streams.history.index import is_indexed_before
+from hotvent.streams.history.reader import History
+from hotvent.streams.reports.files import MEDIA_TYPES, Format, ReportFile, make_report
+from hotvent.streams.reports.story import NoReport
+from hotvent.streams.reports.wording import Language
+from hotvent.web.endpoints import Refusal, Text, When
+from hotvent.web.feed import Feed
+
+_INDEX_SECONDS = 20
+
+
+class Report(When):
+    format: Format = "html"
+    language: Annotated[Language | None, Meta(description="Default: the headlines' own.")] = None
+    topic: Annotated[Text | None, Meta(description="A topic's id, for its event report.")] = None
+    query: Annotated[Text | None, Meta(description="Words, for their event report.")] = None
+
+
+async def download(feed: Feed, asked: Report) -> web.Response:
+    if asked.topic and asked.query:
+        raise Refusal(400, "give topic or query, not both")
+
+    def make(history: History) -> ReportFile | None:
+        time = feed.time_of(asked.at)
+        watchlists = known_watchlists(history, feed.settings.alerts.watchlists)
+        searches = asked.query or (watchlists and not asked.topic)
+        if searches and not is_indexed_before(history.database, history.in_force(time)):
+            return None
+        subject = asked.topic, asked.query
+        return make_report(history, time, watchlists, asked.format, asked.language, *subject)
+
+    deadline = monotonic() + _INDEX_SECONDS
+    try:
+        while not (file := await feed.search(make)):
+            if monotonic() > deadline:
+                raise Refusal(503, "the search index is catching up; try again in a while")
+    except NoReport as error:
+        raise Refusal(404, str(error)) from None
+    headers = {
+        "Content-Type": MEDIA_TYPES[asked.format],
+        "Content-Disposition": f'attachment; filename="{file.name}"',
+    }
+    return web.Response(body=file.content, headers=headers)
