@@ -1,13 +1,21 @@
 """The Faust app: two agents, and the table that holds the window's state."""
 
-from collections.abc import Awaitable, Callable
+import asyncio
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
 import faust
 import structlog
+from aiokafka import TopicPartition
+from aiokafka.errors import IllegalStateError, KafkaError
 
-from hotvent.agents.driver import Cursor, Fetch, Hooks, Transport
+from hotvent.agents.driver import Member
+from hotvent.agents.outlet import Outlet
+from hotvent.agents.positions import Delivered, Position
+from hotvent.agents.progress import ProgressFollower
 from hotvent.agents.segmenting import SegmentingAgent
 from hotvent.agents.vitals import REBALANCE, SEGMENTING, WINDOW, Vitals
 from hotvent.agents.windowing import WindowAgent
@@ -17,12 +25,8 @@ from hotvent.streams.kafka.topic_ids import TopicWatch
 from hotvent.streams.kafka.topics import Topics
 
 _ROCKSDB = {"block_cache_size": 2**23, "write_buffer_size": 2**24, "max_open_files": 256}
+_TAKE, _TAKE_SECONDS = 256, 0.05
 _log = structlog.get_logger()
-
-
-class _Fetches(faust.Schema[Any, Any]):
-    def loads_value(self, app: Any, message: Any, **_: Any) -> Any:
-        return message.value
 
 
 class Agents:
@@ -33,75 +37,131 @@ class Agents:
         settings: Settings,
         folder: Path,
         vitals: Vitals,
+        progress: ProgressFollower,
         watch: TopicWatch,
         fail: Callable[[Exception], NoReturn],
     ) -> None:
         self._topics, self._vitals, self._fail = Topics(settings), vitals, fail
         self.app = app = _new_app(settings, folder)
+        self.member = Member(app, settings)
+        self._outlet = outlet = Outlet(settings)
         self.table = app.Table(
             "state",
             key_type=bytes,
             value_type=bytes,
             partitions=1,
-            changelog_topic=app.topic(self._topics.state, acks=False, schema=_raw()),
+            changelog_topic=_raw_topic(app, self._topics.state),
             on_changelog_event=self._on_recovery_step,
             recovery_buffer_size=32,
             options=dict(_ROCKSDB),
         )
-        self.segmenting = SegmentingAgent(settings, app, vitals, watch)
-        self.windowing = WindowAgent(
-            settings, app, self.table, vitals, watch.ids[self._topics.rows]
+        self.segmenting = SegmentingAgent(
+            settings, app, self.member, outlet, vitals, progress, watch
         )
-        self._duties = dict.fromkeys(self._topics.inputs, SEGMENTING) | {self._topics.rows: WINDOW}
-        transport = Transport(app.conf.broker, app)
-        transport.hooks = Hooks(connection(settings), self._duties, self._may_read)
-        app.transport = app.producer_transport = transport
-        self._add_agent("segmenting", self._topics.inputs, self.segmenting.handle)
-        self._add_agent("window", [self._topics.rows], self.windowing.handle)
+        self.windowing = WindowAgent(
+            settings, self.table, self.member, outlet, vitals, watch.ids[self._topics.rows]
+        )
+        self._rows = TopicPartition(self._topics.rows, 0)
+        self._assigned: list[TopicPartition] | None = None
+        app.agent(_raw_topic(app, *self._topics.inputs), name="segmenting")(self._segment)
+        app.agent(_raw_topic(app, self._topics.rows), name="window")(self._window)
+        app.task(self._probe_ends)
+        app.timer(0.1)(self._keep_in_step)
         app.on_partitions_revoked.connect(self._on_revoked)
+        app.on_partitions_assigned.connect(self._on_assigned)
         self.table.on_recover(self._on_recovered)
 
-    def _add_agent(
-        self, name: str, topics: list[str], handle: Callable[[list[Fetch]], Awaitable[None]]
-    ) -> None:
-        async def agent(stream: Any) -> None:
-            async for fetches in stream:
-                try:
-                    await handle(fetches)
-                except Exception as error:
-                    self._fail(error)  # Faust would restart the agent on the next message
+    async def start(self) -> None:
+        await self._outlet.producer.start()
+        await self.app.start()
 
-        schema = _Fetches(key_serializer="raw", value_serializer="raw")
-        self.app.agent(self.app.topic(*topics, schema=schema, acks=False), name=name)(agent)
+    async def _segment(self, stream: Any) -> None:
+        async for events in stream.noack_take(_TAKE, within=_TAKE_SECONDS):
+            with self._fatal():
+                await self.segmenting.take([Delivered(event.message) for event in events])
 
-    def _may_read(self, cursor: Cursor) -> bool:
-        return cursor.place.topic == self._topics.rows or self.segmenting.may_read(cursor)
+    async def _window(self, stream: Any) -> None:
+        async for event in stream.events():
+            with self._fatal():
+                await self.windowing.take(Delivered(event.message), more=not stream.channel.empty())
+
+    async def _probe_ends(self, _: Any) -> None:
+        """Find the partitions' ends at each whole second, which is when ticks fall due."""
+        while True:
+            await asyncio.sleep(1.005 - time.time() % 1)
+            now, positions = time.time(), self._vitals.positions
+            with self._fatal():
+                with suppress(KafkaError, TimeoutError):  # then nothing is known to be idle
+                    ends = await self.app.consumer.highwaters(*(p.partition for p in positions))
+                    for position in positions:
+                        position.end, position.probed_at = ends[position.partition], now
+                self.windowing.probed()
+                await self.segmenting.probed()
+
+    async def _keep_in_step(self, _: Any) -> None:
+        self.segmenting.keep_in_step()
 
     async def _on_revoked(self, *_: Any, **__: Any) -> None:
+        self._assigned = None
+        self._start([])
         async with self.windowing.checkpointing:  # the next owner must find it finished
             self._vitals.beat(REBALANCE)
+
+    async def _on_assigned(self, _: Any, assigned: Any, **__: Any) -> None:
+        self._assigned = sorted(TopicPartition(*partition) for partition in assigned)
 
     async def _on_recovery_step(self, _: Any) -> None:
         self._vitals.excuse()
 
     async def _on_recovered(self) -> None:
-        assigned = self.app.consumer.assignment()
-        duties = {self._duties[tp.topic] for tp in assigned if tp.topic in self._duties}
-        self._vitals.rest(REBALANCE, SEGMENTING, WINDOW)
-        self._vitals.beat(*duties)
-        if WINDOW not in duties:
-            self.windowing.window = None
-        _log.info("partitions assigned", partitions=sorted(f"{t}/{p}" for t, p in assigned))
+        """Commit where each agent is to start: Faust goes to the committed offsets after this."""
+        if (assigned := self._assigned) is None:
+            return
+        with self._fatal(), suppress(IllegalStateError):  # another rebalance has begun
+            offsets = await self.segmenting.starts(
+                [p for p in assigned if p.topic in self._topics.inputs]
+            )
+            if assigned is not self._assigned:
+                return
+            if self._rows in assigned:
+                offsets[self._rows] = self.windowing.start()
+            else:
+                self.windowing.window = None
+            self._start([Position(*start) for start in offsets.items()])
+            self._vitals.rest(REBALANCE, SEGMENTING, WINDOW)
+            self._vitals.beat(*(WINDOW if p == self._rows else SEGMENTING for p in offsets))
+            if offsets:
+                await self.app.consumer.seek_wait(offsets)  # it ignores a committed offset of 0
+                await self.member.commit(offsets)
+            _log.info("partitions assigned", partitions=[f"{t}/{p}" for t, p in assigned])
+
+    def _start(self, positions: list[Position]) -> None:
+        for position in self._vitals.positions:
+            position.revoked = True
+        self._vitals.positions = positions
+        self.segmenting.assign([p for p in positions if p.partition != self._rows])
+        self.windowing.assign(next((p for p in positions if p.partition == self._rows), None))
+
+    @contextmanager
+    def _fatal(self) -> Iterator[None]:
+        """Faust would only log an error, and restart the agent on the next message."""
+        try:
+            yield
+        except Exception as error:
+            self._fail(error)
 
 
-def _raw() -> Any:
-    return faust.Schema(key_serializer="raw", value_serializer="raw")
+def _raw_topic(app: Any, *names: str) -> Any:
+    """The agents know their own offsets, so nothing is acknowledged."""
+    return app.topic(*names, acks=False, key_serializer="raw", value_serializer="raw")
 
 
 def _new_app(settings: Settings, folder: Path) -> Any:
     return faust.App(
         Topics(settings).group,
-        broker="aiokafka://",  # the driver has the addresses and the security settings
+        broker=[f"kafka://{server}" for server in settings.kafka.servers],
+        broker_credentials=_credentials(connection(settings)),
+        broker_session_timeout=settings.worker.session_timeout,
         store="rocksdb://",
         datadir=folder,
         web_enabled=False,
@@ -109,9 +169,20 @@ def _new_app(settings: Settings, folder: Path) -> Any:
         topic_disable_leader=True,
         table_standby_replicas=0,
         stream_wait_empty=False,
-        stream_buffer_maxsize=256,
-        broker_session_timeout=settings.worker.session_timeout,
+        stream_buffer_maxsize=2 * _TAKE,
         producer_max_request_size=MAX_RECORD_BYTES,
         producer_max_batch_size=2**20,
         producer_request_timeout=10,
+    )
+
+
+def _credentials(options: dict[str, Any]) -> Any:
+    context = options.get("ssl_context")
+    if "sasl_mechanism" not in options:
+        return faust.SSLCredentials(context) if context else None
+    return faust.SASLCredentials(
+        username=options["sasl_plain_username"],
+        password=options["sasl_plain_password"],
+        mechanism=options["sasl_mechanism"],
+        ssl_context=context,
     )

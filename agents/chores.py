@@ -12,28 +12,10 @@ from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
 from hotvent.config.values import HOUR
 from hotvent.streams.kafka.history import thin
-from hotvent.streams.kafka.progress import watching_progress
 from hotvent.streams.redis import RedisView
 
 _log = structlog.get_logger()
 _REDIS_SHARE = 1 / 20  # of the time, so that a backfill does not rewrite the view at every tick
-
-
-def follow_progress(settings: Settings, vitals: Vitals) -> NoReturn:
-    """Keep the window agent's progress at hand. This also shows whether the broker is there."""
-    while True:
-        try:
-            with watching_progress(settings) as watch:
-                while True:
-                    vitals.progress = watch.update()
-                    if not vitals.kafka_reachable:
-                        _log.info("kafka is back")
-                    vitals.kafka_reachable = True
-        except HotventError as error:
-            if vitals.kafka_reachable:
-                _log.error("kafka is away; retrying", cause=str(error))
-            vitals.kafka_reachable = False
-            time.sleep(1)
 
 
 async def keep_redis(view: RedisView, agent: WindowAgent, vitals: Vitals) -> NoReturn:

@@ -7,13 +7,14 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from prometheus_client import CONTENT_TYPE_LATEST, REGISTRY, generate_latest
 
 from hotvent.agents.metrics import Standing
+from hotvent.agents.progress import ProgressFollower
 from hotvent.agents.vitals import Vitals
 from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
 from hotvent.streams.kafka.topics import Topics
 
 
-def serve_health(settings: Settings, vitals: Vitals) -> str:
+def serve_health(settings: Settings, vitals: Vitals, progress: ProgressFollower) -> str:
     """Start the server, and return its address."""
 
     class Handler(BaseHTTPRequestHandler):
@@ -53,6 +54,6 @@ def serve_health(settings: Settings, vitals: Vitals) -> str:
         raise HotventError(
             f"cannot listen on {host}:{port}: {error.strerror}; change worker.host or worker.port"
         ) from None
-    REGISTRY.register(Standing(vitals, Topics(settings)))
+    REGISTRY.register(Standing(vitals, progress, Topics(settings)))
     threading.Thread(target=server.serve_forever, args=[60], daemon=True).start()
     return f"http://{host}:{server.server_port}"

@@ -7,6 +7,7 @@ from prometheus_client import Counter, Histogram
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
+from hotvent.agents.progress import ProgressFollower
 from hotvent.agents.vitals import Vitals
 from hotvent.streams.kafka.topics import Topics
 
@@ -20,22 +21,21 @@ CHECKPOINT_BYTES = Counter("hotvent_checkpoint_bytes_total", "What went to the s
 class Standing(Collector):
     """The metrics that are read off when asked for."""
 
-    def __init__(self, vitals: Vitals, topics: Topics) -> None:
-        self._vitals, self._topics = vitals, topics
+    def __init__(self, vitals: Vitals, progress: ProgressFollower, topics: Topics) -> None:
+        self._vitals, self._progress, self._topics = vitals, progress, topics
 
     def collect(self) -> Iterator[Metric]:
-        cursors, progress = self._vitals.cursors, self._vitals.progress
+        positions, progress = self._vitals.positions, self._progress.latest
         lag = GaugeMetricFamily(
             "hotvent_lag_records", "Records still to be read.", labels=["topic", "partition"]
         )
-        for cursor in cursors:
-            if cursor.offset is not None:
-                lag.add_metric(list(map(str, cursor.place)), max(0, cursor.end - cursor.offset))
+        for position in positions:
+            lag.add_metric([*map(str, position.partition)], max(0, position.end - position.offset))
         yield lag
         if progress.closed:
             age = time.time() - progress.closed
             yield GaugeMetricFamily("hotvent_watermark_age_seconds", "Since the clock's time.", age)
-        if any(cursor.place.topic == self._topics.rows for cursor in cursors):
+        if any(position.partition.topic == self._topics.rows for position in positions):
             rows = CounterMetricFamily("hotvent_rows", "What became of rows.", labels=["outcome"])
             for outcome, count in progress.tally.items():
                 rows.add_metric([outcome], count)

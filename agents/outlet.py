@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from typing import Any
 
 import structlog
+from aiokafka import AIOKafkaProducer
 
 from hotvent.agents.metrics import DEAD_LETTERS
 from hotvent.config.settings import Settings
+from hotvent.streams.kafka.clients import MAX_RECORD_BYTES, connection
 from hotvent.streams.kafka.dead_letters import DeadLetters
 from hotvent.streams.kafka.messages import lane_of
 from hotvent.streams.kafka.publishing import Outgoing
@@ -18,15 +20,25 @@ _log = structlog.get_logger()
 
 
 class Outlet:
-    """Each call returns only once the broker has the records."""
+    """Each call returns only once the broker has the records.
 
-    def __init__(self, app: Any, settings: Settings) -> None:
-        self._app, self._dead_letters = app, DeadLetters(settings)
+    Unlike Faust's, its producer is idempotent: a retry neither repeats nor reorders a tick.
+    """
+
+    def __init__(self, settings: Settings) -> None:
+        self._dead_letters = DeadLetters(settings)
+        self.producer = AIOKafkaProducer(
+            **connection(settings),
+            enable_idempotence=True,
+            max_request_size=MAX_RECORD_BYTES,
+            max_batch_size=2**20,
+            request_timeout_ms=10_000,
+        )
         self._causes: set[str] = set()
 
     async def deliver(self, records: Iterable[Outgoing]) -> list[Any]:
         receipts = [
-            await self._app.producer.send(topic, key, value, 0, None, list(headers))
+            await self.producer.send(topic, value, key, 0, None, list(headers))
             for topic, key, value, headers in records
         ]
         return [await receipt for receipt in receipts]

@@ -3,8 +3,7 @@
 import time
 from dataclasses import dataclass, field
 
-from hotvent.agents.driver import Cursor
-from hotvent.streams.kafka.messages import Progress
+from hotvent.agents.positions import Position
 
 LOOP, SEGMENTING, WINDOW, REBALANCE = "event loop", "segmenting agent", "window agent", "rebalance"
 
@@ -17,8 +16,8 @@ class Vitals:
     kafka_reachable: bool = False
     redis_reachable: bool = True
     stopping: bool = False
-    cursors: list[Cursor] = field(default_factory=list)
-    progress: Progress = field(default_factory=Progress)
+    restoring: bool = False
+    positions: list[Position] = field(default_factory=list)
     _beats: dict[str, float] = field(default_factory=dict)
 
     def beat(self, *duties: str) -> None:
@@ -38,9 +37,8 @@ class Vitals:
         return [duty for duty, beat in list(self._beats.items()) if beat < limit]
 
     def readiness(self) -> dict[str, bool]:
-        restored = all(cursor.offset is not None for cursor in self.cursors)
         return {
             "kafka": self.kafka_reachable,
             "redis": self.redis_reachable,
-            "state": restored and LOOP in self._beats and REBALANCE not in self._beats,
+            "state": not self.restoring and LOOP in self._beats and REBALANCE not in self._beats,
         }

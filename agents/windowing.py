@@ -9,9 +9,10 @@ import msgspec
 import structlog
 
 from hotvent.agents.checkpoints import Checkpoints
-from hotvent.agents.driver import Cursor, Fetch
+from hotvent.agents.driver import Member
 from hotvent.agents.metrics import CHECKPOINT_SECONDS, TICK_SECONDS
 from hotvent.agents.outlet import Outlet
+from hotvent.agents.positions import GapReader, Position
 from hotvent.agents.tick_writer import TickWriter
 from hotvent.agents.vitals import WINDOW, Vitals
 from hotvent.agents.window import Closed, TooOld, Window
@@ -21,6 +22,7 @@ from hotvent.streams.kafka.dead_letters import originals
 from hotvent.streams.kafka.messages import Batch, Mark, NeedsRebuild, unpack
 from hotvent.streams.kafka.progress import PROGRESS_KEY
 from hotvent.streams.kafka.publishing import Outgoing
+from hotvent.streams.kafka.reading import Message
 from hotvent.streams.kafka.topics import Topics
 from hotvent.streams.late_records import TooLate
 
@@ -36,14 +38,22 @@ class WindowAgent:
 
     _checkpoints: Checkpoints
     _writer: TickWriter
-    _cursor: Cursor
+    _position: Position
 
     def __init__(
-        self, settings: Settings, app: Any, table: Any, vitals: Vitals, rows_id: str
+        self,
+        settings: Settings,
+        table: Any,
+        member: Member,
+        outlet: Outlet,
+        vitals: Vitals,
+        rows_id: str,
     ) -> None:
-        self._settings, self._app, self._table, self._vitals = settings, app, table, vitals
-        self._topics, self._rows_id = Topics(settings), rows_id
-        self._outlet = Outlet(app, settings)
+        self._settings, self._table, self._member, self._outlet = settings, table, member, outlet
+        self._topics, self._vitals, self._rows_id = Topics(settings), vitals, rows_id
+        self._gaps = GapReader(settings)
+        self._assigned: Position | None = None
+        self._reported_at = 0.0
         self.window: Window | None = None
         self.checkpointing = asyncio.Lock()
         self.finished = asyncio.Event()
@@ -51,34 +61,52 @@ class WindowAgent:
         self._offset = self._unsaved_bytes = 0
         self._saved_at, self._saved_clock = -math.inf, 0
 
-    async def handle(self, fetches: list[Fetch]) -> None:
-        ((cursor, records, _, _),) = fetches
-        if cursor.revoked:
+    def start(self) -> int:
+        """Return the offset from which it will most likely go on."""
+        return max(Checkpoints(self._table).manifest().offset, self._offset if self.window else 0)
+
+    def assign(self, position: Position | None) -> None:
+        self._assigned, self._vitals.restoring = position, bool(position)
+
+    def probed(self) -> None:
+        if self._assigned and self._assigned.offset == self._assigned.end:
+            self._vitals.beat(WINDOW)
+
+    async def take(self, message: Message, more: bool) -> None:
+        """While `more` messages are at hand, report only now and then."""
+        if not (position := self._assigned) or self.finished.is_set():
             return
-        if cursor.offset is None:
+        if self._vitals.restoring or not self.window:
             self._restore()
-            self._cursor, cursor.offset = cursor, self._offset
-        if not (window := self.window):
-            return
-        for record in records:
-            if cursor.revoked or self._vitals.stopping:
-                break
-            await self._take(window, unpack(record.value or b"", Batch | Mark))  # type: ignore[arg-type]
-            self._offset = record.offset + 1
-            self._unsaved_bytes += len(record.value or b"")
-        if not await self._writer.flush(self._still_ours) or cursor.revoked:
-            cursor.offset, cursor.busy = self._offset, False
+            self._position, position.offset, self._vitals.restoring = position, self._offset, False
+        window = self.window
+        assert window
+        while position.offset <= message.offset and self._may_go_on():
+            for record in (await self._gaps.next(position, [message])).records:
+                if self._may_go_on():
+                    await self._take(window, unpack(record.value or b"", Batch | Mark))  # type: ignore[arg-type]
+                    position.offset = self._offset = record.offset + 1
+                    self._unsaved_bytes += len(record.value or b"")
+            if not more or time.monotonic() > self._reported_at + _TURN_SECONDS:
+                await self._report(window)
+        if self._vitals.stopping and not self.finished.is_set():
+            await self._report(window)
+
+    def _may_go_on(self) -> bool:
+        return not (self._position.revoked or self._vitals.stopping)
+
+    async def _report(self, window: Window) -> None:
+        """Publish the ticks, then the progress, and then a checkpoint if one is due."""
+        if not await self._writer.flush(self._still_ours) or self._position.revoked:
             return
         progress = msgspec.json.encode(window.progress(time.time()))
         await self._outlet.deliver([Outgoing(self._topics.progress, PROGRESS_KEY, progress)])
-        cursor.offset = self._offset
+        self._reported_at = time.monotonic()
         self._vitals.beat(WINDOW)
         if (stopping := self._vitals.stopping) or self._checkpoint_is_due(window):
             await self._checkpoint(window)
         if stopping:
             self.finished.set()
-        else:
-            cursor.busy = False
 
     def _restore(self) -> None:
         """Take up the last checkpoint, unless the window in memory has got at least as far."""
@@ -110,7 +138,9 @@ class WindowAgent:
             started = time.monotonic()
 
     async def _still_ours(self) -> bool:
-        return not self._cursor.revoked and await self._app.consumer.commit_cursors([self._cursor])
+        position = self._position
+        offsets = {position.partition: position.offset}
+        return not position.revoked and await self._member.commit(offsets) and not position.revoked
 
     async def _reject(self, old: TooOld) -> None:
         messages = await asyncio.to_thread(originals, self._settings, old.lane, old.offsets)

@@ -17,9 +17,10 @@ from aiokafka.errors import GroupAuthorizationFailedError, InvalidSessionTimeout
 from faust.exceptions import ProducerSendError
 
 from hotvent.agents.app import Agents
-from hotvent.agents.chores import follow_progress, keep_redis, thin_history
+from hotvent.agents.chores import keep_redis, thin_history
 from hotvent.agents.health import serve_health
 from hotvent.agents.local_state import LocalState
+from hotvent.agents.progress import ProgressFollower
 from hotvent.agents.vitals import LOOP, REBALANCE, Vitals
 from hotvent.analysis.detector import meaning
 from hotvent.config.errors import HotventError
@@ -41,34 +42,36 @@ def run_worker(settings: Settings, wait: bool) -> NoReturn:
     """Work until SIGTERM or SIGINT. With `wait`, services that are not up yet are awaited."""
     signal.signal(signal.SIGTERM, lambda *_: os._exit(0))  # nothing to save yet
     vitals, view = Vitals(settings.worker.stall_timeout), RedisView(settings)
-    address = serve_health(settings, vitals)
-    watch = _prepare(settings, vitals, wait, clients := ExitStack())
+    address = serve_health(settings, vitals, progress := ProgressFollower())
+    watch = _prepare(settings, progress, wait, clients := ExitStack())
+    vitals.kafka_reachable = True
     root = Path(settings.state_dir, settings.kafka.topic_prefix)
     local = LocalState(root, watch.ids[Topics(settings).state])
-    if not (wait or vitals.progress.written_at):
+    if not (wait or progress.latest.written_at):
         view.shown()  # on a first start, a Redis out of reach is more likely a wrong address
     with clients, dispatching_from_kafka(settings):
         _log.info("worker started", health=address, folder=str(local.folder), reused=local.reused)
-        threading.Thread(target=follow_progress, args=(settings, vitals), daemon=True).start()
+        threading.Thread(target=progress.follow, args=(settings, vitals), daemon=True).start()
         threading.Thread(target=_watchdog, args=[vitals], daemon=True).start()
         loop = uvloop.new_event_loop()
         asyncio.set_event_loop(loop)
-        loop.run_until_complete(_work(settings, vitals, view, local, watch))
+        loop.run_until_complete(_work(settings, vitals, progress, view, local, watch))
     _log.info("worker stopped")
     os._exit(0)  # Faust's own shutdown takes many seconds, and has nothing left to save
 
 
-def _prepare(settings: Settings, vitals: Vitals, wait: bool, clients: ExitStack) -> TopicWatch:
+def _prepare(
+    settings: Settings, progress: ProgressFollower, wait: bool, clients: ExitStack
+) -> TopicWatch:
     topics = Topics(settings)
     while True:
         try:
             ensure_topics(settings, {*topics.inputs, *layout(settings)})
-            vitals.progress = latest_progress(settings)
+            progress.latest = latest_progress(settings)
             for name, value in meaning(settings).items():
-                if (stored := vitals.progress.meaning.get(name, value)) != value:
+                if (stored := progress.latest.meaning.get(name, value)) != value:
                     raise NeedsRebuild(f"the state was built with {name}={stored}, not {value}")
             align_configs(settings)
-            vitals.kafka_reachable = True
             read_by_offset = [*topics.inputs, topics.rows, topics.state, topics.progress]
             return clients.enter_context(watching_topics(settings, read_by_offset))
         except KafkaFailure as error:
@@ -79,43 +82,50 @@ def _prepare(settings: Settings, vitals: Vitals, wait: bool, clients: ExitStack)
 
 
 async def _work(
-    settings: Settings, vitals: Vitals, view: RedisView, local: LocalState, watch: TopicWatch
+    settings: Settings,
+    vitals: Vitals,
+    progress: ProgressFollower,
+    view: RedisView,
+    local: LocalState,
+    watch: TopicWatch,
 ) -> None:
+    def fail(error: BaseException) -> NoReturn:
+        try:
+            if isinstance(error, NeedsRebuild):
+                watch.unconfirmed()  # an offset is out of range in a new topic too
+        except TopicRecreated as recreated:
+            _fail(recreated)
+        _fail(error)
+
     vitals.beat(LOOP, REBALANCE)
-    agents = Agents(settings, local.folder, vitals, watch, _fail)
+    agents = Agents(settings, local.folder, vitals, progress, watch, fail)
     gc.freeze()  # Faust collects at every rebalance; what is loaded by now stays anyway
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, setattr, vitals, "stopping", True)
-    jobs = [agents.app.start(), thin_history(settings, agents.windowing)]
+    jobs = [agents.start(), agents.member.raise_refusal(), thin_history(settings, agents.windowing)]
     if settings.redis.url:
         jobs.append(keep_redis(view, agents.windowing, vitals))
     tasks = [asyncio.ensure_future(job) for job in jobs]
     while not vitals.stopping:
         vitals.beat(LOOP)
         await asyncio.sleep(0.1)
-        vitals.cursors = agents.app.consumer.cursors
         faults = [task.exception() for task in tasks if task.done()]
-        refusal = _explain(agents.app.consumer.group_error, settings)
-        for fault in filter(None, [agents.app.crash_reason, refusal, *faults]):
-            try:
-                watch.unconfirmed()  # an offset is out of range in a new topic too
-            except TopicRecreated as recreated:
-                _fail(recreated)
-            _fail(fault)
+        for fault in filter(None, [agents.app.crash_reason, *faults]):
+            fail(_explain(fault, settings))
     with suppress(TimeoutError):  # a stop without a checkpoint loses nothing either
         await asyncio.wait_for(_stop(agents, local), _STOP_SECONDS)
 
 
-def _explain(refusal: Exception | None, settings: Settings) -> Exception | None:
-    if isinstance(refusal, InvalidSessionTimeoutError):
+def _explain(error: BaseException, settings: Settings) -> BaseException:
+    if isinstance(error, InvalidSessionTimeoutError):
         return HotventError(
             f"the broker refuses worker.session_timeout={settings.worker.session_timeout}; keep it "
             "within its group.min.session.timeout.ms and group.max.session.timeout.ms, which are "
             "6s and 30m by default"
         )
-    if isinstance(refusal, GroupAuthorizationFailedError):
+    if isinstance(error, GroupAuthorizationFailedError):
         return HotventError(f"give this user the Read ACL on the group {Topics(settings).group}")
-    return refusal
+    return error
 
 
 async def _stop(agents: Agents, local: LocalState) -> None:
@@ -123,7 +133,8 @@ async def _stop(agents: Agents, local: LocalState) -> None:
         return
     if agents.windowing.window:
         await agents.windowing.finished.wait()
-    await agents.app.consumer.leave()
+    agents.app.consumer.stop_flow()
+    await agents.member.leave()
     await agents.table.data.stop()
     local.seal()
 

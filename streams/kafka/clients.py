@@ -1,13 +1,14 @@
 """One set of connection settings for every Kafka client, and their faults as one line."""
 
 import logging
-import re
+import socket
 import ssl
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
+from urllib.parse import urlsplit
 
 from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer
 from kafka.errors import KafkaError, KafkaTimeoutError
@@ -20,24 +21,13 @@ from hotvent.streams.tls import client_context
 MAX_RECORD_BYTES = 8 * 2**20
 _CONNECT_MS, _CONNECT_ONE_OF_MANY_MS, _REQUEST_MS = 5000, 3000, 10_000
 _ATTEMPTS = 4
-_COMPLAINT = re.compile(r"Bootstrap connection to \S+ failed: (.*) \(backoff")
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
 _silent_since: dict[str, float] = {}
 
 
-class _Complaints(logging.Handler):
-    """Takes the client's log, which alone says why it could not connect, and keeps that."""
-
-    last = ""
-
-    def emit(self, record: logging.LogRecord) -> None:
-        complaint = _COMPLAINT.match(record.getMessage())
-        if complaint and "Time" not in complaint[1]:  # the last attempt is often just cut short
-            self.last = complaint[1]
-
-
-logging.getLogger("kafka").addHandler(_complaints := _Complaints())
+# kafka-python logs every retry, and `explained` says it once.
+logging.getLogger("kafka").addHandler(logging.NullHandler())
 logging.getLogger("kafka").propagate = False
 
 
@@ -127,7 +117,7 @@ def explained(settings: Settings) -> Iterator[None]:
         yield
     except KafkaError as error:
         unreached = "bootstrap" in str(error)
-        cause = _complaints.last if unreached and _complaints.last else str(error)
+        cause = (unreached and _connection_fault(settings.kafka)) or str(error)
         kafka, cause = settings.kafka, " ".join(cause.split())[:300]
         advice = "check that it runs, and kafka.bootstrap_servers and the security settings"
         if "Authorization" in type(error).__name__:
@@ -138,6 +128,18 @@ def explained(settings: Settings) -> Iterator[None]:
         raise (BrokerFailure if passing else KafkaFailure)(
             f"Kafka at {kafka.bootstrap_servers} ({kafka.protocol}) failed: {cause}; {advice}"
         ) from None
+
+
+def _connection_fault(kafka: KafkaSettings) -> str:
+    """Say why the first server cannot be reached: the client raises only that time ran out."""
+    address = urlsplit(f"//{kafka.servers[0]}")
+    try:
+        with socket.create_connection((address.hostname, address.port or 9092), 1) as plain:
+            if kafka.protocol.lower().endswith("ssl"):
+                _tls(kafka).wrap_socket(plain, server_hostname=address.hostname).close()
+    except (OSError, ValueError) as error:
+        return str(error)
+    return ""
 
 
 def _connect(kind: Callable[..., _T], settings: Settings, **options: Any) -> _T:

@@ -23,6 +23,8 @@ class TopicWatch:
     def __init__(self, client: KafkaAdminClient, names: Iterable[str]) -> None:
         self._client = client
         self.ids: TopicIds = {t["name"]: str(t["topic_id"]) for t in described(client, names)}
+        self.partitions: dict[str, int] = {}
+        """How many each had when it was last confirmed."""
 
     def unconfirmed(self) -> list[str]:
         """Return the topics that are missing or out of reach. Raise if one has a new id.
@@ -37,6 +39,7 @@ class TopicWatch:
         for name in found:
             if found[name] != self.ids[name]:
                 raise TopicRecreated(f"{name} was deleted and made anew")
+        self.partitions |= {t["name"]: len(t["partitions"]) for t in topics if t["partitions"]}
         return [name for name in self.ids if name not in found]
 
 
