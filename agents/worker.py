@@ -40,7 +40,7 @@ _log = structlog.get_logger()
 
 def run_worker(settings: Settings, wait: bool) -> NoReturn:
     """Work until SIGTERM or SIGINT. With `wait`, services that are not up yet are awaited."""
-    signal.signal(signal.SIGTERM, lambda *_: os._exit(0))  # nothing to save yet
+    _exit_on_sigterm()
     vitals, view = Vitals(settings.worker.stall_timeout), RedisView(settings)
     address = serve_health(settings, vitals, progress := ProgressFollower())
     watch = _prepare(settings, progress, wait, clients := ExitStack())
@@ -156,11 +156,19 @@ def _fail(error: BaseException) -> NoReturn:
     cause = error.__cause__ if isinstance(error, ProducerSendError) else error
     if isinstance(cause, KafkaFailure | TimeoutError | TopicRecreated) or _is_passing(cause):
         _log.error("worker restarts", cause=repr(cause))
+        _exit_on_sigterm()
         time.sleep(1)
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])  # until it is handled again
         os.execv(sys.executable, [*(word for word in sys.orig_argv if word != "--wait"), "--wait"])
     explained = isinstance(error, HotventError | KafkaError)
     _log.critical("worker failed", cause=str(error), exc_info=None if explained else error)
     os._exit(1)
+
+
+def _exit_on_sigterm() -> None:
+    """For the times when there is nothing to save."""
+    signal.signal(signal.SIGTERM, lambda *_: os._exit(0))
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGTERM])
 
 
 def _is_passing(error: BaseException | None) -> bool:

@@ -32,7 +32,8 @@ def test_a_new_input_topic_is_read_from_its_start_and_the_state_stays(cluster, t
 def test_a_new_rows_topic_needs_a_rebuild(cluster, tmp_path):
     worker = cluster.start("worker")
     cluster.run("send", write_lines(tmp_path / "few.jsonl", RECENT_ARTICLES[:5]), "--wait")
-    assert worker.end() == 0
     cluster.recreate(cluster.topics.rows, partitions=1)
+    worker.logged("worker restarts")
+    assert worker.end() == 0
     failure = cluster.run("worker", status=1, seconds=60)
     assert f"{cluster.topics.rows} was made anew" in failure and "hotvent rebuild" in failure
