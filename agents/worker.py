@@ -91,8 +91,7 @@ async def _work(
 ) -> None:
     def fail(error: BaseException) -> NoReturn:
         try:
-            if isinstance(error, NeedsRebuild):
-                watch.unconfirmed()  # an offset is out of range in a new topic too
+            watch.unconfirmed()  # many faults follow from a topic that was made anew
         except TopicRecreated as recreated:
             _fail(recreated)
         _fail(error)
@@ -172,4 +171,9 @@ def _exit_on_sigterm() -> None:
 
 
 def _is_passing(error: BaseException | None) -> bool:
-    return isinstance(error, KafkaError) and (error.retriable or "Timeout" in type(error).__name__)
+    """Faust's assignor fails an assertion while a member recalls partitions of a deleted topic."""
+    return isinstance(error, KafkaError) and (
+        error.retriable
+        or "Timeout" in type(error).__name__
+        or isinstance(error.__cause__, AssertionError)
+    )

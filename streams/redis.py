@@ -20,7 +20,7 @@ from redis.exceptions import RedisClusterException
 from redis.retry import Retry
 
 from hotvent.analysis.arrays import Keys
-from hotvent.analysis.snapshots import Evidence, HotTerm, HotTerms, Tick
+from hotvent.analysis.snapshots import Evidence, HotTerms, Tick
 from hotvent.analysis.terms.standing import Name, Placing, hot_terms
 from hotvent.analysis.text.characters import fold
 from hotvent.analysis.text.keys import keys_of
@@ -99,13 +99,12 @@ class RedisView:
         rank, standing = next(
             ((n, t) for n, t in listed if fold(t.term) == fold(term)), (None, None)
         )
-        counted: HotTerm | None
-        if counts := _counts_of(key, shard, msgspec.json.decode(windows, type=_Windows)):
-            (counted,) = hot_terms([Placing(Name(term, key), 0, 1)], counts)
-        elif not (counted := standing):  # a listed phrase has no counts of its own
-            return None
-        burst = round(counted.time_factor - 1, 3)  # a listed factor may be the paper's
-        return Evidence(term=standing or counted, rank=rank, burst=burst, examples=[])
+        if not standing:
+            if not (counts := _counts_of(key, shard, msgspec.json.decode(windows, type=_Windows))):
+                return None
+            (standing,) = hot_terms([Placing(Name(term, key), 0, 1)], counts)
+        burst = round(standing.time_factor - 1, 3)
+        return Evidence(term=standing, rank=rank, burst=burst, examples=[])
 
     def _key(self, name: str) -> str:
         return f"{self._prefix}:{name}"

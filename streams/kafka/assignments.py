@@ -6,6 +6,7 @@ Unlike a snapshot's, a key here gets other values as time goes on. So each recor
 from collections import deque
 from collections.abc import Container, Iterable, Iterator
 from datetime import UTC, datetime
+from operator import itemgetter
 from typing import NamedTuple
 
 import msgspec
@@ -71,13 +72,14 @@ class AssignmentFeed:
                 self._early.setdefault(change.key, []).append((message.offset, change))
             else:
                 self._early.pop(change.key, None)
-        due: list[Change] = []
+        newest: list[tuple[int, Change]] = []
         for key, held in list(self._early.items()):
-            if changes := [change for _, change in held if change.at <= tick.at]:
-                due.append(max(changes))
+            if reached := [entry for entry in held if entry[1].at <= tick.at]:
+                newest.append(max(reversed(reached), key=itemgetter(1)))
                 self._early[key] = [entry for entry in held if entry[1].at > tick.at]
                 if not self._early[key]:
                     del self._early[key]
+        due = [change for _, change in sorted(newest)]
         decode = msgspec.json.decode
         return msgspec.structs.replace(
             tick,

@@ -9,7 +9,6 @@ from hotvent import sample
 from hotvent.config.loading import load_settings
 from hotvent.pipeline import play
 from hotvent.streams.files.reading import read_stream
-from hotvent.streams.files.writing import OUTPUTS
 from hotvent.streams.kafka.clients import connection
 from hotvent.streams.kafka.progress import watching_progress
 from hotvent.streams.kafka.reading import reading
@@ -47,13 +46,12 @@ def pieces(rows, count, folder):
 
 def lines_of(ticks):
     ticks, encode = list(ticks), msgspec.json.encode
-    lines = {
+    return {
         "hot-terms": [encode(tick.terms) for tick in ticks],
         "hot-topics": [encode(tick.topics) for tick in ticks],
         "alerts": [encode(alert) for tick in ticks for alert in tick.alerts],
         "assignments": [encode(one) for t in ticks for one in (*t.assignments, *t.withdrawals)],
     }
-    return {name: lines[name] for name in OUTPUTS}
 
 
 def replayed(paths, **overrides):

@@ -36,7 +36,7 @@ def test_a_worker_started_first_gives_the_bytes_of_replay(cluster, whole_sample)
     worker.logged("state restored")
     cluster.run("send", sample.PATH, "--wait")
     assert cluster.recorded() == whole_sample
-    assert whole_sample["alerts"]
+    assert whole_sample["alerts"] and whole_sample["assignments"]
     assert {m.partition for m in messages(cluster, cluster.topics.articles)} == {0, 1, 2, 3}
 
     with following(cluster.settings) as feed:
