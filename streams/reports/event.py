@@ -10,7 +10,7 @@ from hotvent.streams.history.answers import Spread, TopicLife, TopicPoint
 from hotvent.streams.history.articles import MATCHING, timeline_of
 from hotvent.streams.history.members import Selection
 from hotvent.streams.history.reader import History
-from hotvent.streams.history.topics import topic_view
+from hotvent.streams.history.topics import TopicView, topic_view
 from hotvent.streams.history.words import all_of, phrases_of
 from hotvent.streams.reports.story import (
     MOST_ARTICLES,
@@ -39,6 +39,8 @@ class Event(Struct, frozen=True, kw_only=True):
     """The topic, or else the topics of the articles, those with the most of them first."""
     main: Story | None
     """The story whose summary and aspects are told."""
+    first: Assignment | None
+    """The first report of that story."""
     course: list[Turn]
     timeline: Timeline
     spread: Spread
@@ -56,16 +58,17 @@ def read_topic(history: History, time: int, topic_id: str) -> Event:
     view = topic_view(history, successor_of(history, topic_id, time), time)
     if not view:
         raise NoReport(f"no topic with the id {topic_id!r} had been listed by that time")
-    life = view.life()
+    life, spread = view.life(), view.spread()
     story, articles = _story(history, life, time), view.articles(limit=MOST_ARTICLES).articles
     return Event(
         at=life.at,
         query="",
         stories=[story],
         main=story,
+        first=spread.first,
         course=_course(history, life.points),
         timeline=life.timeline,
-        spread=view.spread(),
+        spread=spread,
         total=story.total,
         is_archived=life.outline.archived,
         articles=articles,
@@ -89,11 +92,13 @@ def read_query(history: History, time: int, query: str) -> Event:
     stories = [_story(history, life, time) for life in lives.values()]
     # A story that mentions the words in passing is listed, but does not tell their course.
     about = [story for story in stories if 2 * counts[story.topic.id] >= story.total]
+    main = next(iter(about), None)
     return Event(
         at=at,
         query=query,
         stories=stories,
-        main=next(iter(about), None),
+        main=main,
+        first=TopicView(history, main.topic, time).spread().first if main else None,
         course=_course(history, [point for one in about for point in lives[one.topic.id].points]),
         timeline=timeline_of(
             times, int(times.min()), datetime.fromtimestamp(int(times.max()), at.tzinfo)

@@ -34,7 +34,7 @@ def event_document(event: Event, say: Wording) -> Document:
     origin = _origin(event, say)
     sections: dict[str, list[Block]] = {
         "summary": [*origin, Items(summary)] if summary else [],
-        "first_report": [Items([cited(spread.first, say)])] if spread.first else [],
+        "first_report": [Items(firsts)] if (firsts := _firsts(event, say)) else [],
         "volume": [Chart(event.timeline)] if any(event.timeline.counts) else [],
         "course": [_course(event, say)] if event.course else [],
         "stories": list(_stories(event, say)) if event.query and event.stories else [],
@@ -89,6 +89,15 @@ def _origin(event: Event, say: Wording) -> list[Block]:
         return []
     story = event.query and say("of_story", main.topic.label)
     return [Note(facts(story, say("of_last_day" if main.rank else "of_peak")))]
+
+
+def _firsts(event: Event, say: Wording) -> list[Text]:
+    """The earliest article with some words may only mention them in passing."""
+    texts = [cited(event.first, say)] if event.first else []
+    if (earliest := event.spread.first) and earliest != event.first:
+        text = cited(earliest, say)
+        texts.append(text._replace(remark=facts(say("first_mention"), text.remark)))
+    return texts
 
 
 def _course(event: Event, say: Wording) -> Table:

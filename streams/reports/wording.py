@@ -69,6 +69,8 @@ _PHRASES: dict[str, tuple[str, ...]] = {
     "of_peak": ("依据热度最高时的文章", "From the articles of its hottest 24 hours"),
     "of_story": ("事件“{}”", "“{}”"),
     "first_report": ("首报", "First report"),
+    "first_mention": ("最早提及检索词", "earliest with these words"),
+    "day_sources": ("24 小时来源数", "Sources in 24 hours"),
     "volume": ("报道量", "Volume over time"),
     "per_hour": ("每小时篇数", "Articles an hour"),
     "per_hours": ("每 {} 小时篇数", "Articles per {} hours"),

@@ -109,8 +109,8 @@ def _stories(stories: list[Story], say: Wording) -> _Sheet:
             ]
 
     columns = (
-        "rank headline change stage terms heat day_count count_before total sources first_report "
-        "first_listed summary link story_id"
+        "rank headline change stage terms heat day_count count_before total day_sources "
+        "first_report first_listed summary link story_id"
     )
     return _Sheet("stories", columns, rows())
 

@@ -1,1 +1,1 @@
-from tests.web.conftest import client, serve, server, story_server  # noqa: F401
+from tests.web.conftest import browser, serve, server, story_server, visit  # noqa: F401

@@ -1,13 +1,14 @@
 import random
 
 import pytest
+from msgspec.structs import replace
 
 from hotvent.analysis.snapshots import Timeline
 from hotvent.streams.reports.bars import bars_of
 from hotvent.streams.reports.story import NoReport
 from hotvent.streams.reports.wording import Wording
 from tests.reports.reading import page_of, report, sections, sheets
-from tests.web.made import at
+from tests.web.made import article, at
 from tests.web.story import FIRST, OIL, POST, RESCUE, TICKS, WHOLE_LIFE
 
 
@@ -48,6 +49,14 @@ def test_a_query_covers_the_articles_with_its_words_in_a_story_or_not():
     told = sections(report(TICKS, "md", query="图书馆"), "md")
     assert len(told["Articles"]) == 1 and "Stories" not in told
     assert "How it unfolded" in sections(report(TICKS, "md", query="大桥"), "md")
+
+
+def test_a_passing_mention_is_not_the_first_report():
+    early = replace(TICKS[0], assignments=[article("e", at(), "大桥旁的餐馆"), FIRST, POST])
+    assert sections(report([early, *TICKS[1:]], "md", query="大桥"), "md")["First report"] == [
+        f"{FIRST.title} 江城晚报 · 03-02 00:25",
+        "大桥旁的餐馆 earliest with these words · 港湾日报 · 03-02 00:00",
+    ]
 
 
 def test_an_archive_that_lacks_articles_is_said_to():

@@ -88,7 +88,9 @@ def test_markup_and_script_links_stay_inert_on_every_page(serve, visit):
     ]:
         page.goto(f"{server.url}#{fragment}")
         expect(page.locator(selector)).to_contain_text(MARKUP)
-        expect(page.locator("main img, main script, main a:not([href^='#/'])")).to_have_count(0)
+        expect(
+            page.locator("main img, main script, main a:not([href^='#/'], [href^='api/report?'])")
+        ).to_have_count(0)
     assert page.evaluate("window.ran") is None
 
 

@@ -7,6 +7,8 @@ const WORDS = {
   cloud: ["词云", "Word cloud"],
   alerts: ["预警", "Alerts"],
   search: ["搜索", "Search"],
+  briefing: ["下载简报", "Download the briefing"],
+  eventReport: ["下载报告", "Download a report"],
   otherLanguage: ["EN", "中文"],
   switchLanguage: ["Switch to English", "切换到中文"],
   switchTheme: ["切换深浅色", "Switch between light and dark"],

@@ -6,6 +6,7 @@ import { HOUR, clock, fullDay, moment, number, wall, weekday, zone } from "../fo
 import { card } from "../parts/card.js";
 import { sparkline } from "../parts/charts.js";
 import { alertList, blank, chips, facts, section } from "../parts/common.js";
+import { reportButtons } from "../parts/reports.js";
 import { link, termLink, watchlistLink } from "../route.js";
 import { t } from "../words.js";
 
@@ -61,6 +62,7 @@ function dateline({ at, articles, history_hours }, status) {
       status.fiction && h("span.badge", t("fiction")),
       warming && h("span.badge.mature", t("warmingThen")),
     ),
+    reportButtons({ at }),
   );
 }
 

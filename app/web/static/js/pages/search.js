@@ -5,6 +5,7 @@ import { h } from "../dom.js";
 import { exact, moment } from "../format.js";
 import { articleList, offsetOf, pager } from "../parts/articles.js";
 import { facts, listSection, topicList } from "../parts/common.js";
+import { reportButtons } from "../parts/reports.js";
 import { termLink } from "../route.js";
 import { t } from "../words.js";
 
@@ -33,6 +34,7 @@ export async function searchPage({ subject }) {
       h("h1", t("results", subject)),
       !Object.values(totals).some(Boolean) && h("p.verdict", t("noResults")),
       word && h("p", h("a.button", { href: termLink(word) }, t("lookUp"))),
+      totals.articles > 0 && reportButtons({ query: subject }),
     ),
     h("div.side", list("topics", "hotTopics", topicList), list("terms", "hotTerms", termList)),
     list("articles", "allArticles", (found) => articleList(found, { words, linkTopics: true })),

@@ -18,6 +18,7 @@ import {
   sourceCount,
 } from "../parts/common.js";
 import { firstReport, hoursListed, spellText } from "../parts/outline.js";
+import { reportButtons } from "../parts/reports.js";
 import { spreadSections } from "../parts/spread.js";
 import { link, topicLink } from "../route.js";
 import { leadsTo } from "../scrolling.js";
@@ -115,6 +116,7 @@ function header(life, told, spread) {
     ),
     split_from && relative("splitFrom", split_from),
     merged_from.slice(-5).map((one) => relative("mergedFrom", one)),
+    reportButtons({ topic: topic.id, at }),
     archived && outline.articles > 0 && h("p", h("button.button", { onclick: toArticles }, t("toArticles"))),
   );
 }
