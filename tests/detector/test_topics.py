@@ -132,7 +132,7 @@ def test_assignments_tell_each_articles_topic_as_the_lists_do():
             own = {topic.id, *topic.merged_from}
             assert topic.total_articles == sum(each.topic_id in own for each in last.values())
     assert len(last) == len(records) - 1
-    assert (last["flood-1"].participants, last["chatter-0-0"].topic_id) == (70, None)
+    assert (last["flood-1"].participants, last["chatter-6-0"].topic_id) == (70, None)
 
 
 def test_a_withdrawn_article_is_not_quoted_when_its_topic_ends_nor_revived():
