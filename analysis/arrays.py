@@ -41,6 +41,17 @@ def locate(known: NDArray[Any], keys: NDArray[Any]) -> tuple[Ints, Mask]:
     return places, known[places] == keys
 
 
+def may_be_among(hashes: NDArray[Any], wanted: NDArray[Any]) -> Mask:
+    """Mark the hashes that are `wanted`, and a few more: only their last 16 bits are compared.
+
+    >>> may_be_among(np.array([7, 3, 2**16 + 7]), np.array([7])).tolist()
+    [True, False, True]
+    """
+    table = np.zeros(2**16, np.bool_)
+    table[wanted.astype(np.uint16)] = True
+    return table.take(hashes.astype(np.uint16))
+
+
 def run_starts(column: NDArray[Any], *others: NDArray[Any]) -> Ints:
     """Return where any of the columns, which are equally long, takes a new value."""
     changes = np.empty(len(column), np.bool_)

@@ -111,7 +111,7 @@ class Detector:
         A name stands for one content only, so a store keeps what it has, adds what is new, and
         deletes what is no longer named.
         """
-        serials = self._memory.day.articles.columns["serial"]
+        serials = self._memory.day.articles.serials
         parts = [
             *head_parts(self._head, self._settings),
             *self._memory.parts(),

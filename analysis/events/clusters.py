@@ -11,9 +11,17 @@ from typing import NamedTuple
 import numpy as np
 
 from hotvent.analysis.arrays import Floats, Ints, Mask, grouped, renumbered, sum_by
-from hotvent.analysis.events.neighbours import NeighbourSearch
+from hotvent.analysis.events.neighbours import nearest_events
 from hotvent.analysis.parameters import Parameters
-from hotvent.analysis.parts import Part, label_parts, stored_labels
+from hotvent.analysis.parts import (
+    Part,
+    label_parts,
+    named_by_content,
+    pack,
+    part_of,
+    stored_labels,
+    unpack,
+)
 from hotvent.analysis.summaries.aspects import spread
 from hotvent.analysis.vectors.clustering import agglomerate, bisect, block_sums
 from hotvent.analysis.vectors.sparse import gram_matrix
@@ -23,7 +31,7 @@ from hotvent.config.detection import RankingSettings
 
 # These two bound the matrices of a step. A larger cluster still grows and merges.
 _BLOCK, _LARGEST_REOPENED = 400, 500
-_BACKGROUND_SAMPLE, _LEAST_BACKGROUND = 200, 0.3
+_BACKGROUND_SAMPLE, _BACKGROUND_EVERY, _LEAST_BACKGROUND = 400, 32, 0.3
 
 
 class Stories(NamedTuple):
@@ -42,20 +50,22 @@ class Clusterer:
         self, settings: RankingSettings, parameters: Parameters, parts: Mapping[str, bytes]
     ) -> None:
         self._settings, self._parameters = settings, parameters
-        self._search = NeighbourSearch(parameters)
         self._events = stored_labels("events", parts)
         self._stories = stored_labels("stories", parts)
+        self._background = unpack(part_of("background", parts) or pack(0.0), float)
+        """The mean cosine between two of the day's articles, as last measured."""
 
     def parts(self, serials: Ints) -> Iterator[Part]:
         yield from label_parts("events", serials[: len(self._events)], self._events)
         yield from label_parts("stories", serials[: len(self._stories)], self._stories)
+        yield named_by_content("background", pack(self._background))
 
     def update(self, update: Update) -> Stories:
         day, kept = update.day, update.kept[: len(self._stories)]  # migrated articles have no label
         left, placed = self._stories[~kept], self._stories[kept]
         new = np.arange(len(placed), len(day))
-        self._events = np.append(self._events[kept], day.columns["serial"][new])
-        self._stories = stories = np.append(placed, day.columns["serial"][new])
+        self._events = np.append(self._events[kept], day.serials[new])
+        self._stories = stories = np.append(placed, day.serials[new])
         for start in range(0, len(new), _BLOCK):
             self._place(day, new[start : start + _BLOCK])
         moved = (stories[: len(placed)] != placed).nonzero()[0]
@@ -66,9 +76,11 @@ class Clusterer:
 
     def _place(self, day: Articles, new: Ints) -> None:
         """Cluster some new articles together with their neighbours."""
-        serials, end = day.columns["serial"], new[-1] + 1
+        serials, end = day.serials, new[-1] + 1
         events, stories = self._events[:end] - serials[0], self._stories[:end] - serials[0]
-        askers, near = self._search.nearest(day, events[: new[0]], new)
+        askers, near = nearest_events(day, events[: new[0]], new, self._parameters)
+        story_of_event = np.empty(events.max() + 1, np.int64)
+        story_of_event[events] = stories
 
         places, reopened = self._neighbourhood(events, new, near, serials[askers])
         if len(places) < 2:
@@ -76,7 +88,9 @@ class Clusterer:
         labels = self._into_events(day, places, reopened)
         self._events[places] = _highest(labels, serials[places])
 
-        places, reopened = self._neighbourhood(stories, new, near, serials[askers])
+        if not self._background or (serials[new] % _BACKGROUND_EVERY == 0).any():
+            self._background = _mean_cosine(day)
+        places, reopened = self._neighbourhood(stories, new, story_of_event[near], serials[askers])
         labels = self._into_stories(day, places, reopened)
         self._stories[places] = _highest(labels, serials[places])
 
@@ -85,12 +99,12 @@ class Clusterer:
 
         A cluster is due less often the larger it is, so its cost for each article is constant.
         """
-        sizes, found = np.bincount(labels), labels.take(near)
-        size = sizes.take(found)
+        sizes = np.bincount(labels)
+        size = sizes.take(near)
         due = (turns % -(-size // self._parameters.reopened) == 0) & (size <= _LARGEST_REOPENED)
         state = np.zeros(len(sizes), np.int8)
-        state[found] = 1
-        state[found[due]] = state[labels.take(new)] = 2
+        state[near] = 1
+        state[near[due]] = state[labels.take(new)] = 2
         places = state.take(labels).nonzero()[0]
         return places, state.take(labels.take(places)) == 2
 
@@ -115,7 +129,7 @@ class Clusterer:
         event = grouped(events)[1]
         mixed = sum_by(event, stories != _highest(event, stories)).take(event) > 0
         units = grouped(np.where(reopened | mixed, 2 * events + 1, 2 * stories))[1]
-        background = np.clip(_background(day) / parameters.background, _LEAST_BACKGROUND, 1)
+        background = min(max(self._background / parameters.background, _LEAST_BACKGROUND), 1)
         link = self._settings.link * parameters.story_link * background**parameters.background_power
         gram = _gram(day, places, units)
         return agglomerate(gram, np.bincount(units), link, parameters.centroid_power).take(units)
@@ -127,7 +141,7 @@ def _gram(day: Articles, places: Ints, units: Ints) -> Floats:
     return gram_matrix(units.repeat(sizes), dimensions, weights, int(units.max()) + 1)
 
 
-def _background(day: Articles) -> float:
+def _mean_cosine(day: Articles) -> float:
     """Return the mean cosine between two of the day's articles, from an even sample."""
     sample = spread(len(day), _BACKGROUND_SAMPLE)
     cells = day.cells_of(sample)[0]

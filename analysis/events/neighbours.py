@@ -1,45 +1,46 @@
 """The events that new articles may belong to."""
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from hotvent.analysis.arrays import Ints, best_of_each, bounds_of, grouped, owners, spans
-from hotvent.analysis.events.vectors import DIMENSION_BITS
+from hotvent.analysis.arrays import (
+    Ints,
+    best_of_each,
+    grouped,
+    may_be_among,
+    sorted_with_places,
+    spans,
+    sum_by,
+)
 from hotvent.analysis.parameters import Parameters
 from hotvent.analysis.windows.day import Articles
 
 
-class NeighbourSearch:
-    """Compares the weightiest terms of new articles with the vectors of the events before them."""
+def nearest_events(
+    day: Articles, events: Ints, new: Ints, parameters: Parameters
+) -> tuple[Ints, Ints]:
+    """Return pairs of a new article's place in the day, and one of its nearest events.
 
-    def __init__(self, parameters: Parameters) -> None:
-        self._terms, self._count = parameters.query_terms, parameters.neighbours
-        self._wanted = np.zeros(2**DIMENSION_BITS, np.bool_)
+    `events` has a small number for each article before the new ones. They are compared by the
+    weightiest terms of the new articles alone.
+    """
+    sizes, cells = np.minimum(day.columns["cells"][new], parameters.query_terms), day.cells
+    asked = spans(day.bounds.take(new), sizes)
+    terms, order = sorted_with_places(cells.dimensions.take(asked).astype(np.int64))
+    asked, askers = asked.take(order), np.arange(len(new)).repeat(sizes).take(order)
 
-    def nearest(self, day: Articles, events: Ints, new: Ints) -> tuple[Ints, Ints]:
-        """Return pairs of a new article and a member of one of its nearest events, as places.
+    hits = may_be_among(cells.dimensions[: day.bounds[len(events)]], terms).nonzero()[0]
+    found = cells.dimensions.take(hits)
+    firsts = terms.searchsorted(found)
+    counts = terms.searchsorted(found, "right") - firsts
+    partners = spans(firsts, counts)
+    if not len(partners):
+        return partners, partners
+    products = cells.weights.take(hits).repeat(counts) * cells.weights.take(asked).take(partners)
+    event_of_hit = events.take(day.bounds.searchsorted(hits, "right") - 1)
+    pairs, places = grouped(askers.take(partners) << 32 | event_of_hit.repeat(counts))
+    askers, near = pairs >> 32, pairs & 2**32 - 1
 
-        `events` has a small number for each article before the new ones.
-        """
-        sizes, cells = np.minimum(day.columns["cells"][new], self._terms), day.cells
-        asked = spans(day.bounds.take(new), sizes)
-        terms, term_of_asked = grouped(cells.dimensions.take(asked).astype(np.int64))
-        self._wanted[terms] = True
-        hits = self._wanted.take(cells.dimensions[: day.bounds[len(events)]]).nonzero()[0]
-        self._wanted[terms] = False
-        if not len(hits):
-            return hits, hits
-        articles = day.bounds.searchsorted(hits, "right") - 1
-        found, event_of_hit = grouped(events.take(articles))
-        members = np.empty(len(found), np.intp)
-        members[event_of_hit] = articles
-
-        queries = cells.weights.take(asked).astype(float), term_of_asked, bounds_of(sizes)
-        postings = terms.searchsorted(cells.dimensions.take(hits)), event_of_hit
-        links = csr_array(queries, (len(new), len(terms))) @ csr_array(
-            (cells.weights.take(hits).astype(float), postings), (len(terms), len(found))
-        )
-        # The root favours large events, whose stories a new article is likelier to belong to.
-        scores = links.data / np.sqrt(np.bincount(events).take(found)).take(links.indices)
-        best = best_of_each(scores, links.indptr.astype(np.int64), self._count)
-        return new.take(owners(links.indptr).take(best)), members.take(links.indices.take(best))
+    # The root favours large events, whose stories a new article is likelier to belong to.
+    scores = sum_by(places, products) / np.sqrt(np.bincount(events).take(near))
+    best = best_of_each(scores, askers.searchsorted(np.arange(len(new) + 1)), parameters.neighbours)
+    return new.take(askers.take(best)), near.take(best)

@@ -48,21 +48,20 @@ class DefaultMethod:
         Without that margin, the stories near the last place would leave and return all day.
         """
         top, least, scores = self._settings.top, self._settings.least_heat, self._scores
-        hottest = sorted(
-            (label for label, score in scores.items() if score.heat >= least or label in listed),
-            key=lambda label: (-scores[label].heat, label),
+        ranked = sorted(
+            [(-s.heat, label) for label, s in scores.items() if s.heat >= least or label in listed]
         )
-        urgent = sorted(hottest, key=lambda label: -self._urgency(label, now))
+        urgency = {label: urgency_of(scores[label], now, self._parameters) for _, label in ranked}
+        hottest, urgent = list(urgency), sorted(urgency, key=urgency.__getitem__, reverse=True)
         chosen = {*hottest[:top], *urgent[:top]}
         if len(hottest) > top:
             share = self._parameters.staying_share
-            heat = share * scores[hottest[top - 1]].heat
-            urgency = share * self._urgency(urgent[top - 1], now)
+            last_heat, last_urgency = scores[hottest[top - 1]].heat, urgency[urgent[top - 1]]
             staying = [
                 label
                 for label in hottest
                 if label in listed and label not in chosen
-                if scores[label].heat >= heat or self._urgency(label, now) >= urgency
+                if scores[label].heat >= share * last_heat or urgency[label] >= share * last_urgency
             ]
             chosen.update(staying[: 2 * top - len(chosen)])
         return [label for label in hottest if label in chosen]

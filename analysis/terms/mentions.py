@@ -1,7 +1,7 @@
 """The articles of the day that hold a term as it is shown, however their text was cut."""
 
 import re
-from collections import OrderedDict
+from functools import lru_cache
 
 import numpy as np
 
@@ -17,29 +17,27 @@ class Mentions:
     """Remembers the articles found for recent terms, and so reads only those that came since."""
 
     def __init__(self) -> None:
-        self._found: OrderedDict[str, tuple[int, Ints]] = OrderedDict()
+        self._search_for = lru_cache(maxsize=_REMEMBERED)(_Search)
 
     def places(self, term: str, day: Articles) -> Ints:
         """Return where in the day the term's articles are. A Latin word must stand whole."""
-        serials = day.columns["serial"]
-        unread, found = self._found.pop(term, (0, serials[:0]))
-        places, kept = locate(serials, found)
-        places = places[kept]
-        if (start := int(serials.searchsorted(unread))) < len(day):
-            folded, entries = fold(term), enumerate(day.entries[start:], start)
-            if new := [place for place, entry in entries if folded in entry.row.folded]:
-                search = _pattern(folded).search
-                whole = [place for place in new if search(day.entries[place].row.folded)]
-                places = np.append(places, np.array(whole, places.dtype))
-            unread = int(serials[-1]) + 1
-        self._found[term] = unread, serials[places]
-        if len(self._found) > _REMEMBERED:
-            self._found.popitem(last=False)
-        return places
+        search, serials = self._search_for(term), day.serials
+        if day and search.unread <= serials[-1]:
+            unread = day.entries[serials.searchsorted(search.unread) :]
+            search.unread, folded = day.entries[-1].serial + 1, search.folded
+            if new := [entry for entry in unread if folded in entry.row.folded]:
+                whole = [entry.serial for entry in new if search.pattern.search(entry.row.folded)]
+                search.found = np.append(search.found, np.array(whole, np.int64))
+        places, kept = locate(serials, search.found)
+        search.found = search.found[kept]
+        return places[kept]
 
 
-def _pattern(folded: str) -> re.Pattern[str]:
-    # Looking behind after the first character lets the search skip to that character.
-    start = f"(?<!{_LATIN.pattern}.)" if _LATIN.match(folded) else ""
-    end = f"(?!{_LATIN.pattern})" if _LATIN.match(folded[-1:]) else ""
-    return re.compile(re.escape(folded[:1]) + start + re.escape(folded[1:]) + end)
+class _Search:
+    def __init__(self, term: str) -> None:
+        self.folded = folded = fold(term)
+        self.unread, self.found = 0, np.empty(0, np.int64)
+        # Looking behind after the first character lets the search skip to that character.
+        start = f"(?<!{_LATIN.pattern}.)" if _LATIN.match(folded) else ""
+        end = f"(?!{_LATIN.pattern})" if _LATIN.match(folded[-1:]) else ""
+        self.pattern = re.compile(re.escape(folded[:1]) + start + re.escape(folded[1:]) + end)

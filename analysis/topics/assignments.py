@@ -20,7 +20,7 @@ def assignments_of(
     numbers, day = np.maximum(tracker.numbers, 0), update.day
     changed = numbers != np.maximum(update.carried(numbers_before, 0), 0)
     changed[update.recounted] = True
-    changed[day.columns["serial"].searchsorted(first_new) :] = True
+    changed[day.serials.searchsorted(first_new) :] = True
     places, tracks = changed.nonzero()[0], tracker.state.tracks
     assignments = [_assignment(row, row.participants, None, zone) for row in update.overdue]
     for place, number in zip(places.tolist(), numbers.take(places).tolist(), strict=True):

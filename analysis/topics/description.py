@@ -33,7 +33,7 @@ class Story:
 
     def __init__(self, articles: Articles, frequencies: Frequencies) -> None:
         self.articles, self.frequencies = articles, frequencies
-        self.serials: list[int] = articles.columns["serial"].tolist()
+        self.serials: list[int] = articles.serials.tolist()
 
     @cached_property
     def keys(self) -> Keys:

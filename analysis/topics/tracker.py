@@ -68,7 +68,7 @@ class Tracker:
         """Return a track for a story that has none: that of the same story before, or a new one."""
         rows, origins = _sample(day, places), self._origins(places)
         if not (track := self._returning(centroid, rows)):
-            name = f"{now}/{day.columns['serial'][places[0]]}"
+            name = f"{now}/{day.serials[places[0]]}"
             number, self.state.next_number = self.state.next_number, self.state.next_number + 1
             track = Track(xxh3_64_hexdigest(name.encode())[:12], number, now, now)
             self.state.tracks[number] = track

@@ -20,6 +20,7 @@ from hotvent.analysis.arrays import (
 GRAIN = 1024
 _BLOCK_ROWS = 2048
 _FEW_HOLDERS = 16
+_DENSE_GROUPS = 100  # up to here, making sparse matrices takes longer than a dense product
 
 
 def unit_rows(
@@ -49,9 +50,18 @@ def gram_matrix(groups: Ints, columns: Ints, values: Floats, count: int) -> Floa
     shift = count.bit_length()
     pairs, places = grouped(columns.astype(np.int64) << shift | groups)
     bounds = np.append(run_starts(pairs >> shift), len(pairs))
-    sums = sum_by(places, values), pairs & (2**shift - 1), bounds
-    by_column = csr_array(sums, shape=(len(bounds) - 1, count))
-    gram: Floats = (by_column.T @ by_column).toarray()
+    sums, groups, lengths = sum_by(places, values), pairs & (2**shift - 1), np.diff(bounds)
+    gram: Floats
+    if count > _DENSE_GROUPS:
+        by_column = csr_array((sums, groups, bounds), shape=(len(lengths), count))
+        gram = (by_column.T @ by_column).toarray()
+        return gram
+    # Most terms are in one group, and add to the diagonal alone.
+    shared, lengths = (lengths > 1).repeat(lengths), lengths[lengths > 1]
+    dense = np.zeros((len(lengths), count))
+    dense[np.arange(len(lengths)).repeat(lengths), groups[shared]] = sums[shared]
+    gram = dense.T @ dense
+    np.fill_diagonal(gram, sum_by(groups, sums * sums, count))
     return gram
 
 

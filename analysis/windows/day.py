@@ -72,6 +72,10 @@ class Articles:
         return [entry.row for entry in self.entries]
 
     @cached_property
+    def serials(self) -> Ints:
+        return np.ascontiguousarray(self.columns["serial"])
+
+    @cached_property
     def bounds(self) -> Ints:
         """Article `i` has the cells from `bounds[i]` up to `bounds[i + 1]`."""
         return bounds_of(self.columns["cells"])

@@ -18,12 +18,13 @@ from hotvent.analysis.windows.frequencies import Frequencies
 from hotvent.analysis.windows.identities import ALIAS_SEPARATOR, mark_of, resolve
 from hotvent.analysis.windows.intake import Intake, Vectorizer
 from hotvent.analysis.windows.participants import EarlyCounts, Participants
-from hotvent.analysis.windows.signatures import find_copies
+from hotvent.analysis.windows.signatures import Signatures, find_copies, may_resemble
 from hotvent.analysis.windows.vocabulary import Vocabulary
 from hotvent.config.settings import Settings
 from hotvent.config.values import DAY, HOUR
 
 _SWEEP_EVERY = 12 * HOUR
+_NO_ARTICLES = joined([])
 
 
 class Tally(Struct):
@@ -101,11 +102,11 @@ class Memory:
         self.frequencies.advance(now)
         self._marks.expire(self.frequencies.first_hour)
         self._withdrawn.expire((now - self._history) // DAY)
-        replaced = self._take(rows) if rows else 0
+        replaced = self._take(rows) if rows else _NO_ARTICLES
         expired = self._expire(now - DAY)
         if expired or replaced:
-            self._promote_copies()
-        day, serials = self.day.articles, self.day.articles.columns["serial"]
+            self._promote_copies(np.concatenate([replaced.signatures, expired.signatures]))
+        day, serials = self.day.articles, self.day.articles.serials
         if then // _SWEEP_EVERY != now // _SWEEP_EVERY:
             copies = compress(day.entries, day.columns["is_copy"].tolist())
             self.frequencies.sweep(held=[entry.words for entry in copies])
@@ -115,9 +116,9 @@ class Memory:
             now,
             day,
             before,
-            kept=locate(serials, before.columns["serial"])[1],
+            kept=locate(serials, before.serials)[1],
             recounted=serials.searchsorted([entry.serial for entry in entries]),
-            overdue=[entry.row for entry in expired if entry.serial >= first_serial],
+            overdue=[entry.row for entry in expired.entries if entry.serial >= first_serial],
             withdrawals=[row for row in rows if isinstance(row, Tombstone)],
             frequencies=self.frequencies,
             participants=self.ledger.participants,
@@ -143,8 +144,8 @@ class Memory:
         self.day.by_id = {entry.row.id: entry for entry in articles.entries}
         self._count_in_day(articles, 1)
 
-    def _take(self, rows: list[Row]) -> int:
-        """Apply the rows, and return how many articles were repeated, replaced or withdrawn."""
+    def _take(self, rows: list[Row]) -> Articles:
+        """Apply the rows, and return the articles of the day that were replaced or withdrawn."""
         articles = [row for row in rows if isinstance(row, TermRow)]
         new = self.intake.prepare(articles, self.ledger.next_serial)
         self.ledger.next_serial += len(articles)
@@ -159,16 +160,17 @@ class Memory:
             else:
                 dropped += self._withdraw(row.id)
         new.columns["time"] = [entry.row.time for entry in new.entries]
+        gone = _NO_ARTICLES
         if serials := [entry.serial for entry in dropped if entry]:
             new = new.select(~np.isin(new.columns["serial"], serials))
-            gone = self.day.remove(np.isin(self.day.articles.columns["serial"], serials))
+            gone = self.day.remove(np.isin(self.day.articles.serials, serials))
             self._count(gone, -1)
         if new:
             if self._discounts_copies:
                 new.columns["is_copy"] = find_copies(self.day.articles.signatures, new.signatures)
             self._count(new, 1)
             self.day.articles = joined([self.day.articles, new])
-        return len(serials)
+        return gone
 
     def _take_article(self, entry: Entry, signature: bytes) -> Entry | None:
         """Register an arrival, and return the entry that is not wanted now, if there is one."""
@@ -229,27 +231,29 @@ class Memory:
         """Of two articles with one id, a count is for the later."""
         return self.ledger.aliases.get(article_id, article_id)
 
-    def _expire(self, before: int) -> list[Entry]:
+    def _expire(self, before: int) -> Articles:
         """Let the articles from before a time leave the day, and return them."""
-        ledger, entries = self.ledger, []
+        ledger, expired = self.ledger, _NO_ARTICLES
         ledger.tally.unmatched += self.early_counts.drop(before)
         if (old := self.day.articles.columns["time"] < before).any():
             expired = self.day.remove(old)
             self._count_in_day(expired, -1)
-            for entry in (entries := expired.entries):
+            for entry in expired.entries:
                 del self.day.by_id[entry.row.id]
                 ledger.participants.end(entry.row.id)
         ledger.aliases = {id_: to for id_, to in ledger.aliases.items() if to in self.day.by_id}
-        return entries
+        return expired
 
-    def _promote_copies(self) -> None:
+    def _promote_copies(self, gone: Signatures) -> None:
         """Once an original has left the day, its first copy counts in its place."""
         day = self.day.articles
-        if (is_copy := day.columns["is_copy"]).any():
-            orphans = is_copy & ~find_copies(day.signatures[:0], day.signatures)
-            if orphans.any():
-                is_copy[orphans] = False
-                self._count(day.take(orphans.nonzero()[0]), 1)
+        copies = day.columns["is_copy"].nonzero()[0]
+        if len(copies := copies[may_resemble(day.signatures[copies], gone)]):
+            alike = may_resemble(day.signatures, day.signatures[copies]).nonzero()[0]
+            first = alike[~find_copies(day.signatures[:0], day.signatures[alike])]
+            if len(orphans := np.intersect1d(copies, first)):
+                day.columns["is_copy"][orphans] = False
+                self._count(day.take(orphans), 1)
 
     def _count(self, articles: Articles, sign: int) -> None:
         """Count articles in the windows and the day. A copy is no evidence, in either."""

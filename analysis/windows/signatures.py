@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from hotvent.analysis.arrays import Ints, Mask
+from hotvent.analysis.arrays import Ints, Mask, may_be_among
 from hotvent.analysis.text.bags import Bags
 
 Signatures = NDArray[np.uint16]
@@ -12,6 +12,7 @@ HASHES = 32
 COPY_LIKENESS = 0.75
 _SAMPLE = 48
 _MULTIPLIERS = np.full(HASHES, 0x9E3779B1, np.uint32).cumprod(dtype=np.uint32)
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def signatures_of(bags: Bags) -> Signatures:
@@ -26,14 +27,24 @@ def signatures_of(bags: Bags) -> Signatures:
     return signatures
 
 
+def may_resemble(signatures: Signatures, others: Signatures) -> Mask:
+    """Mark every text that shares a band of four hashes with one of the others, and a few more."""
+    bands, wanted = (
+        each.view(np.uint64) * _MIXER >> np.uint64(48) for each in (signatures, others)
+    )
+    marked: Mask = may_be_among(bands, wanted).view(np.uint64).ravel() > 0  # eight bands a text
+    return marked
+
+
 def find_copies(earlier: Signatures, new: Signatures) -> Mask:
     """Mark each new text that nearly repeats an earlier one, or a new one before it."""
+    earlier = earlier[may_resemble(earlier, new)]
     signatures = np.concatenate([earlier, new])
     # Texts that agree on a whole band of four hashes become neighbours in one sort.
     bands = signatures.view(np.uint64)
     salted = bands.copy()
     salted += np.arange(bands.shape[1], dtype=np.uint64)
-    salted *= np.uint64(0x9E3779B97F4A7C15)
+    salted *= _MIXER
     low = np.uint64(2 ** len(signatures).bit_length() - 1)
     packed = (salted & ~low | np.arange(len(bands), dtype=np.uint64)[:, None]).ravel()
     packed.sort()
