@@ -135,7 +135,7 @@ class Detector:
         ranking = self._method.rank(update)
         redact(tracker, update.withdrawals)
         tracker.follow(update, ranking.stories)
-        listed = {label for label, track in tracker.by_story.items() if track.is_listed}
+        listed = {label: track.is_listed for label, track in tracker.by_story.items()}
         listings = self._board.post(update, ranking, self._method.select(now, listed))
         ended = ended_topics(now, tracker, self._zone)
         tracker.forget(now - self._settings.windows.total)

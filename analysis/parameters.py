@@ -33,6 +33,10 @@ class Parameters(Struct, frozen=True, kw_only=True):
     """Events merge into a story at this multiple of `ranking.link`, in the link below."""
     centroid_power: float = 0.5
     """Where that link lies between average link, 0, and the cosine of centroids, 1."""
+    subject_share: float = 0.1
+    """A term in this share of the day's articles joins the stories that it heads…"""
+    subject_burst: float = 6
+    """…if that is this many times what the older windows expect."""
     background: float = 0.008
     """The mean cosine of unrelated news articles. Where it is lower, so is the story link."""
     background_power: float = 0.5
@@ -52,9 +56,13 @@ class Parameters(Struct, frozen=True, kw_only=True):
 
     half_life: int = 3 * HOUR
     """Of an article's freshness, which orders the terms."""
-    freshness_weight: float = 3
-    staying_share: float = 0.5
+    freshness_weight: float = 6
+    ordinary_freshness: float = 1.5
+    """So many fresh articles earn no bonus."""
+    staying_share: float = 0.3
     """A listed topic stays while it has this share of the heat that it would need to enter."""
+    returning_share: float = 0.6
+    """A topic that has left the list competes with this share of its heat."""
     anchor_share: float = 0.2
     """A topic keeps its id while this share of its articles hold one of its first names."""
     returning_cosine: float = 0.4

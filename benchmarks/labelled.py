@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from benchmarks.measuring import read_rows
 
-STREAMS = ("news", "feeds", "taiwan", "english", "weibo-topics")
+STREAMS = ("news", "feeds", "taiwan", "english", "weibo-topics", "hacker-news")
+_IN_UTC = ("english", "hacker-news")
 
 
 class Stream(NamedTuple):
@@ -28,7 +29,8 @@ def tool(shared: Path, name: str) -> ModuleType:
 
 
 def stream(shared: Path, name: str) -> Stream:
-    score, path = tool(shared, "score"), shared / "data" / name / "articles.jsonl.gz"
+    file = "unsampled.jsonl.gz" if name == "hacker-news" else "articles.jsonl.gz"
+    score, path = tool(shared, "score"), shared / "data" / name / file
     articles, by_date = read_rows(path), defaultdict(list)
     for article in articles:
         by_date[article["published_at"][:10]].append(article)
@@ -39,4 +41,4 @@ def stream(shared: Path, name: str) -> Stream:
         else []
         for file in labels
     )
-    return Stream(path, {"timezone": "UTC"} if name == "english" else {}, articles, *days)
+    return Stream(path, {"timezone": "UTC"} if name in _IN_UTC else {}, articles, *days)

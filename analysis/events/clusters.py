@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hotvent.analysis.arrays import Floats, Ints, Mask, grouped, renumbered, sum_by
+from hotvent.analysis.arrays import Floats, Ints, Mask, bounds_of, grouped, renumbered, sum_by
 from hotvent.analysis.events.neighbours import nearest_events
+from hotvent.analysis.events.subjects import join_by_subject
 from hotvent.analysis.parameters import Parameters
 from hotvent.analysis.parts import (
     Part,
@@ -24,8 +25,9 @@ from hotvent.analysis.parts import (
 )
 from hotvent.analysis.summaries.aspects import spread
 from hotvent.analysis.vectors.clustering import agglomerate, bisect, block_sums
-from hotvent.analysis.vectors.sparse import gram_matrix
+from hotvent.analysis.vectors.sparse import gram_matrix, normalized
 from hotvent.analysis.windows.day import Articles
+from hotvent.analysis.windows.frequencies import Frequencies
 from hotvent.analysis.windows.memory import Update
 from hotvent.config.detection import RankingSettings
 
@@ -67,14 +69,14 @@ class Clusterer:
         self._events = np.append(self._events[kept], day.serials[new])
         self._stories = stories = np.append(placed, day.serials[new])
         for start in range(0, len(new), _BLOCK):
-            self._place(day, new[start : start + _BLOCK])
+            self._place(day, update.frequencies, new[start : start + _BLOCK])
         moved = (stories[: len(placed)] != placed).nonzero()[0]
         touched = stories.take(np.concatenate([moved, new, update.recounted]))
         changed = np.concatenate([left, placed.take(moved), touched])
         places = np.isin(stories, changed, kind="table").nonzero()[0]
         return Stories(stories, set(changed.tolist()), places)
 
-    def _place(self, day: Articles, new: Ints) -> None:
+    def _place(self, day: Articles, frequencies: Frequencies, new: Ints) -> None:
         """Cluster some new articles together with their neighbours."""
         serials, end = day.serials, new[-1] + 1
         events, stories = self._events[:end] - serials[0], self._stories[:end] - serials[0]
@@ -92,6 +94,7 @@ class Clusterer:
             self._background = _mean_cosine(day)
         places, reopened = self._neighbourhood(stories, new, story_of_event[near], serials[askers])
         labels = self._into_stories(day, places, reopened)
+        labels = join_by_subject(day, places, labels, frequencies, self._parameters)
         self._stories[places] = _highest(labels, serials[places])
 
     def _neighbourhood(self, labels: Ints, new: Ints, near: Ints, turns: Ints) -> tuple[Ints, Mask]:
@@ -144,8 +147,8 @@ def _gram(day: Articles, places: Ints, units: Ints) -> Floats:
 def _mean_cosine(day: Articles) -> float:
     """Return the mean cosine between two of the day's articles, from an even sample."""
     sample = spread(len(day), _BACKGROUND_SAMPLE)
-    cells = day.cells_of(sample)[0]
-    weights = day.cells.weights.take(cells).astype(float)
+    cells, sizes = day.cells_of(sample)
+    weights = normalized(day.cells.weights.take(cells), bounds_of(sizes)).astype(float)
     sums = sum_by(grouped(day.cells.dimensions.take(cells).astype(np.int64))[1], weights)
     return float(sums @ sums - weights @ weights) / (len(sample) * (len(sample) - 1))
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hotvent.analysis.arrays import Floats, Ints, Mask, bounds_of, grouped, owners, sum_by, tallied
+from hotvent.analysis.arrays import Floats, Ints, Mask, bounds_of, distinct, grouped, owners, sum_by
 from hotvent.analysis.events.boilerplate import is_boilerplate
 from hotvent.analysis.events.vectors import DIMENSION_BITS
 from hotvent.analysis.text.characters import NUMBER
@@ -31,6 +31,10 @@ class Features(NamedTuple):
     """ln of its articles."""
     sources: Floats
     """ln of its sources, over those that so many articles drawn from the day would have."""
+    one_source: Floats
+    """`size` if it has one source, times the chance that two articles of the day have two."""
+    diversity: Floats
+    """ln of the effective number of its shared terms. A bucket around one word has one."""
     surprise: Floats
     """ln(1 + the log-likelihood ratio of its shared terms, for each article)."""
     excess: Floats
@@ -84,9 +88,14 @@ def assess(articles: Articles, story: Ints, frequencies: Frequencies, day: Artic
     headline_weight = sum_by(story_of_cell, in_headline, count) + 1e-9
     headline_terms = sum_by(story_of_cell, cells.in_headline, count)
     usual_length = np.count_nonzero(day.cells.in_headline) / len(day)
+    # n articles have about n / (1 + (n − 1) p) sources, if two share one with chance p.
+    same_source = np.square(day.source_counts[1] / len(day)).sum()
+    sources = np.bincount(distinct(story << 32 | articles.columns["source"]) >> 32)
     features = Features(
         size=np.log(sizes),
-        sources=_sources(articles, story, sizes, day),
+        sources=np.log(sources * (1 + (sizes - 1) * same_source) / sizes),
+        one_source=(sources == 1) * (1 - same_source) * np.log(sizes),
+        diversity=-np.log(total(shares * shares) + 0.05),
         surprise=np.log1p(total(ratios) / sizes),
         excess=total(shares * np.log((held + 1) / (expected + 1))),
         familiarity=total(shares * np.log(expected / len(day))),
@@ -100,15 +109,6 @@ def assess(articles: Articles, story: Ints, frequencies: Frequencies, day: Artic
     repeated = total(by_term(cells.in_headline) * boilerplate)
     evidence[repeated >= np.maximum(_REPEATED_SHARE * headline_terms, _REPEATED_TERMS * sizes)] = 0
     return Assessment(np.array(features).T, evidence)
-
-
-def _sources(articles: Articles, story: Ints, sizes: Ints, day: Articles) -> Floats:
-    """The sources of n articles are about `n / (1 + (n − 1) p)`, if two share one with chance p."""
-    by_source = day.source_counts[1]
-    chance = (by_source @ by_source) / len(day) ** 2
-    sources = np.bincount(tallied(story << 32 | articles.columns["source"])[0] >> 32)
-    result: Floats = np.log(sources * (1 + (sizes - 1) * chance) / sizes)
-    return result
 
 
 def _has_number(articles: Articles) -> Floats:

@@ -23,8 +23,9 @@ class Score(NamedTuple):
 
     heat: float
     attention: float = 1
+    size: int = 1
     freshness: float = 0
-    """The mean over its articles of `2 ^ (−age / half-life)`."""
+    """The sum over its articles of `2 ^ (−age / half-life)`."""
     at: int = 0
 
 
@@ -53,16 +54,17 @@ def scores_of(
     breadth = breadth_of(articles, story, update.frequencies, update.day)
     heat = breadth * np.maximum(merit, floor) * attention
     ages = update.now - articles.columns["time"]
-    freshness = sum_by(story, np.exp2(-ages / parameters.half_life)) / sizes
-    figures = np.array([heat, attention, freshness]).T.round(6).tolist()
-    for label, (own_heat, factor, fresh) in zip(labels.tolist(), figures, strict=True):
-        yield label, Score(own_heat, factor, fresh, update.now)
+    freshness = sum_by(story, np.exp2(-ages / parameters.half_life))
+    figures = (heat.round(6), attention.round(6), sizes, freshness.round(6))
+    for label, *own in zip(labels.tolist(), *(each.tolist() for each in figures), strict=True):
+        yield label, Score._make([*own, update.now])
 
 
 def urgency_of(score: Score, now: int, parameters: Parameters) -> float:
-    """Return the heat with a bonus for the last hours: `heat × (1 + weight × freshness)`."""
+    """Return `heat × (1 + weight × (freshness − ordinary) / size)`, and at least the heat."""
     freshness: float = score.freshness * 2 ** ((score.at - now) / parameters.half_life)
-    return score.heat * (1 + parameters.freshness_weight * freshness)
+    bonus = max(freshness - parameters.ordinary_freshness, 0) / score.size
+    return score.heat * (1 + parameters.freshness_weight * bonus)
 
 
 def _attention(update: Update) -> Floats:

@@ -42,29 +42,31 @@ class DefaultMethod:
         self._scores |= {label: score for label, score in scores if score.heat >= least}
         return Ranking(update.day, stories, self._scores)
 
-    def select(self, now: int, listed: set[int]) -> list[int]:
+    def select(self, now: int, listed: Mapping[int, bool]) -> list[int]:
         """List the hottest and the most urgent stories, and keep those that have not fallen far.
 
-        Without that margin, the stories near the last place would leave and return all day.
+        A story that has left must be clearly hotter to return. Without these margins, the stories
+        near the last place would come and go all day.
         """
-        top, least, scores = self._settings.top, self._settings.least_heat, self._scores
-        ranked = sorted(
-            [(-s.heat, label) for label, s in scores.items() if s.heat >= least or label in listed]
-        )
-        urgency = {label: urgency_of(scores[label], now, self._parameters) for _, label in ranked}
-        hottest, urgent = list(urgency), sorted(urgency, key=urgency.__getitem__, reverse=True)
-        chosen = {*hottest[:top], *urgent[:top]}
-        if len(hottest) > top:
-            share = self._parameters.staying_share
-            last_heat, last_urgency = scores[hottest[top - 1]].heat, urgency[urgent[top - 1]]
-            staying = [
-                label
-                for label in hottest
-                if label in listed and label not in chosen
-                if scores[label].heat >= share * last_heat or urgency[label] >= share * last_urgency
-            ]
-            chosen.update(staying[: 2 * top - len(chosen)])
-        return [label for label in hottest if label in chosen]
+        top, parameters = self._settings.top, self._parameters
+        heat, urgency = {}, {}
+        for label, score in sorted(self._scores.items()):
+            share = 1 if listed.get(label, True) else parameters.returning_share
+            if share * score.heat >= self._settings.least_heat or listed.get(label):
+                heat[label] = share * score.heat
+                urgency[label] = share * urgency_of(score, now, parameters)
+        chosen: set[int] = set()
+        staying: set[int] = set()
+        for values in (heat, urgency):
+            if best := sorted(values, key=values.__getitem__, reverse=True)[:top]:
+                least = parameters.staying_share * values[best[-1]]
+                chosen.update(best)
+                staying.update(
+                    n for n, stays in listed.items() if stays and values.get(n, 0) >= least
+                )
+        hottest = sorted(chosen | staying, key=lambda label: (-self._scores[label].heat, label))
+        dropped = [label for label in hottest if label not in chosen][2 * top - len(chosen) :]
+        return [label for label in hottest if label not in dropped]
 
     def place_terms(self, now: int, listings: list[Listing]) -> list[Placing]:
         """Give each story, the most urgent first, its best name that is still free."""

@@ -1,6 +1,6 @@
 """What a method provides. The `Detector` chooses one, and the rest is the same for both."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Protocol
 
 from hotvent.analysis.arrays import Ints
@@ -25,8 +25,11 @@ class Method(Protocol):
     def rank(self, update: Update) -> Ranking:
         """Put the day's articles into stories, and score those."""
 
-    def select(self, now: int, listed: set[int]) -> list[int]:
-        """Return the labels of the stories to list, hottest first, given those `listed` so far."""
+    def select(self, now: int, listed: Mapping[int, bool]) -> list[int]:
+        """Return the labels of the stories to list, hottest first.
+
+        `listed` has those that have been on the list, and tells whether they still are.
+        """
 
     def place_terms(self, now: int, listings: list[Listing]) -> list[Placing]:
         """Return the hot terms of the last ranking, best first."""

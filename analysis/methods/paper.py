@@ -1,6 +1,6 @@
 """`method=paper`: Zhu's §III-C and D. Hot terms come first, and K-means groups their articles."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -79,7 +79,7 @@ class PaperMethod:
             {label: Score(float(len(cluster))) for label, cluster in enumerate(clusters)},
         )
 
-    def select(self, now: int, listed: set[int]) -> list[int]:
+    def select(self, now: int, listed: Mapping[int, bool]) -> list[int]:
         return self._labels
 
     def place_terms(self, now: int, listings: list[Listing]) -> list[Placing]:

@@ -15,7 +15,7 @@ from hotvent.analysis.windows.burst import lasting_burst_of
 from hotvent.analysis.windows.day import Articles
 from hotvent.analysis.windows.frequencies import Frequencies
 
-_SEEDS, _READ = 8, 30
+_SEEDS, _READ, _SAME_START = 8, 30, 40
 _OPENING_QUOTES, _CLOSING_QUOTES = "「“《『‘", "」”》』’"
 
 
@@ -65,8 +65,14 @@ def candidates_of(
     articles: Articles, frequencies: Frequencies, lexicon: Lexicon
 ) -> list[Candidate]:
     """Return the phrases of the commonest headline words. Of a large story, a sample is read."""
-    size, read = int(np.count_nonzero(~articles.columns["is_copy"])) or 1, min(len(articles), _READ)
-    articles = articles.take(spread(len(articles), read)) if read < len(articles) else articles
+    size = int(np.count_nonzero(~articles.columns["is_copy"])) or 1
+    # A headline that is repeated word for word would bind all its words into one phrase.
+    different = {
+        row.folded[: len(row.headline)][:_SAME_START]: n for n, row in enumerate(articles.rows)
+    }
+    places = np.sort(list(different.values()))
+    read = len(places := places.take(spread(len(places), _READ)))
+    articles = articles.take(places) if read < len(articles) else articles
     passage = Passage(articles.rows)
     phrases = _phrases(passage, _seeds(articles, frequencies, lexicon), lexicon)
     if not (found := {passage.folded_at(phrase.span): phrase for phrase in phrases}):

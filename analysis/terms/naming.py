@@ -1,10 +1,11 @@
 """What to call a story: the phrases of its headlines that a fitted model ranks highest."""
 
 import numpy as np
+import rjieba
 
 from hotvent.analysis.models import logits
 from hotvent.analysis.terms.candidates import Features, candidates_of
-from hotvent.analysis.terms.phrases import is_proper
+from hotvent.analysis.terms.phrases import is_proper_tag
 from hotvent.analysis.terms.standing import Name
 from hotvent.analysis.text.characters import fold
 from hotvent.analysis.text.lexicon import Lexicon
@@ -35,11 +36,13 @@ def names_of(
     return list(names.values())[:_NAMES]
 
 
-def anchors_of(names: list[Name]) -> list[int]:
-    """Return the keys of the first proper names, or failing those of the first names."""
-    proper = [name for name in names[:_ANCHORS] if _is_proper(name.text)]
-    return [name.key for name in proper or names[:_ANCHORS]]
-
-
-def _is_proper(text: str) -> bool:
-    return not text.islower() if text.isascii() else is_proper(fold(text))
+def anchors_of(names: list[Name]) -> list[str]:
+    """Return the proper words of the first name that has any, or else the first name; folded."""
+    for name in names[:_ANCHORS]:
+        if name.text.isascii():
+            words = [word.lower() for word in name.text.split() if not word.islower()]
+        else:
+            words = [word for word, tag in rjieba.tag(fold(name.text)) if is_proper_tag(tag)]
+        if words := [word for word in words if len(word) > 1]:
+            return words
+    return [fold(name.text) for name in names[:1]]

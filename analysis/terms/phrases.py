@@ -8,7 +8,8 @@ import re
 from collections.abc import Iterator
 
 from hotvent.analysis.terms.passage import Passage, Span
-from hotvent.analysis.text.lexicon import Lexicon, is_common_english, part_of_speech
+from hotvent.analysis.text.keys import keys_of
+from hotvent.analysis.text.lexicon import Lexicon, is_common_english, part_of_speech, prior_idf
 
 # A neighbour belongs to the name if it stands beside this share of its uses.
 _BOUND_SHARE = 0.85
@@ -18,10 +19,11 @@ _COMPOUND_USES = 3
 # With this much evidence it belongs whatever kind of word it is.
 _CERTAIN_SHARE, _CERTAIN_USES = 0.9, 5
 # Longer than this is a quotation, not a name. Three letters count as one Chinese character.
-_LONGEST = 9
+_LONGEST, _LONGEST_WORDS = 9, 4
+_RARE_ENGLISH = 9.5  # the IDF of about the 12,000th word
 _JOINERS = " -·・&_'’"
 _HAN = re.compile("[㐀-鿿]")
-_CHINESE_PAUSE = re.compile("[㐀-鿿] | [㐀-鿿]")  # in Chinese a space is a comma
+_PAUSE = re.compile("[㐀-鿿] | [㐀-鿿]|[-'’] | [-'’]")  # in Chinese a space is a comma
 _VERB_FORM = re.compile("[A-Z].* [a-z]+(?:s|ed|ing)$|^[a-z]+ [A-Z]")  # beside a name
 _HASHTAG = re.compile(r"#[^#\s]{2,24}#|#[0-9a-z_à-ɏ]{2,30}")
 
@@ -67,7 +69,7 @@ def is_fragment(passage: Passage, span: Span) -> bool:
 def is_proper(word: str) -> bool:
     """Tell names, abbreviations and foreign or unknown words from ordinary ones."""
     if word.isascii():
-        return not is_common_english(word)
+        return not is_common_english(word) and prior_idf(keys_of([word]))[0] >= _RARE_ENGLISH
     return word[-1].isdigit() or is_proper_tag(part_of_speech(word))
 
 
@@ -123,7 +125,7 @@ def _extensions(passage: Passage, span: Span, step: int, least: float) -> Iterat
         span = Span(kept, span.length + 1)
         name = passage.folded_at(span)
         too_long = len(name) > _LONGEST and len(name) + 2 * len(_HAN.findall(name)) > 3 * _LONGEST
-        if too_long or _CHINESE_PAUSE.search(name) or not passage.in_a_headline(span):
+        if too_long or _PAUSE.search(name) or not passage.in_a_headline(span):
             return
         edge = span.length if step > 0 else 0
         cuts = sum([is_cut[start + edge] for start in kept])
@@ -141,13 +143,17 @@ def _is_quantity(passage: Passage, span: Span) -> bool:
 def _joins_english(name: str, piece: str, uses: int, step: int, lexicon: Lexicon) -> bool:
     """A name is words with capitals, and a compound two without. Anything else is a clause."""
     words, piece_words = name.split(), piece.split()
-    if re.search("['’]s$", name) or lexicon.is_stop_word(words[-1 if step > 0 else 0].lower()):
+    edge = words[-1 if step > 0 else 0]
+    is_date = edge.istitle() and edge.endswith("day") and uses >= _CERTAIN_USES  # Black Friday
+    if re.search("['’]s$", name) or (lexicon.is_stop_word(edge.lower()) and not is_date):
         return False
     if words[0].islower() or words[-1].islower():
         return len(words) == 1 or (len(words) == 2 and uses > 1 and not _VERB_FORM.search(name))
     if len(piece_words) > 1:
         return uses >= _COMPOUND_USES and "and" not in piece_words  # Bank+of America
-    return uses > 1 or (len(words) <= 2 and all(is_proper(word.lower()) for word in words))
+    if uses > 1:
+        return len(words) <= _LONGEST_WORDS
+    return len(words) <= 2 and all(is_proper(word.lower()) for word in words)
 
 
 def _is_inseparable(piece: str, core: str) -> bool:

@@ -28,8 +28,8 @@ class Track(Struct):
     has_ended: bool = False
     story: int | None = None
     """The label of its story, while it has articles in the day."""
-    anchors: list[int] = []
-    """The keys of its first names. A story that no longer holds them is another story."""
+    anchors: list[str] = []
+    """The proper words of its first name. A story that no longer holds them is another story."""
     centroid: Centroid = {}
 
     expired: int = 0
@@ -73,5 +73,4 @@ class Track(Struct):
         """Return the share of some articles that hold one of its anchors."""
         if not self.anchors:
             return 1
-        keys = [key.to_bytes(8, "little") for key in self.anchors]
-        return sum([any(key in row.tokens for key in keys) for row in rows]) / len(rows)
+        return sum([any(word in row.folded for word in self.anchors) for row in rows]) / len(rows)

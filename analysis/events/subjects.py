@@ -1,0 +1,59 @@
+"""Joins the sides of a story that fills the stream. They may share little but its name."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from hotvent.analysis.arrays import Ints, bounds_of, sum_by, tallied
+from hotvent.analysis.parameters import Parameters
+from hotvent.analysis.text.keys import LONGEST, length_of
+from hotvent.analysis.windows.burst import lasting_burst_of
+from hotvent.analysis.windows.day import Articles
+from hotvent.analysis.windows.frequencies import Frequencies
+
+_FEWEST_ARTICLES, _SHORTEST_BYTES = 20, 4
+_HOST_SHARE, _SIDE_SHARE = 0.3, 0.5
+
+
+def join_by_subject(
+    day: Articles, places: Ints, stories: Ints, frequencies: Frequencies, parameters: Parameters
+) -> Ints:
+    """Return new labels for the `stories` of some articles, which are numbered from 0.
+
+    The subjects of the largest are the words of its headlines that have burst into a large share of
+    the day. It takes in each story with one in half of its headlines, even inside a #hashtag.
+    """
+    sizes = np.bincount(stories)
+    if len(sizes) < 2 or sizes[host := sizes.argmax()] < _FEWEST_ARTICLES * _HOST_SHARE:
+        return stories
+    if not (words := list(_subjects(day, places[stories == host], frequencies, parameters))):
+        return stories
+    others = (stories != host).nonzero()[0]
+    rows = [day.entries[place].row for place in places.take(others).tolist()]
+    held = [any(row.folded.find(w, 0, len(row.headline)) >= 0 for w in words) for row in rows]
+    joins = sum_by(stories.take(others), np.array(held), len(sizes)) >= _SIDE_SHARE * sizes
+    return np.where(joins.take(stories), host, stories)
+
+
+def _subjects(
+    day: Articles, places: Ints, frequencies: Frequencies, parameters: Parameters
+) -> Iterator[str]:
+    cells = day.cells_of(places)[0]
+    slots, uses = tallied(day.cells.slots.take(cells[day.cells.in_headline.take(cells)]))
+    counts = frequencies.of_slots(slots := slots[uses >= _HOST_SHARE * len(places)])
+    wanted = counts.day >= max(parameters.subject_share * counts.day_size, _FEWEST_ARTICLES)
+    if not wanted.any():
+        return
+    expected = lasting_burst_of(counts, frequencies.prior_idf(slots)).expected
+    wanted &= counts.day >= parameters.subject_burst * expected
+    for key in frequencies.keys(slots[wanted]).tolist():
+        for place in places.tolist():
+            tokens = np.frombuffer((row := day.entries[place].row).tokens, "<u8")
+            if len(found := (tokens[: row.headline_tokens] == key).nonzero()[0]):
+                start = bounds_of(length_of(tokens[: found[0]]))[-1]
+                if (
+                    len((word := row.folded[start : start + (key & LONGEST)]).encode())
+                    >= _SHORTEST_BYTES
+                ):
+                    yield word
+                break
