@@ -123,7 +123,8 @@ def _phrases(passage: Passage, seeds: Keys, lexicon: Lexicon) -> Iterator[_Phras
         word = passage.word(key)
         if word and not any(word in name for name in names):
             uses = passage.find(word)
-            spans = phrases_of(passage, uses, lexicon)
+            grown = phrases_of(passage, passage.with_whole_name(uses), lexicon)
+            spans = [passage.with_whole_name(span) for span in grown]
             names.append(passage.folded_at(spans[0]))
             for span in spans:
                 if span.length > 1 and not is_fragment(passage, span):

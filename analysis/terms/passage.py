@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from hotvent.analysis.arrays import bounds_of
 from hotvent.analysis.records import TermRow
 from hotvent.analysis.text.characters import fold_all
 from hotvent.analysis.text.keys import LONGEST, length_of
+from hotvent.analysis.text.names import name_spans
 
 
 class Span(NamedTuple):
@@ -65,6 +67,23 @@ class Passage:
         if word[0] < "㐀":
             starts = [at for at in starts if self.is_cut[at] and self.is_cut[at + length]]
         return Span(starts, length)
+
+    def with_whole_name(self, span: Span) -> Span:
+        """Widen a string that most of its uses would cut out of a name: 歼 to 歼-20."""
+        by_margins = dict[tuple[int, int], list[int]]()
+        for start in span.starts:
+            first, last = start, (end := start + span.length)
+            while first in self._within_names or (first < start and not self.is_cut[first]):
+                first -= 1
+            while last in self._within_names or (last > end and not self.is_cut[last]):
+                last += 1
+            by_margins.setdefault((start - first, last - first), []).append(first)
+        (_, length), starts = max(by_margins.items(), key=lambda item: len(item[1]))
+        return Span(starts, length) if 2 * len(starts) > len(span.starts) else span
+
+    @cached_property
+    def _within_names(self) -> set[int]:
+        return {at for start, end in name_spans(self.written) for at in range(start + 1, end)}
 
     def usual_neighbour(self, span: Span, step: int) -> tuple[str, int]:
         """Return the character after (`step` 1) or before most uses, if any, and its count."""
