@@ -29,7 +29,7 @@ class Parameters(Struct, frozen=True, kw_only=True):
     """The events near a new article that are clustered again with it."""
     reopened: int = 6
     """A cluster of n articles is split again at one in n / `reopened` of its new neighbours."""
-    story_link: float = 1.65
+    story_link: float = 1.68
     """Events merge into a story at this multiple of `ranking.link`, in the link below."""
     centroid_power: float = 0.5
     """Where that link lies between average link, 0, and the cosine of centroids, 1."""
@@ -41,10 +41,8 @@ class Parameters(Struct, frozen=True, kw_only=True):
     """The mean cosine of unrelated news articles. Where it is lower, so is the story link."""
     background_power: float = 0.5
 
-    probability_power: float = 1.2
+    probability_power: float = 1.4
     """How steeply heat follows the probability that a cluster is a hot story."""
-    beyond_chance: float = 1
-    """The log-likelihood ratio from which the terms that a cluster shares are no coincidence."""
     attention_power: float = 1 / 3
     """Counts spread over many orders of magnitude: eight times the participants, twice the heat."""
     most_attention: float = 300

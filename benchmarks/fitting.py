@@ -79,7 +79,7 @@ def clustered_days(stream, bare):
 def story_samples(day, update, labels):
     """A cluster is right if it matches a hot story, or is a piece of one."""
     _, story, sizes = np.unique(labels, return_inverse=True, return_counts=True)
-    least = len(day.stories[-1]) + 1 if len(labels) >= THICK_DAY else 3
+    least = len(day.stories[-1]) + 1 if len(labels) >= THICK_DAY and len(day.stories[-1]) > 3 else 3
     places = np.flatnonzero(sizes[story] >= least)
     _, story, sizes = np.unique(labels[places], return_inverse=True, return_counts=True)
     articles = update.day.take(places)

@@ -12,6 +12,8 @@ from hotvent import Settings, sample
 from hotvent.analysis.records import TermRow
 from hotvent.analysis.segmenter import Segmenter
 from hotvent.analysis.text.lexicon import Lexicon, unknown_idf
+from hotvent.analysis.events.vectors import tf_idf
+from hotvent.analysis.parameters import Parameters
 from hotvent.analysis.windows.memory import Ledger, Memory
 from hotvent.streams.files.reading import read_sorted
 
@@ -66,7 +68,7 @@ def _intake_seconds(news) -> float:
     for row in Segmenter(settings).rows(list(read_sorted([news], settings, print))):
         days.setdefault(row.time // 86400 + 1, []).append(row)
     batches = {day * 86400: msgspec.msgpack.encode(rows) for day, rows in days.items()}
-    memory = Memory(settings, Lexicon([]), Ledger())
+    memory = Memory(settings, Lexicon([]), Ledger(), partial(tf_idf, Parameters()), True)
     unknown_idf()
     start = time.process_time()
     for end, batch in batches.items():

@@ -46,12 +46,12 @@ class RankingSettings(Section, frozen=True):
     top: Count = 10
     """k: the most hot terms, and the topics listed for their heat."""
     nominees: Count = 3
-    """p: how many terms each article nominates."""
+    """p: how many terms each article nominates, under `method=paper`."""
     least_heat: Annotated[float, Meta(gt=0)] = 1.5
     """The heat that a story needs to be listed. A new story has about one for each source."""
     cohesion: Share = 0.25
     """A cluster is bisected until each article's mean cosine to the others is this high."""
-    link: Share = 0.145
+    link: Share = 0.14
     """Clusters merge while their mean cosine is this high. Raise it for narrower topics."""
     alpha: Share = 0.4
     """α: the share of the time factor against attention, under `method=paper`."""

@@ -15,7 +15,9 @@ from hotvent.analysis.windows.frequencies import Frequencies
 
 _LEAST_EXPECTED = 0.15
 """No term is expected in fewer articles a day, however short or quiet the history."""
-_CHANCE_RATIO = 1
+# Beyond these, words are simply new, and a new template would outweigh every other feature.
+_MOST_SURPRISE, _MOST_EXCESS = 1.5, 1
+_CHANCE_RATIO, _RARE_ARTICLES = 1, 3
 # More of a headline than a site's name takes.
 _REPEATED_TERMS, _REPEATED_SHARE = 4, 0.25
 
@@ -31,8 +33,6 @@ class Features(NamedTuple):
     """ln of its articles."""
     sources: Floats
     """ln of its sources, over those that so many articles drawn from the day would have."""
-    one_source: Floats
-    """`size` if it has one source, times the chance that two articles of the day have two."""
     diversity: Floats
     """ln of the effective number of its shared terms. A bucket around one word has one."""
     surprise: Floats
@@ -55,7 +55,8 @@ class Assessment(NamedTuple):
     features: Floats
     """A row of `Features` for each story."""
     evidence: Floats
-    """The Poisson log-likelihood ratios of its shared terms, each less what chance gives.
+    """How much in it is new. Each shared term adds its Poisson log-likelihood ratio, less what
+    chance gives, and each rare word ½: the new turn of a running story has some.
 
     Boilerplate is no evidence, and nothing is where it makes up the very headlines.
     """
@@ -94,10 +95,9 @@ def assess(articles: Articles, story: Ints, frequencies: Frequencies, day: Artic
     features = Features(
         size=np.log(sizes),
         sources=np.log(sources * (1 + (sizes - 1) * same_source) / sizes),
-        one_source=(sources == 1) * (1 - same_source) * np.log(sizes),
         diversity=-np.log(total(shares * shares) + 0.05),
-        surprise=np.log1p(total(ratios) / sizes),
-        excess=total(shares * np.log((held + 1) / (expected + 1))),
+        surprise=np.minimum(np.log1p(total(ratios) / sizes), _MOST_SURPRISE),
+        excess=np.minimum(total(shares * np.log((held + 1) / (expected + 1))), _MOST_EXCESS),
         familiarity=total(shares * np.log(expected / len(day))),
         prior_idf=total(shares * np.minimum(prior, 12)),
         unshared=1 - total(by_term(in_headline)) / headline_weight,
@@ -106,6 +106,7 @@ def assess(articles: Articles, story: Ints, frequencies: Frequencies, day: Artic
     )
     boilerplate = is_boilerplate(articles, story, story_of_term, counts.day, day)
     evidence = total(np.maximum(ratios - _CHANCE_RATIO, 0) * ~boilerplate)
+    evidence += sum_by(story_of_cell, frequencies.totals(cells.slots) <= _RARE_ARTICLES, count) / 2
     repeated = total(by_term(cells.in_headline) * boilerplate)
     evidence[repeated >= np.maximum(_REPEATED_SHARE * headline_terms, _REPEATED_TERMS * sizes)] = 0
     return Assessment(np.array(features).T, evidence)

@@ -45,8 +45,7 @@ def scores_of(
     articles, sizes = update.day.take(places), np.bincount(story)
     features, evidence = assess(articles, story, update.frequencies, update.day)
     probability = 1 / (1 + np.exp(-logits("story", features, Features._fields)))
-    merit = probability**parameters.probability_power
-    merit *= np.minimum(evidence / parameters.beyond_chance, 1)
+    merit = probability**parameters.probability_power * np.minimum(evidence, 1) * (sizes > 1)
 
     relative = sum_by(story, relative[wanted]) / sizes
     floor = parameters.attention_floor * np.minimum((relative - 1) / parameters.floor_attention, 1)

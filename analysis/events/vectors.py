@@ -1,5 +1,6 @@
 """An article's TF-IDF vector, made once from its headline and lead."""
 
+import re
 from functools import lru_cache
 
 import numpy as np
@@ -17,6 +18,7 @@ from hotvent.analysis.windows.intake import Texts, Vectors
 
 DIMENSION_BITS = 22
 """Terms are hashed to this many bits, so vectors need no shared numbering."""
+_SEPARATOR = re.compile("[-–—_|｜@]")  # most headlines have none, and so no site's name
 
 
 def dimensions_of(keys: Keys) -> Ints:
@@ -47,7 +49,7 @@ def tf_idf(parameters: Parameters, texts: Texts) -> Vectors:
 
 def _in_head(texts: Texts, owner: Ints, offsets: Ints) -> tuple[Ints, Mask]:
     """Return the entries of the bags that are in a headline or lead, and which in a headline."""
-    marks = [(*label_span(row.headline), len(row.headline), len(row.lead)) for row in texts.rows]
+    marks = [(*_title_span(row.headline), len(row.headline), len(row.lead)) for row in texts.rows]
     first, last, headline, lead = np.array(marks).T
     wanted = (offsets <= (headline + lead).take(owner)) & ~texts.is_stop.take(texts.bags.words)
     entries = wanted.nonzero()[0]
@@ -56,6 +58,10 @@ def _in_head(texts: Texts, owner: Ints, offsets: Ints) -> tuple[Ints, Mask]:
     # The rest of a headline is a site's name or a repost mark, unless the body has it too.
     kept = in_headline | (offsets > headline.take(owner)) | (texts.bags.counts.take(entries) > 1)
     return entries[kept], in_headline[kept]
+
+
+def _title_span(headline: str) -> tuple[int, int]:
+    return label_span(headline) if _SEPARATOR.search(headline) else (0, len(headline))
 
 
 def _idf(parameters: Parameters, texts: Texts) -> Floats:

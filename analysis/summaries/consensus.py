@@ -27,7 +27,7 @@ class Consensus:
     """
 
     def __init__(self, articles: Sequence[TermRow], typicality: Floats, established: Mask) -> None:
-        each = [excerpts_of(row) for row in articles]
+        each = excerpts_of(articles)
         bounds = bounds_of([len(excerpts.texts) for excerpts in each])
         self.texts = [text for excerpts in each for text in excerpts.texts]
         self.folded = [text for excerpts in each for text in excerpts.folded]

@@ -1,20 +1,21 @@
 """The passages that the live feed may show of one article, and their terms."""
 
-from functools import lru_cache
-from itertools import islice
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from hotvent.analysis.arrays import Floats, Ints, Keys, Mask, bounds_of
+from hotvent.analysis.arrays import Floats, Keys, Mask, bounds_of
 from hotvent.analysis.records import TermRow
 from hotvent.analysis.summaries.labels import faults_of, label_of
 from hotvent.analysis.summaries.passages import article_passages
-from hotvent.analysis.text.characters import LETTER, NUMBER, fold, to_codes
+from hotvent.analysis.text.characters import LETTER, NUMBER, to_codes
 from hotvent.analysis.text.keys import kind_of, length_of, span_keys
 from hotvent.analysis.text.lexicon import bundled_lexicon, part_of_speech, prior_idf, unknown_idf
 
-_CHARACTERS, _SENTENCES = 500, 3
+_CHARACTERS, _SENTENCES, _CACHED = 500, 3, 2000
 _STEM = 5
 """Words in an alphabet are compared by so many letters: extends, extended, extension."""
 _FAULT = 0.7
@@ -41,8 +42,31 @@ class Excerpts(NamedTuple):
     """1 for a term that the label has, more for its verbs, and 0 for the others."""
 
 
-@lru_cache(maxsize=1024)  # a story is described again with each new article
-def excerpts_of(row: TermRow) -> Excerpts:
+class _Words(NamedTuple):
+    """The words and numbers in the head of an article."""
+
+    starts: list[int]
+    terms: list[int]
+    weights: list[float]
+    lengths: list[int]
+
+
+_cache: dict[TermRow, Excerpts] = {}  # a story is described again with each new article
+
+
+def excerpts_of(rows: Sequence[TermRow]) -> list[Excerpts]:
+    found = {row: _cache.get(row) for row in rows}
+    if new := [row for row, excerpts in found.items() if not excerpts]:
+        if len(_cache) > _CACHED:
+            _cache.clear()
+        heads = [row.folded[: len(head_of(row))] for row in new]
+        made = dict(zip(new, map(_excerpts, new, heads, _words(new, heads)), strict=True))
+        _cache.update(made)
+        return [found[row] or made[row] for row in rows]
+    return list(filter(None, map(found.get, rows)))
+
+
+def _excerpts(row: TermRow, folded: str, words: _Words) -> Excerpts:
     text, label = head_of(row), label_of(row.headline) or row.headline
     start = text.find(shown := label.removesuffix("…"))
     spans, merits = [(start, start + len(shown))], [_FAULT ** faults_of(label)]
@@ -50,14 +74,11 @@ def excerpts_of(row: TermRow) -> Excerpts:
     for passage in islice(body, _SENTENCES):
         spans.append((passage.start, passage.end))
         merits.append(passage.merit * merits[0] ** 0.5)
-    folded = fold(text)
-    starts, ends, terms, weights = _terms(row, folded)
-    ranges = starts.searchsorted(spans).tolist()
+    starts, terms, weights, lengths = words
+    ranges = [(bisect_left(starts, first), bisect_left(starts, last)) for first, last in spans]
     bags = [dict(zip(terms[a:b], weights[a:b], strict=True)) for a, b in ranges]
-    in_label = {
-        terms[place]: _VERB if part_of_speech(folded[starts[place] : ends[place]])[0] == "v" else 1
-        for place in range(*ranges[0])
-    }
+    spelt = {terms[n]: folded[starts[n] : starts[n] + lengths[n]] for n in range(*ranges[0])}
+    in_label = {t: _VERB if part_of_speech(word)[0] == "v" else 1 for t, word in spelt.items()}
     seen, is_first = set[int](), []
     for bag in bags:
         is_first += [term not in seen for term in bag]
@@ -79,15 +100,23 @@ def head_of(row: TermRow) -> str:
     return f"{row.headline}\n{row.lead[:_CHARACTERS]}"
 
 
-def _terms(row: TermRow, folded: str) -> tuple[Ints, Ints, list[int], list[float]]:
-    """Return the span, key and weight of each word and number."""
-    tokens = np.frombuffer(row.tokens, "<u8")[: len(folded)]
-    edges = bounds_of(length_of(tokens))
-    tokens = tokens[: edges.searchsorted(len(folded), "right") - 1]
-    kept = np.flatnonzero((kind_of(tokens) >= NUMBER) & ~bundled_lexicon().is_stop(tokens))
-    tokens, starts, ends = tokens[kept], edges[kept], edges[kept + 1]
-    kind, codes = kind_of(tokens), to_codes(folded)
-    plural = (codes[ends - 1] == ord("s")) & (ends - starts > 3)
-    ends = np.where(kind == LETTER, np.minimum(ends - plural, starts + _STEM), ends)
+def _words(rows: list[TermRow], heads: list[str]) -> Iterator[_Words]:
+    """Yield those of each row, given its folded head. One pass over all is quicker than many."""
+    each = [row.tokens[: 8 * len(head)] for row, head in zip(rows, heads, strict=True)]
+    tokens, counts = np.frombuffer(b"".join(each), "<u8"), [len(keys) // 8 for keys in each]
+    sizes, edges = np.array([len(head) for head in heads]), bounds_of(length_of(tokens))
+    owner = np.arange(len(rows)).repeat(counts)
+    ends = edges[1:] - edges.take(bounds_of(counts)).take(owner)
+    kept = ((ends <= sizes.take(owner)) & (kind_of(tokens) >= NUMBER)).nonzero()[0]
+    kept = kept[~bundled_lexicon().is_stop(tokens.take(kept))]
+    tokens, owner = tokens.take(kept), owner.take(kept)
+    kind, lengths, codes = kind_of(tokens), length_of(tokens), to_codes("".join(heads))
+    starts = ends.take(kept) - lengths
+    offsets = starts + bounds_of(sizes).take(owner)
+    plural = (codes.take(offsets + lengths - 1) == ord("s")) & (lengths > 3)
+    lengths = np.where(kind == LETTER, np.minimum(lengths - plural, _STEM), lengths)
     weights = np.where(kind == NUMBER, _NUMBER_WEIGHT, prior_idf(tokens) / unknown_idf())
-    return starts, ends, span_keys(codes, starts, ends).tolist(), np.minimum(weights, 1).tolist()
+    terms = span_keys(codes, offsets, offsets + lengths)
+    columns = [array.tolist() for array in (starts, terms, np.minimum(weights, 1), lengths)]
+    for first, last in pairwise(owner.searchsorted(np.arange(len(rows) + 1)).tolist()):
+        yield _Words._make(column[first:last] for column in columns)

@@ -86,11 +86,11 @@ def choose_summary(coverage: Coverage, label: str, zone: ZoneInfo) -> list[Sente
 def choose_summary_as_published(coverage: Coverage, label: str, zone: ZoneInfo) -> list[Sentence]:
     """Return the sentences of highest weight in Lei's eq. 13, from each aspect in turn."""
     places, tokens = dict[str, int](), []
-    for place, row in enumerate(coverage.articles):
-        head = head_of(row)
+    for place, excerpts in enumerate(excerpts_of(coverage.articles)):
+        head = head_of(row := coverage.articles[place])
         keys = np.frombuffer(row.tokens, "<u8")[: len(head)]
         edges = bounds_of(length_of(keys))
-        for text in excerpts_of(row).texts:
+        for text in excerpts.texts:
             if text not in places:
                 places[text], start = place, head.find(text.removesuffix("…"))
                 tokens.append(keys[slice(*edges.searchsorted([start, start + len(text)]))])

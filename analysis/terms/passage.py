@@ -70,6 +70,11 @@ class Passage:
 
     def with_whole_name(self, span: Span) -> Span:
         """Widen a string that most of its uses would cut out of a name: 歼 to 歼-20."""
+        within, length = self._within_names, span.length
+        if within.isdisjoint(span.starts) and within.isdisjoint(
+            [at + length for at in span.starts]
+        ):
+            return span
         by_margins = dict[tuple[int, int], list[int]]()
         for start in span.starts:
             first, last = start, (end := start + span.length)

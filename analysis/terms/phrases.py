@@ -6,6 +6,7 @@ the pieces are counted, so a name has a history from the moment that it is first
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from hotvent.analysis.terms.passage import Passage, Span
 from hotvent.analysis.text.keys import keys_of
@@ -66,6 +67,7 @@ def is_fragment(passage: Passage, span: Span) -> bool:
     )
 
 
+@lru_cache(maxsize=20_000)
 def is_proper(word: str) -> bool:
     """Tell names, abbreviations and foreign or unknown words from ordinary ones."""
     if word.isascii():

@@ -113,10 +113,12 @@ class Tracker:
         return track.anchored_share(rows) >= self._parameters.anchor_share
 
     def _returning(self, centroid: Centroid, rows: list[TermRow]) -> Track | None:
-        best, found = self._parameters.returning_cosine, None
+        best, found, keys = self._parameters.returning_cosine, None, set(centroid)
         for track in self.state.tracks.values():
-            if track.story is None and (shared := sorted(centroid.keys() & track.centroid.keys())):
-                cosine = sum([centroid[key] * track.centroid[key] for key in shared])
+            if track.story is None and not keys.isdisjoint(track.centroid):
+                cosine = sum(
+                    [value * track.centroid.get(key, 0) for key, value in centroid.items()]
+                )
                 if cosine >= best and track.anchored_share(rows) >= 0.5:
                     best, found = cosine, track
         return found
