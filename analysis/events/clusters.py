@@ -10,7 +10,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hotvent.analysis.arrays import Floats, Ints, Mask, bounds_of, grouped, renumbered, sum_by
+from hotvent.analysis.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    bounds_of,
+    grouped,
+    renumbered,
+    sorted_with_places,
+    spans,
+    sum_by,
+)
 from hotvent.analysis.events.neighbours import nearest_events
 from hotvent.analysis.events.subjects import join_by_subject
 from hotvent.analysis.parameters import Parameters
@@ -31,8 +41,8 @@ from hotvent.analysis.windows.frequencies import Frequencies
 from hotvent.analysis.windows.memory import Update
 from hotvent.config.detection import RankingSettings
 
-# These two bound the matrices of a step. A larger cluster still grows and merges.
-_BLOCK, _LARGEST_REOPENED = 400, 500
+# These bound the matrices of a step. A larger cluster still grows and merges.
+_BLOCK, _LARGEST_REOPENED, _SAMPLE = 100, 500, 200
 _BACKGROUND_SAMPLE, _BACKGROUND_EVERY, _LEAST_BACKGROUND = 400, 32, 0.3
 
 
@@ -116,13 +126,12 @@ class Clusterer:
         count, units = int(np.count_nonzero(reopened)), np.empty(len(places), np.int64)
         units[reopened] = np.arange(count)
         units[~reopened] = count + grouped(self._events.take(places[~reopened]))[1]
-        gram = _gram(day, places, units)
+        gram, sizes = _gram(day, places, units)
         leaves = np.arange(len(gram))
         leaves[:count] = bisect(gram[:count, :count], self._settings.cohesion)
         leaves = renumbered(leaves)
-        units = leaves.take(units)
-        merged = agglomerate(block_sums(gram, leaves), np.bincount(units), self._settings.link)
-        return merged.take(units)
+        merged = agglomerate(block_sums(gram, leaves), sum_by(leaves, sizes), self._settings.link)
+        return merged.take(leaves).take(units)
 
     def _into_stories(self, day: Articles, places: Ints, reopened: Mask) -> Ints:
         """Merge the events of the reopened stories, and the other stories."""
@@ -134,14 +143,19 @@ class Clusterer:
         units = grouped(np.where(reopened | mixed, 2 * events + 1, 2 * stories))[1]
         background = min(max(self._background / parameters.background, _LEAST_BACKGROUND), 1)
         link = self._settings.link * parameters.story_link * background**parameters.background_power
-        gram = _gram(day, places, units)
-        return agglomerate(gram, np.bincount(units), link, parameters.centroid_power).take(units)
+        return agglomerate(*_gram(day, places, units), link, parameters.centroid_power).take(units)
 
 
-def _gram(day: Articles, places: Ints, units: Ints) -> Floats:
-    cells, sizes = day.cells_of(places)
+def _gram(day: Articles, places: Ints, units: Ints) -> tuple[Floats, Ints]:
+    """Return the dot products of some groups' sums, and their sizes. A large one is sampled."""
+    if (sizes := np.bincount(units)).max() > _SAMPLE:
+        order, ends = sorted_with_places(units)[1], sizes.cumsum()
+        sizes = np.minimum(sizes, _SAMPLE)
+        latest = order.take(spans(ends - sizes, sizes))
+        places, units = places.take(latest), units.take(latest)
+    cells, lengths = day.cells_of(places)
     dimensions, weights = day.cells.dimensions.take(cells), day.cells.weights.take(cells)
-    return gram_matrix(units.repeat(sizes), dimensions, weights, int(units.max()) + 1)
+    return gram_matrix(units.repeat(lengths), dimensions, weights, len(sizes)), sizes
 
 
 def _mean_cosine(day: Articles) -> float:

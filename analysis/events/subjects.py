@@ -11,7 +11,7 @@ from hotvent.analysis.windows.burst import lasting_burst_of
 from hotvent.analysis.windows.day import Articles
 from hotvent.analysis.windows.frequencies import Frequencies
 
-_FEWEST_ARTICLES, _SHORTEST_BYTES = 20, 4
+_FEWEST_ARTICLES, _SHORTEST_BYTES, _READ = 20, 4, 200
 _HOST_SHARE, _SIDE_SHARE = 0.3, 0.5
 
 
@@ -26,7 +26,9 @@ def join_by_subject(
     sizes = np.bincount(stories)
     if len(sizes) < 2 or sizes[host := sizes.argmax()] < _FEWEST_ARTICLES * _HOST_SHARE:
         return stories
-    if not (words := list(_subjects(day, places[stories == host], frequencies, parameters))):
+    if not (
+        words := list(_subjects(day, places[stories == host][-_READ:], frequencies, parameters))
+    ):
         return stories
     others = (stories != host).nonzero()[0]
     rows = [day.entries[place].row for place in places.take(others).tolist()]

@@ -87,7 +87,9 @@ def _bucket(keys: Keys) -> Ints:
 def _idf_table() -> _IdfTable:
     keys, idf = _read_table("jieba", "analyse/idf.txt")
     english, counts = _read_table("symspellpy", "frequency_dictionary_en_82_765.txt")
-    new = ~np.isin(english, keys) & (np.arange(len(english)) < _ENGLISH_WORDS)
+    new = ~locate(np.sort(keys[kind_of(keys) == LETTER]), english)[1] & (
+        np.arange(len(english)) < _ENGLISH_WORDS
+    )
     english_idf = -np.log(_ENGLISH_LENGTH * counts / counts.sum())
     median = float(np.median(idf))
     return _IdfTable(np.append(keys, english[new]), np.append(idf, english_idf[new]), median)

@@ -24,7 +24,7 @@ from hotvent.analysis.windows.frequencies import Frequencies
 Summarizer = Callable[[Coverage, str, ZoneInfo], list[Sentence]]
 
 ASPECT_IDS = 50
-_READ, _CENTROID_TERMS = 40, 20
+_READ, _CENTROID_TERMS = 30, 20
 _MOST_ASPECTS, _ASPECTS_FROM, _CLUSTERED = 5, 12, 120
 
 
