@@ -170,8 +170,9 @@ def test_a_first_count_in_a_row_of_its_own_is_no_growth_either():
 def test_counts_may_come_before_their_article():
     records = [*chatter(6, participants=10), *story("青石岭", "flood", when(5, 20))]
     early, late = (last_tick(*records, count("flood-0", when(5, h), 5000)) for h in (15, 22))
-    assert early.terms == late.terms
-    assert early.terms.terms[0].attention_factor > 2
+    assert names(early) == names(late)
+    assert early.topics.topics[0].participants == late.topics.topics[0].participants == 5000
+    assert early.terms.terms[0].attention_factor == late.terms.terms[0].attention_factor > 2
 
 
 def test_a_small_story_is_found_beside_a_giant_one():
