@@ -9,11 +9,11 @@ import msgspec
 
 from benchmarks.measuring import HOTVENT, beside_yardstick, cost, parser
 from hotvent import Settings, sample
+from hotvent.analysis.events.vectors import tf_idf
+from hotvent.analysis.parameters import Parameters
 from hotvent.analysis.records import TermRow
 from hotvent.analysis.segmenter import Segmenter
 from hotvent.analysis.text.lexicon import Lexicon, unknown_idf
-from hotvent.analysis.events.vectors import tf_idf
-from hotvent.analysis.parameters import Parameters
 from hotvent.analysis.windows.memory import Ledger, Memory
 from hotvent.streams.files.reading import read_sorted
 

@@ -12,7 +12,7 @@ from hotvent.analysis.windows.day import Articles
 from hotvent.analysis.windows.frequencies import Frequencies
 
 _FEWEST_ARTICLES, _SHORTEST_BYTES, _READ = 20, 4, 200
-_HOST_SHARE, _SIDE_SHARE = 0.3, 0.5
+_HOST_SHARE, _SIDE_SHARE, _OWN_SHARE = 0.1, 0.5, 0.6
 
 
 def join_by_subject(
@@ -21,14 +21,13 @@ def join_by_subject(
     """Return new labels for the `stories` of some articles, which are numbered from 0.
 
     The subjects of the largest are the words of its headlines that have burst into a large share of
-    the day. It takes in each story with one in half of its headlines, even inside a #hashtag.
+    the day, and are in most of its headlines or mostly its own. It takes in each story with one
+    in half of its headlines, even inside a #hashtag.
     """
     sizes = np.bincount(stories)
-    if len(sizes) < 2 or sizes[host := sizes.argmax()] < _FEWEST_ARTICLES * _HOST_SHARE:
+    if len(sizes) < 2 or sizes[host := sizes.argmax()] < _FEWEST_ARTICLES / 2:
         return stories
-    if not (
-        words := list(_subjects(day, places[stories == host][-_READ:], frequencies, parameters))
-    ):
+    if not (words := list(_subjects(day, places[stories == host], frequencies, parameters))):
         return stories
     others = (stories != host).nonzero()[0]
     rows = [day.entries[place].row for place in places.take(others).tolist()]
@@ -40,10 +39,14 @@ def join_by_subject(
 def _subjects(
     day: Articles, places: Ints, frequencies: Frequencies, parameters: Parameters
 ) -> Iterator[str]:
+    size, places = len(places), places[-_READ:]
     cells = day.cells_of(places)[0]
     slots, uses = tallied(day.cells.slots.take(cells[day.cells.in_headline.take(cells)]))
-    counts = frequencies.of_slots(slots := slots[uses >= _HOST_SHARE * len(places)])
+    shares = uses / len(places)
+    slots, shares = slots[shares >= _HOST_SHARE], shares[shares >= _HOST_SHARE]
+    counts = frequencies.of_slots(slots)
     wanted = counts.day >= max(parameters.subject_share * counts.day_size, _FEWEST_ARTICLES)
+    wanted &= (shares >= _SIDE_SHARE) | (shares * size >= _OWN_SHARE * counts.day)
     if not wanted.any():
         return
     expected = lasting_burst_of(counts, frequencies.prior_idf(slots)).expected

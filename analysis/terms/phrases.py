@@ -59,7 +59,13 @@ def _with_action(passage: Passage, name: Span, lexicon: Lexicon) -> list[Span]:
 
 
 def is_fragment(passage: Passage, span: Span) -> bool:
-    """Tell whether one Chinese character nearly always stands beside a name that could not grow."""
+    """Tell whether one Chinese character nearly always stands beside a name that could not grow.
+
+    A measure word without its number is a fragment too: 家美企.
+    """
+    counted = sum([passage.folded[start - 1].isdigit() for start in span.starts])
+    if 2 * counted > len(span.starts) and _HAN.match(passage.folded, span.starts[0]):
+        return True
     least = max(_COMPOUND_USES, 0.85 * len(span.starts))
     neighbours = (passage.usual_neighbour(span, step) for step in (1, -1))
     return len(span.starts) >= least and any(
