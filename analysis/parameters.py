@@ -34,9 +34,9 @@ class Parameters(Struct, frozen=True, kw_only=True):
     centroid_power: float = 0.5
     """Where that link lies between average link, 0, and the cosine of centroids, 1."""
     subject_share: float = 0.1
-    """A term in this share of the day's articles joins the stories that it heads…"""
+    """A story with this share of the day's articles takes in those that have its subject…"""
     subject_burst: float = 6
-    """…if that is this many times what the older windows expect."""
+    """…a word that is this many times as frequent as the older windows expect."""
     background: float = 0.008
     """The mean cosine of unrelated news articles. Where it is lower, so is the story link."""
     background_power: float = 0.5

@@ -22,7 +22,7 @@ from hotvent.analysis.arrays import (
     sum_by,
 )
 from hotvent.analysis.events.neighbours import nearest_events
-from hotvent.analysis.events.subjects import join_by_subject
+from hotvent.analysis.events.subjects import FEWEST_ARTICLES, join_by_subject
 from hotvent.analysis.parameters import Parameters
 from hotvent.analysis.parts import (
     Part,
@@ -115,7 +115,9 @@ class Clusterer:
         sizes = np.bincount(labels)
         size = sizes.take(near)
         due = (turns % -(-size // self._parameters.reopened) == 0) & (size <= _LARGEST_REOPENED)
-        state = np.zeros(len(sizes), np.int8)
+        # A cluster that fills the stream is near everything.
+        dominant = max(self._parameters.subject_share * len(labels), FEWEST_ARTICLES)
+        state = (sizes >= dominant).view(np.int8)
         state[near] = 1
         state[near[due]] = state[labels.take(new)] = 2
         places = state.take(labels).nonzero()[0]

@@ -11,8 +11,9 @@ from hotvent.analysis.windows.burst import lasting_burst_of
 from hotvent.analysis.windows.day import Articles
 from hotvent.analysis.windows.frequencies import Frequencies
 
-_FEWEST_ARTICLES, _SHORTEST_BYTES, _READ = 20, 4, 200
-_HOST_SHARE, _SIDE_SHARE, _OWN_SHARE = 0.1, 0.5, 0.6
+FEWEST_ARTICLES = 20
+_SHORTEST_BYTES, _READ = 4, 200
+_HOST_SHARE, _SIDE_SHARE, _OWN_SHARE = 0.05, 0.5, 0.6
 
 
 def join_by_subject(
@@ -20,12 +21,14 @@ def join_by_subject(
 ) -> Ints:
     """Return new labels for the `stories` of some articles, which are numbered from 0.
 
-    The subjects of the largest are the words of its headlines that have burst into a large share of
-    the day, and are in most of its headlines or mostly its own. It takes in each story with one
-    in half of its headlines, even inside a #hashtag.
+    The largest may be a large share of the day. Its subjects are then the bursting words that are
+    in most of its headlines, or mostly its own. It takes in each story that has a subject in half
+    of its headlines, even inside a #hashtag.
     """
     sizes = np.bincount(stories)
-    if len(sizes) < 2 or sizes[host := sizes.argmax()] < _FEWEST_ARTICLES / 2:
+    if len(sizes) < 2 or sizes[host := sizes.argmax()] < max(
+        FEWEST_ARTICLES, parameters.subject_share * len(day)
+    ):
         return stories
     if not (words := list(_subjects(day, places[stories == host], frequencies, parameters))):
         return stories
@@ -45,10 +48,8 @@ def _subjects(
     shares = uses / len(places)
     slots, shares = slots[shares >= _HOST_SHARE], shares[shares >= _HOST_SHARE]
     counts = frequencies.of_slots(slots)
-    wanted = counts.day >= max(parameters.subject_share * counts.day_size, _FEWEST_ARTICLES)
-    wanted &= (shares >= _SIDE_SHARE) | (shares * size >= _OWN_SHARE * counts.day)
-    if not wanted.any():
-        return
+    wanted = (shares >= _SIDE_SHARE) | (shares * size >= _OWN_SHARE * counts.day)
+    wanted &= counts.day >= FEWEST_ARTICLES
     expected = lasting_burst_of(counts, frequencies.prior_idf(slots)).expected
     wanted &= counts.day >= parameters.subject_burst * expected
     for key in frequencies.keys(slots[wanted]).tolist():

@@ -51,16 +51,14 @@ def gram_matrix(groups: Ints, columns: Ints, values: Floats, count: int) -> Floa
     pairs, places = grouped(columns.astype(np.int64) << shift | groups)
     bounds = np.append(run_starts(pairs >> shift), len(pairs))
     sums, groups, lengths = sum_by(places, values), pairs & (2**shift - 1), np.diff(bounds)
-    gram: Floats
     if count > _DENSE_GROUPS:
         by_column = csr_array((sums, groups, bounds), shape=(len(lengths), count))
-        gram = (by_column.T @ by_column).toarray()
-        return gram
+        return np.asarray((by_column.T @ by_column).toarray())
     # Most terms are in one group, and add to the diagonal alone.
     shared, lengths = (lengths > 1).repeat(lengths), lengths[lengths > 1]
     dense = np.zeros((len(lengths), count))
     dense[np.arange(len(lengths)).repeat(lengths), groups[shared]] = sums[shared]
-    gram = dense.T @ dense
+    gram: Floats = dense.T @ dense
     np.fill_diagonal(gram, sum_by(groups, sums * sums, count))
     return gram
 

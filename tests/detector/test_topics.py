@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from msgspec.json import encode
 from msgspec.structs import replace
 
-from hotvent import Tombstone
+from hotvent import Article, Tombstone
 from hotvent.analysis.vectors.clustering import bisecting_hac
 from tests.detector.streams import DETAILS, chatter, count, detect, last_tick, story, topic_of, when
 
@@ -62,6 +62,15 @@ def test_a_story_of_many_sides_is_one_topic_with_aspects():
     assert (topic.article_count, len(topic.aspects)) == (60, 3)
     for topic in (topic for tick in ticks for topic in tick.topics.topics):
         assert sum(side.article_count for side in topic.aspects) <= topic.article_count
+
+
+def test_a_story_that_fills_the_stream_takes_in_the_hashtags_of_its_name():
+    prayers = [
+        Article(id=f"tag-{n}", title=f"#PrayForKalvoria {word}", published_at=when(5, 9, n))
+        for n, word in enumerate(["tonight", "friends", "heartbroken", "awful", "hope", "sad"] * 2)
+    ]
+    tick = last_tick(*chatter(6), *story("Kalvoria", "flood", when(5, 2), count=30), *prayers)
+    assert [topic.article_count for topic in tick.topics.topics] == [42]
 
 
 def test_a_merge_says_which_topic_took_over_which_and_when():
