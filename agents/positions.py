@@ -51,7 +51,7 @@ class Delivered:
     def __init__(self, message: Any) -> None:
         self.topic, self.partition, self.offset = message.topic, message.partition, message.offset
         self.key, self.value, self.headers = message.key, message.value, message.headers
-        self.timestamp: int = round(1000 * message.timestamp)
+        self.timestamp: int = -1 if message.timestamp is None else round(1000 * message.timestamp)
         self.timestamp_type: int = message.timestamp_type
 
 

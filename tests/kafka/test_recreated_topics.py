@@ -1,5 +1,11 @@
 """A topic that is deleted and made anew is never read from the offsets of the old one."""
 
+from types import SimpleNamespace
+
+import pytest
+
+from hotvent.config.errors import HotventError
+from hotvent.streams.kafka.topics import described
 from tests.kafka.helpers import RECENT_ARTICLES, await_progress, pieces, replayed, write_lines
 
 
@@ -37,3 +43,9 @@ def test_a_new_rows_topic_needs_a_rebuild(cluster, tmp_path):
     assert worker.end() == 0
     failure = cluster.run("worker", status=1, seconds=60)
     assert f"{cluster.topics.rows} was made anew" in failure and "hotvent rebuild" in failure
+
+
+def test_a_kafka_without_topic_ids_is_refused():
+    before_2_8 = [{"error_code": 0, "name": "news", "partitions": [{"partition_index": 0}]}]
+    with pytest.raises(HotventError, match=r"Kafka 2\.8 or later"):
+        described(SimpleNamespace(describe_topics=lambda _: before_2_8), ["news"])
