@@ -56,6 +56,12 @@ class Reader:
     def ends(self, patience: int = _PATIENCE) -> dict[TopicPartition, int]:
         return dict(self._client.end_offsets(self.partitions, 1000 * patience))
 
+    def offset_at(self, moment: float) -> int:
+        """Return the first offset of a time or later, in a topic with one partition."""
+        (place,), end = self.partitions, sum(self.ends().values())
+        first = self._client.offsets_for_times({place: int(1000 * moment)}, 1000 * _PATIENCE)[place]
+        return int(first.offset) if first else end
+
     def seek(self, offsets: Mapping[TopicPartition, int]) -> None:
         for partition, offset in offsets.items():
             self._client.seek(partition, offset)

@@ -17,6 +17,7 @@ _PHRASES: dict[str, tuple[str, ...]] = {
     "times_in": ("时间均为 {}", "times in {}"),
     "top": ("热点事件", "Top stories"),
     "also_listed": ("其他在榜事件", "Also on the list"),
+    "stale": ("注意：{} 之后没有新数据。", "Note: nothing has been published since {}."),
     "quiet": ("此时没有热点事件。", "No story is hot at this time."),
     "section_new": ("较昨日此时新上榜", "New since this time yesterday"),
     "section_grew": ("报道增多", "Grew"),

@@ -9,11 +9,18 @@ import structlog
 
 from hotvent.config.alerts import Destination
 from hotvent.config.settings import Settings
+from hotvent.streams.webhooks.mail import Mailer
+from hotvent.streams.webhooks.messages import Message
 from hotvent.streams.webhooks.replies import Failure
 from hotvent.streams.webhooks.routing import Entry, Route
+from hotvent.streams.webhooks.sender import Sender
 from hotvent.streams.webhooks.webhook import Webhook
 
 _LONGEST_BACKOFF = 60
+
+
+def sender_for(destination: Destination, settings: Settings) -> Sender:
+    return (Mailer if destination.kind == "email" else Webhook)(destination, settings)
 
 
 class Courier:
@@ -22,16 +29,32 @@ class Courier:
     def __init__(
         self, destination: Destination, settings: Settings, clock: Callable[[], float] = time.time
     ) -> None:
-        self._webhook, self._route = Webhook(destination, settings), Route(destination, settings)
+        self.sender, self._route = sender_for(destination, settings), Route(destination, settings)
         self._wait, self._clock = settings.alerts.wait, clock
         self._log = structlog.get_logger().bind(destination=destination.name)
         self._resume_at, self._backoff = 0.0, 1.0
         self._singly_until = -1
 
+    def is_free(self) -> bool:
+        """Tell whether the pause after the last attempt is over."""
+        return self._clock() >= self._resume_at
+
     def is_ready(self) -> bool:
-        now = self._clock()
-        local = datetime.fromtimestamp(now, self._webhook.zone)
-        return now >= self._resume_at and not self._route.is_quiet(local)
+        local = datetime.fromtimestamp(self._clock(), self.sender.zone)
+        return self.is_free() and not self._route.is_quiet(local)
+
+    async def carry_briefing(self, message: Message) -> bool:
+        """Return whether it is done with."""
+        failure = await self.sender.send(message)
+        self._resume_at = self._clock() + self._pause_after(failure)
+        log = self._log.bind(briefing=message.at.isoformat())
+        if not failure:
+            log.info("briefing sent")
+        elif failure.final:
+            log.error("briefing dropped", cause=failure.cause)
+        else:
+            log.warning("the briefing is waiting", cause=failure.cause)
+        return not failure or failure.final
 
     async def carry(self, entries: Sequence[Entry]) -> int:
         """Return how many of the first entries are done with."""
@@ -48,8 +71,8 @@ class Courier:
     async def _attempt(self, entries: list[Entry]) -> int:
         if entries[0].position <= self._singly_until:
             entries = entries[:1]
-        alerts = self._webhook.next_message([entry.alert for entry in entries])
-        failure = await self._webhook.post(alerts)
+        alerts = self.sender.next_message([entry.alert for entry in entries])
+        failure = await self.sender.post(alerts)
         self._resume_at = self._clock() + self._pause_after(failure)
         if not failure:
             self._log.info("alerts sent", alerts=[alert.id for alert in alerts])
@@ -65,6 +88,6 @@ class Courier:
     def _pause_after(self, failure: Failure | None) -> float:
         if not failure or failure.final:
             self._backoff = 1
-            return self._webhook.spacing
+            return self.sender.spacing
         self._backoff = min(2 * self._backoff, _LONGEST_BACKOFF)
-        return max(self._webhook.spacing, failure.pause, self._backoff * random.uniform(0.5, 1))
+        return max(self.sender.spacing, failure.pause, self._backoff * random.uniform(0.5, 1))

@@ -2,34 +2,27 @@
 
 import asyncio
 import threading
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import AbstractAsyncContextManager, contextmanager
-from typing import Protocol
 
 import structlog
 
 from hotvent.config.alerts import Destination
 from hotvent.config.settings import Settings
 from hotvent.streams.webhooks.courier import Courier
-from hotvent.streams.webhooks.routing import Entry
+from hotvent.streams.webhooks.published import Published
+from hotvent.streams.webhooks.queues import Queue
+from hotvent.streams.webhooks.schedule import Schedule
 
 _POLL, _REOPEN_AFTER = 0.2, 5
-
-Carry = Callable[[Sequence[Entry]], Awaitable[int]]
-
-
-class Queue(Protocol):
-    """One destination's durable place in the log of alerts."""
-
-    async def offer(self, carry: Carry) -> None:
-        """Pass the entries that wait, if any, and move past as many as `carry` returns."""
-
 
 OpenQueue = Callable[[Destination], AbstractAsyncContextManager[Queue]]
 
 
 @contextmanager
-def dispatch(settings: Settings, open_queue: OpenQueue, grace: float) -> Iterator[None]:
+def dispatch(
+    settings: Settings, open_queue: OpenQueue, published: Published, grace: float
+) -> Iterator[None]:
     """Deliver to every destination until the block is left.
 
     A request that is then under way has `grace` seconds to end; failing that, it is sent again
@@ -39,7 +32,9 @@ def dispatch(settings: Settings, open_queue: OpenQueue, grace: float) -> Iterato
 
     async def serve_all() -> None:
         destinations = settings.alerts.destinations
-        await asyncio.gather(*(_serve(to, settings, open_queue, stop) for to in destinations))
+        await asyncio.gather(
+            *(_serve(to, settings, open_queue, published, stop) for to in destinations)
+        )
 
     thread = threading.Thread(target=lambda: asyncio.run(serve_all()), daemon=True)
     thread.start()
@@ -51,15 +46,20 @@ def dispatch(settings: Settings, open_queue: OpenQueue, grace: float) -> Iterato
 
 
 async def _serve(
-    destination: Destination, settings: Settings, open_queue: OpenQueue, stop: threading.Event
+    destination: Destination,
+    settings: Settings,
+    open_queue: OpenQueue,
+    published: Published,
+    stop: threading.Event,
 ) -> None:
-    courier = Courier(destination, settings)
+    courier, schedule = Courier(destination, settings), Schedule(destination, settings, published)
     while not stop.is_set():
         try:
             async with open_queue(destination) as queue:
                 while not stop.is_set():
                     if courier.is_ready():
                         await queue.offer(courier.carry)
+                    await schedule.attend(queue)
                     await asyncio.sleep(_POLL)
         except Exception as error:  # a broker or a disk that fails now may work later
             log = structlog.get_logger()

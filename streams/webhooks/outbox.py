@@ -12,11 +12,14 @@ import msgspec
 from hotvent.analysis.snapshots import Alert
 from hotvent.config.settings import Settings
 from hotvent.streams.sqlite import explained, open_database
-from hotvent.streams.webhooks.dispatcher import Carry, dispatch
+from hotvent.streams.webhooks.dispatcher import dispatch
+from hotvent.streams.webhooks.published import InFolder
+from hotvent.streams.webhooks.queues import Attempt, Carry
 from hotvent.streams.webhooks.routing import Entry
 
 FORMAT_VERSION = 1
 
+# The place `NAME/briefing` is the time of a destination's last briefing.
 _TABLES = """
 CREATE TABLE alerts (
     position INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT UNIQUE, raised REAL, alert BLOB
@@ -35,13 +38,19 @@ def dispatching(
     """Deliver from the outbox at `path`, and yield the function that puts alerts in it.
 
     Before each attempt, `redact` takes out what was withdrawn while the alerts waited.
+    Briefings are made from the history beside the outbox.
     """
     if not settings.alerts.destinations:
         yield lambda alerts: None
         return
     with (
         closing(Outbox(settings, path)) as outbox,
-        dispatch(settings, lambda to: nullcontext(_Queue(outbox, to.name, redact)), grace=5),
+        dispatch(
+            settings,
+            lambda to: nullcontext(_Queue(outbox, to.name, redact)),
+            InFolder(path.parent),
+            grace=5,
+        ),
     ):
         yield outbox.add
 
@@ -84,11 +93,15 @@ class Outbox:
             for position, raised, alert in rows
         ]
 
-    def move(self, destination: str, position: int) -> None:
+    def place(self, name: str) -> int:
+        with self._lock:
+            query = "SELECT ifnull(max(position), 0) FROM places WHERE destination = ?"
+            position: int = self._db.execute(query, [name]).fetchone()[0]
+        return position
+
+    def move(self, name: str, position: int) -> None:
         with self._explained(), self._lock, self._db:
-            self._db.execute(
-                "UPDATE places SET position = ? WHERE destination = ?", (position, destination)
-            )
+            self._db.execute("REPLACE INTO places VALUES (?, ?)", (name, position))
 
     def close(self) -> None:
         with self._lock:
@@ -98,6 +111,7 @@ class Outbox:
 class _Queue:
     def __init__(self, outbox: Outbox, destination: str, redact: Redact) -> None:
         self._outbox, self._destination, self._redact = outbox, destination, redact
+        self._briefing = f"{destination}/briefing"
 
     async def offer(self, carry: Carry) -> None:
         entries = self._outbox.waiting(self._destination)
@@ -105,3 +119,10 @@ class _Queue:
         entries = [old._replace(alert=new) for old, new in zip(entries, alerts, strict=True)]
         if entries and (done := await carry(entries)):
             self._outbox.move(self._destination, entries[done - 1].position)
+
+    async def briefed(self) -> int:
+        return self._outbox.place(self._briefing)
+
+    async def brief(self, due: int, attempt: Attempt) -> None:
+        if await self.briefed() < due and await attempt():
+            self._outbox.move(self._briefing, due)

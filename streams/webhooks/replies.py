@@ -25,6 +25,8 @@ class _Body(msgspec.Struct):
     errcode: int | None = None  # DingTalk and WeCom
 
 
+TLS_FAILED = Failure("TLS failed; check url, or name your own authority in SSL_CERT_FILE")
+UNKNOWN_HOST = Failure("the host's name was not found; check url")
 _TOO_LARGE = Failure("the message is malformed or too large; lower max_bytes", final=True)
 _REFUSED = Failure("the content or a link was refused", final=True)
 _THROTTLED = Failure("too many messages; lower per_minute", pause=MINUTE)

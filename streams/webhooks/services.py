@@ -3,15 +3,13 @@
 import base64
 import hmac
 import html
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
-from zoneinfo import ZoneInfo
 
 import msgspec
 
-from hotvent.analysis.snapshots import Alert
 from hotvent.config.alerts import Destination
-from hotvent.streams.webhooks.text import digest, kind_of
+from hotvent.streams.webhooks.messages import Message
 
 # Plain text can mention people too, so these give way to their full-width twins.
 _INERT = str.maketrans("<>@[]", "＜＞＠［］")
@@ -25,16 +23,20 @@ class Request(NamedTuple):
     headers: tuple[tuple[str, str], ...] = ()
 
 
-class Service(NamedTuple):
-    compose: Callable[[Destination, Sequence[Alert], ZoneInfo, float], Request]
+class Limits(NamedTuple):
     max_bytes: int
     per_minute: int
     most_alerts: int = 20
-    """In one request."""
+    """In one message."""
 
 
-def _feishu(to: Destination, alerts: Sequence[Alert], zone: ZoneInfo, now: float) -> Request:
-    text = digest(alerts, to.language, zone).translate(_INERT)
+class Service(NamedTuple):
+    compose: Callable[[Destination, Message, float], Request]
+    limits: Limits
+
+
+def _feishu(to: Destination, message: Message, now: float) -> Request:
+    text = message.text.translate(_INERT)
     body: dict[str, object] = {"msg_type": "text", "content": {"text": text}}
     if to.secret:
         key = f"{int(now)}\n{to.secret.reveal()}"
@@ -42,8 +44,8 @@ def _feishu(to: Destination, alerts: Sequence[Alert], zone: ZoneInfo, now: float
     return Request(msgspec.json.encode(body))
 
 
-def _dingtalk(to: Destination, alerts: Sequence[Alert], zone: ZoneInfo, now: float) -> Request:
-    request = _wecom(to, alerts, zone, now)  # the same body
+def _dingtalk(to: Destination, message: Message, now: float) -> Request:
+    request = _wecom(to, message, now)  # the same body
     if not to.secret:
         return request
     secret, timestamp = to.secret.reveal(), round(now * 1000)
@@ -51,24 +53,23 @@ def _dingtalk(to: Destination, alerts: Sequence[Alert], zone: ZoneInfo, now: flo
     return request._replace(query=(("timestamp", str(timestamp)), ("sign", signature)))
 
 
-def _wecom(to: Destination, alerts: Sequence[Alert], zone: ZoneInfo, now: float) -> Request:
-    text = digest(alerts, to.language, zone).translate(_INERT)
+def _wecom(to: Destination, message: Message, now: float) -> Request:
+    text = message.text.translate(_INERT)
     return Request(msgspec.json.encode({"msgtype": "text", "text": {"content": text}}))
 
 
-def _slack(to: Destination, alerts: Sequence[Alert], zone: ZoneInfo, now: float) -> Request:
-    text = html.escape(digest(alerts, to.language, zone), quote=False).replace("@", "＠")
+def _slack(to: Destination, message: Message, now: float) -> Request:
+    text = html.escape(message.text, quote=False).replace("@", "＠")
     body = {"text": text, "mrkdwn": False, "unfurl_links": False, "unfurl_media": False}
     return Request(msgspec.json.encode(body))
 
 
-def _standard(to: Destination, alerts: Sequence[Alert], zone: ZoneInfo, now: float) -> Request:
-    (alert,) = alerts
-    event = {"type": f"alert.{kind_of(alert)}", "timestamp": alert.at, "data": alert}
+def _standard(to: Destination, message: Message, now: float) -> Request:
+    event = {"type": message.type, "timestamp": message.at, "data": message.data}
     body = msgspec.json.encode(event)
-    signature = _sign(to.signing_key, f"{alert.id}.{int(now)}.".encode() + body)
+    signature = _sign(to.signing_key, f"{message.id}.{int(now)}.".encode() + body)
     headers = (
-        ("webhook-id", alert.id),
+        ("webhook-id", message.id),
         ("webhook-timestamp", str(int(now))),
         ("webhook-signature", f"v1,{signature}"),
     )
@@ -80,9 +81,9 @@ def _sign(key: bytes, message: bytes) -> str:
 
 
 SERVICES = {
-    "feishu": Service(_feishu, max_bytes=20_000, per_minute=100),
-    "dingtalk": Service(_dingtalk, max_bytes=20_000, per_minute=20),
-    "wecom": Service(_wecom, max_bytes=2_048, per_minute=20),
-    "slack": Service(_slack, max_bytes=20_000, per_minute=60),
-    "standard": Service(_standard, max_bytes=20_000, per_minute=600, most_alerts=1),
+    "feishu": Service(_feishu, Limits(max_bytes=20_000, per_minute=100)),
+    "dingtalk": Service(_dingtalk, Limits(max_bytes=20_000, per_minute=20)),
+    "wecom": Service(_wecom, Limits(max_bytes=2_048, per_minute=20)),
+    "slack": Service(_slack, Limits(max_bytes=20_000, per_minute=60)),
+    "standard": Service(_standard, Limits(max_bytes=20_000, per_minute=600, most_alerts=1)),
 }

@@ -1,12 +1,10 @@
 """The words of a chat message. Headlines, terms and links come from strangers."""
 
-import re
 from collections.abc import Sequence
-from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
 from hotvent.analysis.snapshots import Alert, Sentence
-from hotvent.analysis.text.links import is_web_address
+from hotvent.streams.reports.document import one_line, safe_link
 
 # The id of a trial alert starts with this; a real one is hexadecimal.
 TRIAL = "test-"
@@ -27,8 +25,6 @@ _PHRASES = {
         "count": "{} in 24 hours",
     },
 }
-# Spaces of all kinds, control characters, and the marks that turn the direction of writing.
-_BREAKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 
 
 def kind_of(alert: Alert) -> str:
@@ -52,10 +48,8 @@ def _paragraph(alert: Alert, phrases: dict[str, str], zone: ZoneInfo) -> str:
         " · ".join(filter(None, facts)),
         *map(_link, alert.links),
     ]
-    return "\n".join(_BREAKS.sub(" ", line).strip() for line in lines)
+    return "\n".join(map(one_line, lines))
 
 
 def _link(link: Sentence) -> str:
-    # Percent-encoding keeps a link working where its @ or [ would be swapped as markup.
-    url = quote(link.url, safe="%/:?#&=+,;!$'()*") if is_web_address(link.url) else ""
-    return f"- {link.source} {link.text} {url}"
+    return f"- {link.source} {link.text} {safe_link(link.url)}"

@@ -8,9 +8,9 @@ from datetime import datetime
 from hotvent.analysis.snapshots import Alert
 from hotvent.config.alerts import Destination
 from hotvent.config.settings import Settings
+from hotvent.streams.webhooks.courier import sender_for
 from hotvent.streams.webhooks.replies import Failure
 from hotvent.streams.webhooks.text import TRIAL
-from hotvent.streams.webhooks.webhook import Webhook
 
 _LABELS = {
     "zh": "这是一条测试消息，提醒会发到这里。",
@@ -25,7 +25,7 @@ def send_trials(
 
     async def send_all() -> list[Failure | None]:
         return await asyncio.gather(
-            *(Webhook(to, settings).post([_trial(to, settings)]) for to in destinations)
+            *(sender_for(to, settings).post([_trial(to, settings)]) for to in destinations)
         )
 
     return dict(zip((to.name for to in destinations), asyncio.run(send_all()), strict=True))

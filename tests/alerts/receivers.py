@@ -124,7 +124,8 @@ class Receiver(ThreadingHTTPServer):
         fresh = abs(int(headers["webhook-timestamp"]) - time.time()) < 300
         if not fresh or expected not in headers["webhook-signature"].split():
             return 401, "bad signature"
-        return self._accept(json.loads(body)["data"]["label"], 204, "")
+        data = json.loads(body)["data"]
+        return self._accept(data.get("label") or data["text"], 204, "")
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -6,14 +6,12 @@ import time
 from datetime import UTC, datetime, timedelta
 
 import msgspec
-import pytest
 from kafka import TopicPartition
 
-from hotvent.config.loading import load_settings
 from hotvent.streams.kafka.clients import KafkaFailure, admin, producer
 from hotvent.streams.kafka.topics import Topics, ensure_topics
 from hotvent.streams.webhooks.kafka import dispatching_from_kafka
-from tests.alerts.receivers import alert, as_variable, wait_until
+from tests.alerts.receivers import alert, wait_until
 
 PROCESS = """
 import sys
@@ -22,15 +20,6 @@ from hotvent.streams.webhooks.kafka import dispatching_from_kafka
 with dispatching_from_kafka(load_settings()):
     sys.stdin.read()
 """
-
-
-@pytest.fixture
-def configure(services_env):
-    def settings_with(*destinations):
-        services_env["HOTVENT_ALERTS__DESTINATIONS"] = as_variable(*destinations)
-        return load_settings(environ=services_env)
-
-    return settings_with
 
 
 def publish(settings, *alerts, hours_ago=0):

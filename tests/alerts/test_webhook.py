@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hotvent.analysis.snapshots import Sentence
+from hotvent.streams.webhooks.messages import alerts_message
 from hotvent.streams.webhooks.replies import failure_in
 from hotvent.streams.webhooks.services import SERVICES
 from hotvent.streams.webhooks.webhook import Webhook
@@ -33,7 +34,7 @@ def offline(kind):
 
 def compose(kind, alerts, now=0):
     destination = settings_for(offline(kind)).alerts.destinations[0]
-    return SERVICES[kind].compose(destination, alerts, ZoneInfo("UTC"), now)
+    return SERVICES[kind].compose(destination, alerts_message(alerts, "zh", ZoneInfo("UTC")), now)
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -77,7 +78,7 @@ def test_a_huge_alert_is_cut_to_size(receiver, kind):
     links = [Sentence(id="a", text="长" * 9000, url="https://example.org/" + "长" * 9000)]
     service = receiver(kind)
     assert post(service.destination(), alert(label="<长&" * 9000, links=links)) is None
-    assert len(service.attempts[0][1]) <= SERVICES[kind].max_bytes
+    assert len(service.attempts[0][1]) <= SERVICES[kind].limits.max_bytes
     assert "…" in service.texts[0]
 
 
