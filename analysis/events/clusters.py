@@ -114,9 +114,10 @@ class Clusterer:
         """
         sizes = np.bincount(labels)
         size = sizes.take(near)
-        due = (turns % -(-size // self._parameters.reopened) == 0) & (size <= _LARGEST_REOPENED)
-        # A cluster that fills the stream is near everything.
+        # A cluster that fills the stream is near everything, and once large is not split again.
         dominant = max(self._parameters.subject_share * len(labels), FEWEST_ARTICLES)
+        due = size <= min(max(dominant, _BLOCK), _LARGEST_REOPENED)
+        due &= turns % -(-size // self._parameters.reopened) == 0
         state = (sizes >= dominant).view(np.int8)
         state[near] = 1
         state[near[due]] = state[labels.take(new)] = 2
@@ -138,11 +139,13 @@ class Clusterer:
     def _into_stories(self, day: Articles, places: Ints, reopened: Mask) -> Ints:
         """Merge the events of the reopened stories, and the other stories."""
         parameters = self._parameters
-        events, stories = self._events.take(places), self._stories.take(places)
-        # An event that drew on several stories leaves them, to be placed as a whole.
-        event = grouped(events)[1]
-        mixed = sum_by(event, stories != _highest(event, stories)).take(event) > 0
-        units = grouped(np.where(reopened | mixed, 2 * events + 1, 2 * stories))[1]
+        events = self._events.take(places)
+        # An event that drew on several stories goes with the one that most of it is from.
+        event, stories = grouped(events)[1], grouped(self._stories.take(places))[1]
+        pairs = grouped(event << 32 | stories)[1]
+        leader = _highest(event, np.bincount(pairs).take(pairs) << 32 | np.arange(len(places)))
+        leader &= 2**32 - 1
+        units = grouped(np.where(reopened[leader], 2 * event + 1, 2 * stories[leader]))[1]
         background = min(max(self._background / parameters.background, _LEAST_BACKGROUND), 1)
         link = self._settings.link * parameters.story_link * background**parameters.background_power
         return agglomerate(*_gram(day, places, units), link, parameters.centroid_power).take(units)

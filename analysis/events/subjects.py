@@ -6,6 +6,7 @@ import numpy as np
 
 from hotvent.analysis.arrays import Ints, bounds_of, sum_by, tallied
 from hotvent.analysis.parameters import Parameters
+from hotvent.analysis.summaries.aspects import spread
 from hotvent.analysis.text.keys import LONGEST, length_of
 from hotvent.analysis.windows.burst import lasting_burst_of
 from hotvent.analysis.windows.day import Articles
@@ -13,7 +14,7 @@ from hotvent.analysis.windows.frequencies import Frequencies
 
 FEWEST_ARTICLES = 20
 _SHORTEST_BYTES, _READ = 4, 200
-_HOST_SHARE, _SIDE_SHARE, _OWN_SHARE = 0.05, 0.5, 0.6
+_HOST_SHARE, _SIDE_SHARE, _OWN_SHARE = 0.05, 0.5, 0.5
 
 
 def join_by_subject(
@@ -42,7 +43,7 @@ def join_by_subject(
 def _subjects(
     day: Articles, places: Ints, frequencies: Frequencies, parameters: Parameters
 ) -> Iterator[str]:
-    size, places = len(places), places[-_READ:]
+    size, places = len(places), places.take(spread(len(places), _READ))
     cells = day.cells_of(places)[0]
     slots, uses = tallied(day.cells.slots.take(cells[day.cells.in_headline.take(cells)]))
     shares = uses / len(places)
