@@ -6,6 +6,9 @@ from datetime import datetime
 from hotvent.analysis.alerts import Alerter
 from hotvent.analysis.arrays import Keys
 from hotvent.analysis.backlog import Backlog
+from hotvent.analysis.corrections.blocking import Blocker
+from hotvent.analysis.corrections.corrector import Corrector
+from hotvent.analysis.corrections.words import WordAliases
 from hotvent.analysis.grid import tick_after
 from hotvent.analysis.methods.default import DefaultMethod
 from hotvent.analysis.methods.method import Method
@@ -49,7 +52,10 @@ class Detector:
     ) -> None:
         self._settings, self._zone = settings, settings.zone
         parameters = parameters or Parameters()
-        lexicon = Lexicon(stop_words(settings.text), settings.text.script)
+        tokenizer = Tokenizer([*user_words(settings.text), *settings.corrections.whole_words])
+        self._aliases = aliases = WordAliases(settings.corrections.words, tokenizer)
+        self._blocker = blocker = Blocker(settings.corrections, aliases)
+        lexicon = Lexicon(stop_words(settings.text), settings.text.script, blocker.blocks_term)
         version, self._head = read_head(parts, settings) if parts else (None, Head())
         head = self._head
         self._method: Method = (
@@ -64,11 +70,11 @@ class Detector:
         self._tracker = Tracker(head.tracker, parameters, parts)
         if version == 1:
             restore_format_1(parts, memory, self._tracker)
-        describer = Describer(self._method.summarize, lexicon, self._zone)
+        describer = Describer(self._method.summarize, lexicon, self._zone, blocker.blocks_headline)
         self._board = Board(settings, parameters, self._tracker, describer)
         self._backlog = Backlog(parts)
         self._alerter = Alerter(settings, head.alerts)
-        tokenizer = Tokenizer(user_words(settings.text))
+        self._corrector = Corrector(settings, head.corrections, parts, aliases, memory)
         self._witness = Witness(memory, tokenizer, self._zone)
         self._show_lists()
 
@@ -81,6 +87,13 @@ class Detector:
     def tally(self) -> Tally:
         return self._memory.ledger.tally
 
+    @property
+    def correction_tick(self) -> int | None:
+        """The tick that will show corrections which have changed since the last one."""
+        if not (self.clock and self._corrector.is_due):
+            return None
+        return tick_after(max(self.clock, self._head.passed), self._settings.every, self._zone)
+
     def add(self, rows: Iterable[Row]) -> None:
         """Hold rows for their ticks. A late one waits for the next, then counts in its own hour."""
         self._backlog.add(rows)
@@ -88,7 +101,8 @@ class Detector:
     def advance(self, until: int) -> Iterator[Tick]:
         """Close and yield the ticks that end by `until`. The state may be saved between any two.
 
-        A tick is published if it has a row, or ends on a whole hour unless the windows are empty.
+        A tick is published if it has a row or a new correction, or ends on a whole hour unless the
+        windows are empty.
         """
         while (at := self._next_tick()) and at <= until:
             yield detached(self._close(at, self._backlog.take(at)))
@@ -97,7 +111,7 @@ class Detector:
 
     def evidence(self, term: str) -> Evidence:
         """Return how a word or phrase stood at the last tick."""
-        return self._witness.evidence(term)
+        return self._witness.evidence(self._aliases.name_of(term))
 
     def frequencies(self) -> tuple[Keys, Counts]:
         """Return the key of every term in the windows, sorted, and its counts."""
@@ -118,11 +132,12 @@ class Detector:
             *self._method.parts(serials),
             *self._tracker.parts(serials),
             *self._backlog.parts(),
+            *self._corrector.parts(),
         ]
         return changes(parts, stored)
 
     def _next_tick(self) -> int | None:
-        every, ends = self._settings.every, []
+        every, ends = self._settings.every, list(filter(None, [self.correction_tick]))
         if self._memory.frequencies:
             ends.append(tick_after(self.clock, max(every, HOUR), self._zone))
         if (earliest := self._backlog.earliest(articles_only=not self.clock)) is not None:
@@ -131,12 +146,15 @@ class Detector:
 
     def _close(self, now: int, arrived: list[Row]) -> Tick:
         head, tracker, numbers_before = self._head, self._tracker, self._tracker.numbers
-        update = self._memory.update(now, arrived)
+        if self._corrector.is_due:
+            self._board.renew()
+        update, arrived = self._corrector.update(now, arrived)
         ranking = self._method.rank(update)
         redact(tracker, update.withdrawals)
         tracker.follow(update, ranking.stories)
         listed = {label: track.is_listed for label, track in tracker.by_story.items()}
-        listings = self._board.post(update, ranking, self._method.select(now, listed))
+        blocked = self._blocker.stories(update, ranking.stories.labels, tracker.by_story)
+        listings = self._board.post(update, ranking, self._method.select(now, listed, blocked))
         ended = ended_topics(now, tracker, self._zone)
         tracker.forget(now - self._settings.windows.total)
         head.terms = self._witness.hot_terms(self._method.place_terms(now, listings))
@@ -150,8 +168,10 @@ class Detector:
             window_sizes=update.frequencies.window_sizes,
             history_hours=update.frequencies.history_hours,
         )
-        topics = HotTopics(at=at, topics=[listing.topic for listing in listings], ended=ended)
+        shown = self._blocker.topics([listing.topic for listing in listings])
+        topics = HotTopics(at=at, topics=shown, ended=ended)
         alerts = self._alerter.observe(terms, topics, self._witness, arrived)
+        alerts = self._blocker.alerts(alerts, update)
         assignments = assignments_of(update, tracker, numbers_before, head.assigned, self._zone)
         head.assigned = head.ledger.next_serial
         withdrawals = [

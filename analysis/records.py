@@ -1,5 +1,6 @@
 """What goes in: articles, their counts, and the term rows that the `Detector` takes."""
 
+from collections.abc import Iterable
 from datetime import datetime
 
 from msgspec import Struct
@@ -89,7 +90,21 @@ class TermRow(Struct, frozen=True, array_like=True, gc=False):
     participants: int | None
     author: Author | None
     folded: str = ""
-    """The whole text as it is compared, in which terms are counted as they are shown."""
+    """The whole text as it is compared, in which terms are counted as they are shown.
+
+    That of `meant` follows it."""
+    meant: "TermRow | None" = None
+    """The row with names in place of their aliases, if it has any. It is counted, never quoted."""
+    renamed_from: str | None = None
+
+    @property
+    def given_source(self) -> str:
+        """The source as the input named it."""
+        return self.source if self.renamed_from is None else self.renamed_from
+
+
+def as_meant(rows: Iterable[TermRow]) -> list[TermRow]:
+    return [row.meant or row for row in rows]
 
 
 Record = Article | Engagement | Tombstone

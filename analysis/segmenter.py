@@ -22,7 +22,7 @@ class Segmenter:
     """Cuts articles into term rows, and passes counts and tombstones on as they are."""
 
     def __init__(self, settings: Settings) -> None:
-        self._tokenizer = Tokenizer(user_words(settings.text))
+        self._tokenizer = Tokenizer([*user_words(settings.text), *settings.corrections.whole_words])
         self._paper = settings.method == "paper"
         self._lexicon = Lexicon(stop_words(settings.text))
 

@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Struct, field
 
 from hotvent.analysis.alerts import AlertState
+from hotvent.analysis.corrections.corrector import CorrectionState
 from hotvent.analysis.parts import FORMAT_VERSION, Part, named_by_content, pack, part_of, unpack
 from hotvent.analysis.snapshots import HotTerm
 from hotvent.analysis.topics.tracker import TrackerState
@@ -29,6 +30,7 @@ class Head(Struct):
     ledger: Ledger = field(default_factory=Ledger)
     tracker: TrackerState = field(default_factory=TrackerState)
     alerts: AlertState = field(default_factory=AlertState)
+    corrections: CorrectionState = field(default_factory=CorrectionState)
     terms: list[HotTerm] = []
     """As last published."""
     passed: int = 0

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from hotvent.config.loading import load_settings
+from hotvent.config.loading import SettingsOrigin
 
 Handler = Callable[..., None]
 
@@ -24,7 +24,10 @@ _SHORTHANDS = {
 
 
 def with_settings(*shorthands: str, **defaults: str) -> Callable[[Handler], Handler]:
-    """Add `--config`, `--set` and the named shorthands, and pass the result as `settings`."""
+    """Add `--config`, `--set` and the named shorthands, and pass the result as `settings`.
+
+    Their `SettingsOrigin` becomes the object of click's context.
+    """
 
     def decorate(handler: Handler) -> Handler:
         @click.option(
@@ -48,7 +51,8 @@ def with_settings(*shorthands: str, **defaults: str) -> Callable[[Handler], Hand
             for name in shorthands:
                 if (value := arguments.pop(name)) is not None:
                     overrides[_SHORTHANDS[name][0]] = value
-            handler(settings=load_settings(config, overrides, defaults), **arguments)
+            origin = click.get_current_context().obj = SettingsOrigin(config, overrides, defaults)
+            handler(settings=origin.load(), **arguments)
 
         command: Handler = run
         for name in shorthands:

@@ -6,7 +6,7 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -47,6 +47,22 @@ def load_settings(
         return msgspec.convert(tree, Settings, strict=False, dec_hook=_decode)
     except msgspec.ValidationError as error:
         raise HotventError(_explain(str(error))) from None
+
+
+class SettingsOrigin(NamedTuple):
+    """Where a command's settings came from, so that they can be loaded again."""
+
+    file: Path | None
+    overrides: Mapping[str, object]
+    defaults: Mapping[str, object]
+
+    @property
+    def path(self) -> Path | None:
+        file = self.file or os.environ.get(FILE_VARIABLE)
+        return Path(file) if file else None
+
+    def load(self) -> Settings:
+        return load_settings(*self)
 
 
 def flatten(section: Section, prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 from msgspec import Meta
 
 from hotvent.config.alerts import AlertSettings
+from hotvent.config.corrections import CorrectionSettings
 from hotvent.config.detection import RankingSettings, TextSettings, WindowSettings
 from hotvent.config.feeds import FeedSettings
 from hotvent.config.input import InputSettings
@@ -37,6 +38,7 @@ class Settings(Section, frozen=True):
     text: TextSettings = TextSettings()
     windows: WindowSettings = WindowSettings()
     ranking: RankingSettings = RankingSettings()
+    corrections: CorrectionSettings = CorrectionSettings()
     input: InputSettings = InputSettings()
     feeds: FeedSettings = FeedSettings()
     kafka: KafkaSettings = KafkaSettings()

@@ -42,8 +42,11 @@ class WatchAlerts:
         # By folded name, so that two spellings are one name.
         self._spellings: dict[str, str] = {}
         self._lists: dict[str, dict[str, None]] = {}
+        tables = settings.corrections.words
+        names = {fold(a.strip()): table.name.strip() for table in tables for a in table.aliases}
         for watchlist in settings.alerts.watchlists:
             for word in map(str.strip, watchlist.words):
+                word = names.get(fold(word), word)
                 self._spellings.setdefault(fold(word), word)
                 self._lists.setdefault(fold(word), {})[watchlist.name] = None
 
@@ -55,7 +58,7 @@ class WatchAlerts:
             return
         popular = witness.popular(POPULAR) if arrived else []
         touched = {row.id for row in arrived}
-        news = b"".join(row.tokens for row in arrived if isinstance(row, TermRow))
+        news = b"".join((row.meant or row).tokens for row in arrived if isinstance(row, TermRow))
         talked_of = b"".join(_headline_tokens(row) for row in popular if row.id in touched)
         for name, spelling in self._spellings.items() if news or talked_of else ():
             phrase = witness.tokenizer.phrase(spelling)
@@ -110,6 +113,7 @@ def _is_bursting(standing: Evidence, popular: int, spread: float) -> bool:
 
 
 def _headline_tokens(row: TermRow) -> bytes:
+    row = row.meant or row
     return row.tokens[: 8 * row.headline_tokens]
 
 

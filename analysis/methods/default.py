@@ -42,7 +42,7 @@ class DefaultMethod:
         self._scores |= {label: score for label, score in scores if score.heat >= least}
         return Ranking(update.day, stories, self._scores)
 
-    def select(self, now: int, listed: Mapping[int, bool]) -> list[int]:
+    def select(self, now: int, listed: Mapping[int, bool], blocked: set[int]) -> list[int]:
         """List the hottest and the most urgent stories, and keep those that have not fallen far.
 
         A story that has left must be clearly hotter to return. Without these margins, the stories
@@ -51,6 +51,8 @@ class DefaultMethod:
         top, parameters = self._settings.top, self._parameters
         heat, urgency = {}, {}
         for label, score in sorted(self._scores.items()):
+            if label in blocked:
+                continue
             share = 1 if listed.get(label, True) else parameters.returning_share
             if share * score.heat >= self._settings.least_heat or listed.get(label):
                 heat[label] = share * score.heat

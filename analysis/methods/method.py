@@ -25,8 +25,8 @@ class Method(Protocol):
     def rank(self, update: Update) -> Ranking:
         """Put the day's articles into stories, and score those."""
 
-    def select(self, now: int, listed: Mapping[int, bool]) -> list[int]:
-        """Return the labels of the stories to list, hottest first.
+    def select(self, now: int, listed: Mapping[int, bool], blocked: set[int]) -> list[int]:
+        """Return the labels of the stories to list, hottest first. None of them is `blocked`.
 
         `listed` has those that have been on the list, and tells whether they still are.
         """

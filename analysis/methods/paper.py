@@ -79,11 +79,16 @@ class PaperMethod:
             {label: Score(float(len(cluster))) for label, cluster in enumerate(clusters)},
         )
 
-    def select(self, now: int, listed: Mapping[int, bool]) -> list[int]:
-        return self._labels
+    def select(self, now: int, listed: Mapping[int, bool], blocked: set[int]) -> list[int]:
+        return [label for label in self._labels if label not in blocked]
 
     def place_terms(self, now: int, listings: list[Listing]) -> list[Placing]:
-        return [term._replace(topic_id=listings[label].topic.id) for term, label in self._terms]
+        ids, blocked = {each.label: each.topic.id for each in listings}, self._lexicon.is_blocked
+        return [
+            term._replace(topic_id=ids[label])
+            for term, label in self._terms
+            if label in ids and not blocked(term.name.text)
+        ]
 
     def parts(self, serials: Ints) -> Iterator[Part]:
         return iter(())

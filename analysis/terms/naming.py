@@ -23,7 +23,8 @@ def names_of(
     articles: Articles, frequencies: Frequencies, lexicon: Lexicon, present: str = ""
 ) -> list[Name]:
     """Return a few names for a story, the best first. None is part of another."""
-    if not (candidates := candidates_of(articles, frequencies, lexicon)):
+    candidates = candidates_of(articles, frequencies, lexicon)
+    if not (candidates := [each for each in candidates if not lexicon.is_blocked(each.text)]):
         return []
     scores = logits("name", np.array([each.features for each in candidates]), Features._fields)
     incumbent = fold(present)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hotvent.analysis.arrays import bounds_of
-from hotvent.analysis.records import TermRow
+from hotvent.analysis.records import TermRow, as_meant
 from hotvent.analysis.text.characters import fold_all
 from hotvent.analysis.text.keys import LONGEST, length_of
 from hotvent.analysis.text.names import name_spans
@@ -31,6 +31,7 @@ class Passage:
     """The headlines and leads of some articles, end to end, and where they were cut into tokens."""
 
     def __init__(self, rows: Sequence[TermRow]) -> None:
+        rows = as_meant(rows)
         texts = [f"{row.headline}\n{row.lead}" for row in rows]
         self.written, self.folded = "\n".join(texts), fold_all(texts)
         bounds = bounds_of([len(text) + 1 for text in texts])

@@ -1,6 +1,6 @@
 """What is known of a word before any stream is read: its prior IDF, and the stop words."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -22,7 +22,14 @@ _CHUNK_CHARACTERS, _BUCKET_BITS = 60_000, 19
 class Lexicon:
     """Tells words from stop words, numbers and marks."""
 
-    def __init__(self, stop_words: Iterable[str], script: str = "original") -> None:
+    def __init__(
+        self,
+        stop_words: Iterable[str],
+        script: str = "original",
+        is_blocked: Callable[[str], bool] = lambda term: False,
+    ) -> None:
+        self.is_blocked = is_blocked
+        """Tells a term that counts, but is never shown."""
         self.spell = in_script(script)
         """Writes a term in the script in which terms are shown."""
         self._stop_words = frozenset(fold_all(list(stop_words)).splitlines())

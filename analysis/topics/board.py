@@ -28,6 +28,7 @@ from hotvent.config.values import HOUR
 MOST_IDS, MOST_SOURCES = 500, 20
 # Up to this size, any new article may change a story's names.
 _UNSETTLED = 10
+_RENEW = 2**31  # more turnover than any story has
 
 
 class Ranking(NamedTuple):
@@ -56,6 +57,11 @@ class Board:
     ) -> None:
         self._zone, self._memory = settings.zone, settings.windows.total
         self._parameters, self._tracker, self._describer = parameters, tracker, describer
+
+    def renew(self) -> None:
+        """Have every topic named and described anew when it is next posted."""
+        for track in self._tracker.state.tracks.values():
+            track.turnover = _RENEW
 
     def post(self, update: Update, ranking: Ranking, labels: list[int]) -> list[Listing]:
         now, tracker, listings, clock = update.now, self._tracker, [], None
@@ -146,7 +152,8 @@ class Board:
 def _is_stale(track: Track, now: int) -> bool:
     if not track.topic or not track.is_listed or (now - 1) // HOUR != (track.seen_at - 1) // HOUR:
         return True
-    return track.topic.stage == "birth" and now - track.entered_at >= HOUR
+    is_grown = track.topic.stage == "birth" and now - track.entered_at >= HOUR
+    return is_grown or track.turnover >= _RENEW
 
 
 def _holds(story: Story, names: list[Name]) -> bool:

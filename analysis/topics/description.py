@@ -75,6 +75,8 @@ class Describer(NamedTuple):
     summarize: Summarizer
     lexicon: Lexicon
     zone: ZoneInfo
+    is_blocked: Callable[[str], bool]
+    """Tells a headline that must not stand for a story."""
 
     def describe(self, story: Story, name: str, label: str, day: Articles) -> Description:
         """Describe a story, keeping its present `label` while that fits."""
@@ -84,6 +86,7 @@ class Describer(NamedTuple):
             sides = sides_of(story.vectors, times, _MOST_ASPECTS, _CLUSTERED)
         wanted = {_source_of(label, rows) or 0, *(int(side.central[0]) for side in sides)}
         read = sorted({*spread(len(rows), _READ - len(wanted)).tolist(), *wanted})
+        read = [place for place in read if not self.is_blocked(rows[place].headline)] or read
         established = has_record(story.articles, day)
         coverage = Coverage(
             articles=[rows[place] for place in read],

@@ -10,7 +10,7 @@ from xxhash import xxh32_intdigest
 
 from hotvent.analysis.arrays import Floats, Ints, Keys, Mask, bounds_of
 from hotvent.analysis.parts import unpack
-from hotvent.analysis.records import TermRow
+from hotvent.analysis.records import TermRow, as_meant
 from hotvent.analysis.text.bags import Bags, bags_of
 from hotvent.analysis.text.characters import fold_all
 from hotvent.analysis.windows.day import COLUMNS, Articles, Cells, Entry, joined
@@ -65,12 +65,12 @@ class Intake:
         return joined([self._prepare(rows[n : n + _BATCH_ROWS], first_serial + n) for n in starts])
 
     def _prepare(self, rows: Sequence[TermRow], first_serial: int) -> Articles:
-        tokens, bounds = tokens_of(rows)
+        tokens, bounds = tokens_of(meant := as_meant(rows))
         bags, vocabulary = bags_of(tokens, bounds), self._vocabulary
         slots = vocabulary.enter(bags.keys)
         known = self._frequencies.of_slots(slots), vocabulary.prior_idf[slots]
         vectors = self._vectorize(
-            Texts(rows, tokens, bounds, bags, *known, vocabulary.is_stop[slots])
+            Texts(meant, tokens, bounds, bags, *known, vocabulary.is_stop[slots])
         )
         columns = np.zeros(len(rows), COLUMNS)
         columns["serial"] = range(first_serial, first_serial + len(rows))
@@ -86,7 +86,7 @@ class Intake:
         rows, stored, keys, dimensions, weights, in_headline = unpack(
             part, tuple[list[TermRow], bytes, bytes, bytes, bytes, bytes]
         )
-        bags = bags_of(*tokens_of(rows))
+        bags = bags_of(*tokens_of(as_meant(rows)))
         slots = self._vocabulary.enter(bags.keys)
         columns = np.frombuffer(stored, COLUMNS).copy()
         cells = Cells(

@@ -1,6 +1,6 @@
 """Takes a tick's rows into the day and the windows, and lets old ones go."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress, pairwise
 from typing import NamedTuple
 
@@ -95,14 +95,17 @@ class Memory:
         self._marks, self._withdrawn = ExpiringMap("ids"), ExpiringMap("withdrawn")
         self._maps = self.early_counts, self._marks, self._withdrawn
 
-    def update(self, now: int, rows: list[Row]) -> Update:
-        """Move on to `now` and take in the rows, which are in order of time."""
+    def update(self, now: int, rows: list[Row], recalled: Sequence[str] = ()) -> Update:
+        """Move on to `now` and take in the rows, which are in order of time.
+
+        The `recalled` articles are first forgotten, so that the rows may bring them anew.
+        """
         then, self.ledger.now = self.ledger.now, now
         before, first_serial = self.day.articles, self.ledger.next_serial
         self.frequencies.advance(now)
         self._marks.expire(self.frequencies.first_hour)
         self._withdrawn.expire((now - self._history) // DAY)
-        replaced = self._take(rows) if rows else _NO_ARTICLES
+        replaced = self._take(rows, recalled) if rows or recalled else _NO_ARTICLES
         expired = self._expire(now - DAY)
         if expired or replaced:
             self._promote_copies(np.concatenate([replaced.signatures, expired.signatures]))
@@ -144,13 +147,13 @@ class Memory:
         self.day.by_id = {entry.row.id: entry for entry in articles.entries}
         self._count_in_day(articles, 1)
 
-    def _take(self, rows: list[Row]) -> Articles:
+    def _take(self, rows: list[Row], recalled: Sequence[str]) -> Articles:
         """Apply the rows, and return the articles of the day that were replaced or withdrawn."""
         articles = [row for row in rows if isinstance(row, TermRow)]
         new = self.intake.prepare(articles, self.ledger.next_serial)
         self.ledger.next_serial += len(articles)
         arrivals = zip(new.entries, new.signatures.astype(np.uint8), strict=True)
-        dropped: list[Entry | None] = []
+        dropped = list(map(self._recall, recalled))
         for row in rows:
             if isinstance(row, TermRow):
                 entry, signature = next(arrivals)
@@ -159,6 +162,11 @@ class Memory:
                 self._take_count(row)
             else:
                 dropped += self._withdraw(row.id)
+        for article_id in recalled:
+            if article_id in self.day.by_id:
+                self.ledger.tally.articles -= 1  # it was counted when it first came
+            else:
+                self.ledger.participants.end(article_id)
         new.columns["time"] = [entry.row.time for entry in new.entries]
         gone = _NO_ARTICLES
         if serials := [entry.serial for entry in dropped if entry]:
@@ -202,6 +210,11 @@ class Memory:
         entry.row, self.day.by_id[article_id] = row, entry
         self._marks.put(article_id, mark, row.time // HOUR, ledger.now)
         return known
+
+    def _recall(self, article_id: str) -> Entry | None:
+        if entry := self.day.by_id.pop(article_id, None):
+            self._marks.remove(article_id, entry.row.time // HOUR, self.ledger.now)
+        return entry
 
     def _take_count(self, count: Engagement) -> None:
         self.ledger.tally.counts += 1

@@ -14,7 +14,8 @@ def run(sources: tuple[str, ...], settings: Settings) -> None:
 
     A SOURCE is the address of a feed, an OPML file of such addresses, or a file of articles, which
     is read again when it changes. The state is kept in `state_dir`, and survives any restart.
+    Corrections are taken up as soon as the settings file changes.
     """
     from hotvent.embedded.loop import run_embedded
 
-    run_embedded(sources, settings)
+    run_embedded(sources, settings, click.get_current_context().obj)

@@ -1,7 +1,7 @@
 """A `Detector` whose state is committed together with the ticks that it publishes."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from hotvent.analysis.detector import Detector
 from hotvent.analysis.records import Record
@@ -21,10 +21,8 @@ class Engine:
     ) -> None:
         self._server, self._submit, self._lateness = server, submit, settings.lateness
         parts = server.history.progress()
-        self._detector, self._stored = Detector(settings, parts), set(parts)
-        self._segmenter = Segmenter(settings)
-        self._unsaved, self._committed_at = False, time.monotonic()
-        server.explain_with(self._detector.evidence)
+        self._stored, self._unsaved, self._committed_at = set(parts), False, time.monotonic()
+        self._start(settings, parts)
 
     @property
     def clock(self) -> int:
@@ -45,8 +43,22 @@ class Engine:
                 self.commit()
                 self._server.attend()
 
+    def correct(self, settings: Settings) -> None:
+        """Carry on under new corrections, just as a restart would."""
+        self.commit()
+        self._start(settings, self._server.history.progress())
+
+    def show_corrections(self) -> None:
+        """Close a tick for new corrections, where the wall clock closes none."""
+        if tick := self._detector.correction_tick:
+            self.advance(tick)
+
     def commit(self) -> None:
         if self._unsaved:
             parts = self._detector.save(self._stored)
             self._server.history.commit(parts)
             self._stored, self._unsaved, self._committed_at = set(parts), False, time.monotonic()
+
+    def _start(self, settings: Settings, parts: Mapping[str, bytes]) -> None:
+        self._detector, self._segmenter = Detector(settings, parts), Segmenter(settings)
+        self._server.explain_with(self._detector.evidence)

@@ -8,10 +8,12 @@ from pathlib import Path
 from hotvent.agents.logs import log_as_json
 from hotvent.analysis.detector import IncompatibleState
 from hotvent.config.errors import HotventError
+from hotvent.config.loading import SettingsOrigin
 from hotvent.config.settings import Settings
 from hotvent.embedded.engine import Engine
 from hotvent.embedded.feeds import Feeds
 from hotvent.embedded.files import Files
+from hotvent.embedded.settings_file import SettingsFile
 from hotvent.streams.feeds.addresses import feed_addresses, feed_titles, is_feed
 from hotvent.streams.history.database import open_for_reading
 from hotvent.streams.history.redaction import Redaction
@@ -21,7 +23,7 @@ from hotvent.web.server import serving_until_stopped
 _TURN_SECONDS = 0.1
 
 
-def run_embedded(sources: Sequence[str], settings: Settings) -> None:
+def run_embedded(sources: Sequence[str], settings: Settings, origin: SettingsOrigin) -> None:
     """Play the files as history; then, if the stream is live, tick by the wall clock."""
     log_as_json()
     paths = [Path(source) for source in sources if not is_feed(source)]
@@ -46,11 +48,16 @@ def run_embedded(sources: Sequence[str], settings: Settings) -> None:
         files.play()
         feeds = Feeds(addresses, titles, settings, folder, engine, server)
         feeds.start()
+        settings_file = SettingsFile(settings, origin)
         while True:
+            if settings_file.has_new_corrections():
+                engine.correct(settings_file.settings)
             files.play_changes()
             if live := bool(addresses) or files.recent:
                 engine.advance(time.time())
-                engine.commit()
+            else:
+                engine.show_corrections()
+            engine.commit()
             server.origin.mode = "live" if live else "archive"
             server.origin.failures = feeds.failures()
             server.origin.no_input = feeds.all_fail() and not files.recent

@@ -268,3 +268,32 @@ def test_a_file_of_a_few_days_ago_keeps_its_last_list_until_news_comes(hotvent, 
     assert process.client.terms().articles == 6
     append(tmp_path / "news.jsonl", article(7, ago(seconds=5)))
     eventually(lambda: process.client.status().mode == "live")
+
+
+def test_corrections_are_taken_up_when_the_file_changes_and_a_broken_file_changes_nothing(
+    hotvent, tmp_path
+):
+    append(tmp_path / "news.jsonl", *(article(n, ago(minutes=9 - n)) for n in range(8)))
+    file = tmp_path / "hotvent.toml"
+    file.write_text("")
+    process = hotvent("run", "news.jsonl", "--config", file, *QUICK).ready()
+    (topic,) = eventually(lambda: process.client.topics().topics)
+
+    file.write_text('[corrections]\nblock_stories = ["货轮"]', encoding="utf-8")
+    eventually(lambda: not process.client.topics().topics)
+    file.write_text("[corrections]\nblock_storys = []")
+    assert "block_stories" in next(line for line in process.stderr if "passed over" in line)
+    assert not process.client.topics().topics
+    file.write_text('[corrections]\nignore_sources = ["报社0"]', encoding="utf-8")
+    (back,) = eventually(lambda: process.client.topics().topics)
+    assert (back.id, back.article_count) == (topic.id, 7)
+
+
+def test_a_correction_shows_on_old_files_too(hotvent, tmp_path):
+    append(tmp_path / "news.jsonl", *(article(n, at(0, n)) for n in range(8)))
+    file = tmp_path / "hotvent.toml"
+    file.write_text("")
+    process = hotvent("run", "news.jsonl", env={"HOTVENT_CONFIG": str(file)}).ready()
+    assert process.client.topics().topics
+    file.write_text('[corrections]\nblock_stories = ["货轮"]', encoding="utf-8")
+    eventually(lambda: not process.client.topics().topics)

@@ -1,0 +1,1 @@
+"""An editor's corrections: to the articles before they count, and to what is listed."""

@@ -1,0 +1,130 @@
+"""Corrects the rows on their way into the day, and the day itself when the rules change."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+from xxhash import xxh3_64_hexdigest
+
+from hotvent.analysis.corrections.ignoring import IgnoredRows, IgnoreRules, name_key
+from hotvent.analysis.corrections.outlets import Outlet, Outlets
+from hotvent.analysis.corrections.words import WordAliases, without_aliases
+from hotvent.analysis.parts import Part, pack
+from hotvent.analysis.records import Row, TermRow, Tombstone
+from hotvent.analysis.windows.memory import Memory, Update
+from hotvent.config.corrections import CorrectionSettings
+from hotvent.config.settings import Settings
+from hotvent.config.values import DAY
+
+
+class CorrectionState(Struct):
+    rules: str = ""
+    """A hash of the corrections at the last tick, or nothing if there were none."""
+    outlets: dict[str, Outlet] = {}
+    next_serial: int = 0
+
+
+class _Corrected(NamedTuple):
+    """What a tick takes in."""
+
+    arrived: list[Row]
+    """The tick's own rows, but for those that are ignored."""
+    recalled: list[str]
+    """The ids of the articles that must leave the day, to be ignored or `revised`."""
+    revised: list[TermRow]
+    """Earlier articles that enter the day anew."""
+
+
+class Corrector:
+    def __init__(
+        self,
+        settings: Settings,
+        state: CorrectionState,
+        parts: Mapping[str, bytes],
+        words: WordAliases,
+        memory: Memory,
+    ) -> None:
+        rules = settings.corrections
+        self._state, self._words, self._memory = state, words, memory
+        self._hash = "" if rules == CorrectionSettings() else xxh3_64_hexdigest(pack(rules))
+        self._rules, self._ignored = IgnoreRules(rules), IgnoredRows(parts)
+        self._joins = rules.join_sources
+        self._outlets = Outlets(state.outlets, settings.windows.total)
+        self._sources = {
+            name_key(alias): table.name.strip()
+            for table in rules.sources
+            for alias in (table.name, *table.aliases)
+        }
+
+    @property
+    def is_due(self) -> bool:
+        """Whether the corrections have changed since the last tick."""
+        return self._state.rules != self._hash
+
+    def update(self, now: int, rows: list[Row]) -> tuple[Update, list[Row]]:
+        """Move the memory on by a tick's rows. Return that, and those rows as they count."""
+        arrived, recalled, revised = self._correct(now, rows)
+        by_id = self._memory.day.by_id
+        before = [by_id[article_id].row for article_id in recalled]
+        update = self._memory.update(now, [*revised, *arrived], recalled)
+        # An article that is now ignored is published once more, with no topic.
+        gone = {row.id for row in revised} | {each.id for each in update.withdrawals}
+        ignored = [row for row in before if row.id not in gone and row.id not in by_id]
+        return update._replace(overdue=[*update.overdue, *ignored]), arrived
+
+    def parts(self) -> Iterator[Part]:
+        return self._ignored.parts()
+
+    def _correct(self, now: int, rows: list[Row]) -> _Corrected:
+        day, result = self._memory.day, _Corrected([], [], [])
+        self._ignored.expire(now - DAY)
+        new = [row for row in rows if isinstance(row, TermRow) and not self._rules.match(row)]
+        joined = self._joins and self._outlets.learn(now, new, day.articles.rows)
+        if joined or self.is_due:
+            self._state.rules = self._hash
+            self._revise(now, result)
+        for row in rows:
+            if not isinstance(row, TermRow):
+                result.arrived.append(row)
+            elif corrected := self._admitted(row):
+                result.arrived.append(corrected)
+            elif (known := day.by_id.get(row.id)) and known.row.given_source == row.source:
+                result.recalled.append(row.id)  # an edit has made it one to ignore
+        self._ignored.withdraw(row.id for row in rows if isinstance(row, Tombstone))
+        return result
+
+    def _revise(self, now: int, result: _Corrected) -> None:
+        for row in self._ignored.rows():
+            if row.time >= now - DAY and not self._rules.match(corrected := self._named(row)):
+                self._ignored.release(row.id)
+                result.revised.append(self._words.applied(corrected))
+        for row in self._memory.day.articles.rows:
+            if row.time < now - DAY:  # it is leaving the day anyway
+                continue
+            given = replace(without_aliases(row), source=row.given_source, renamed_from=None)
+            if self._rules.match(named := self._named(given)):
+                total = self._memory.ledger.participants.total(row.id)
+                self._hold(replace(given, participants=total))
+                result.recalled.append(row.id)
+            elif (corrected := self._words.applied(named)) != row:
+                result.recalled.append(row.id)
+                result.revised.append(corrected)
+        result.revised.sort(key=lambda row: row.time)
+
+    def _admitted(self, row: TermRow) -> TermRow | None:
+        if self._rules.match(named := self._named(row)):
+            self._hold(row)
+            return None
+        self._ignored.release(row.id)
+        return self._words.applied(named)
+
+    def _hold(self, row: TermRow) -> None:
+        self._ignored.hold(row, self._state.next_serial)
+        self._state.next_serial += 1
+
+    def _named(self, row: TermRow) -> TermRow:
+        name = self._outlets.name_of(row) if self._joins else row.source
+        if aliases := self._sources:
+            name = aliases.get(name_key(row.source)) or aliases.get(name_key(name), name)
+        return row if name == row.source else replace(row, source=name, renamed_from=row.source)
