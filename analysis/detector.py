@@ -3,6 +3,8 @@
 from collections.abc import Container, Iterable, Iterator, Mapping
 from datetime import datetime
 
+from msgspec.structs import replace
+
 from hotvent.analysis.alerts import Alerter
 from hotvent.analysis.arrays import Keys
 from hotvent.analysis.backlog import Backlog
@@ -111,7 +113,8 @@ class Detector:
 
     def evidence(self, term: str) -> Evidence:
         """Return how a word or phrase stood at the last tick."""
-        return self._witness.evidence(self._aliases.name_of(term))
+        evidence = self._witness.evidence(self._aliases.name_of(term))
+        return replace(evidence, blocked=self._blocker.blocks_term(term))
 
     def frequencies(self) -> tuple[Keys, Counts]:
         """Return the key of every term in the windows, sorted, and its counts."""

@@ -96,6 +96,8 @@ class TermRow(Struct, frozen=True, array_like=True, gc=False):
     meant: "TermRow | None" = None
     """The row with names in place of their aliases, if it has any. It is counted, never quoted."""
     renamed_from: str | None = None
+    repeats_page: bool = False
+    """Its outlet has sent this page before, under another name or address. It is a copy."""
 
     @property
     def given_source(self) -> str:

@@ -182,6 +182,8 @@ class Evidence(Struct, frozen=True, kw_only=True):
     """The rise of the last 24 hours, in standard deviations of its history."""
     examples: list[Sentence]
     """The newest headlines of articles that hold it."""
+    blocked: bool = False
+    """Whether a correction keeps it from the lists."""
 
 
 def detached(tick: Tick) -> Tick:

@@ -16,6 +16,7 @@ from hotvent.streams.history.verdicts import reason_for
 
 _VERDICTS: dict[Reason, str] = {
     "listed": "hot, number {rank} on the list.",
+    "blocked": "not listed, because the corrections block it.",
     "absent": "not hot, because no article of the last 24 hours holds it.",
     "usual": "not hot, because it is not much more frequent than its history predicts.",
     "named_otherwise": (
@@ -100,5 +101,7 @@ def _merit(explanation: Explanation) -> tuple[float, float, int]:
 
 def _verdict(explanation: Explanation) -> str:
     evidence, in_topic = explanation.evidence, bool(explanation.topic)
-    reason = reason_for(evidence.rank, evidence.term.articles, evidence.burst, in_topic)
+    reason = reason_for(
+        evidence.rank, evidence.term.articles, evidence.burst, in_topic, evidence.blocked
+    )
     return _VERDICTS[reason].format(rank=evidence.rank)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from xxhash import xxh3_64_hexdigest
 
 from hotvent.analysis.corrections.ignoring import IgnoredRows, IgnoreRules, name_key
-from hotvent.analysis.corrections.outlets import Outlet, Outlets
+from hotvent.analysis.corrections.outlets import Outlet, Outlets, with_repeats_marked
 from hotvent.analysis.corrections.words import WordAliases, without_aliases
 from hotvent.analysis.parts import Part, pack
 from hotvent.analysis.records import Row, TermRow, Tombstone
@@ -77,40 +77,46 @@ class Corrector:
         return self._ignored.parts()
 
     def _correct(self, now: int, rows: list[Row]) -> _Corrected:
-        day, result = self._memory.day, _Corrected([], [], [])
+        day = self._memory.day
         self._ignored.expire(now - DAY)
         new = [row for row in rows if isinstance(row, TermRow) and not self._rules.match(row)]
         joined = self._joins and self._outlets.learn(now, new, day.articles.rows)
+        present, recalled, revised = day.articles.rows, list[str](), list[TermRow]()
         if joined or self.is_due:
-            self._state.rules = self._hash
-            self._revise(now, result)
+            self._state.rules, present = self._hash, self._present(now)
+            same = {r.id for r in present if r.id in day.by_id and day.by_id[r.id].row == r}
+            staying = (row for row in day.articles.rows if row.time >= now - DAY)
+            recalled = [row.id for row in staying if row.id not in same]
+            revised = [row for row in present if row.id not in same]
+        kept: list[Row] = []
         for row in rows:
             if not isinstance(row, TermRow):
-                result.arrived.append(row)
-            elif corrected := self._admitted(row):
-                result.arrived.append(corrected)
-            elif (known := day.by_id.get(row.id)) and known.row.given_source == row.source:
-                result.recalled.append(row.id)  # an edit has made it one to ignore
+                kept.append(row)
+            elif admitted := self._admitted(row):
+                kept.append(admitted)
+            elif row.id in day.by_id and row.url == day.by_id[row.id].row.url:
+                recalled.append(row.id)  # an edit has made it one to ignore
         self._ignored.withdraw(row.id for row in rows if isinstance(row, Tombstone))
-        return result
+        marked = iter(self._marked([row for row in kept if isinstance(row, TermRow)], present))
+        arrived = [next(marked) if isinstance(row, TermRow) else row for row in kept]
+        return _Corrected(arrived, list(dict.fromkeys(recalled)), revised)
 
-    def _revise(self, now: int, result: _Corrected) -> None:
-        for row in self._ignored.rows():
-            if row.time >= now - DAY and not self._rules.match(corrected := self._named(row)):
-                self._ignored.release(row.id)
-                result.revised.append(self._words.applied(corrected))
-        for row in self._memory.day.articles.rows:
-            if row.time < now - DAY:  # it is leaving the day anyway
-                continue
-            given = replace(without_aliases(row), source=row.given_source, renamed_from=None)
-            if self._rules.match(named := self._named(given)):
-                total = self._memory.ledger.participants.total(row.id)
-                self._hold(replace(given, participants=total))
-                result.recalled.append(row.id)
-            elif (corrected := self._words.applied(named)) != row:
-                result.recalled.append(row.id)
-                result.revised.append(corrected)
-        result.revised.sort(key=lambda row: row.time)
+    def _present(self, now: int) -> list[TermRow]:
+        """Return the day's articles, and those that were ignored, as the rules have them now."""
+        totals, rows = self._memory.ledger.participants, []
+        for row in [*self._memory.day.articles.rows, *self._ignored.rows()]:
+            if row.time >= now - DAY:
+                given = replace(
+                    without_aliases(row),
+                    source=row.given_source,
+                    renamed_from=None,
+                    repeats_page=False,
+                )
+                if admitted := self._admitted(given):
+                    rows.append(admitted)
+                elif (total := totals.total(row.id)) is not None:
+                    self._hold(replace(given, participants=total))
+        return self._marked(rows, [])
 
     def _admitted(self, row: TermRow) -> TermRow | None:
         if self._rules.match(named := self._named(row)):
@@ -118,6 +124,9 @@ class Corrector:
             return None
         self._ignored.release(row.id)
         return self._words.applied(named)
+
+    def _marked(self, new: list[TermRow], day: list[TermRow]) -> list[TermRow]:
+        return with_repeats_marked(new, day) if self._joins else new
 
     def _hold(self, row: TermRow) -> None:
         self._ignored.hold(row, self._state.next_serial)

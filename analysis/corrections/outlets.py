@@ -11,11 +11,12 @@ from itertools import combinations
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hotvent.analysis.records import TermRow
 
 _SHARED_LINKS = 2
-"""One is not enough: a feed may give all its items the same link."""
+"""A feed may give all its items the same link. One is enough only for `A` and `A - Section`."""
 _SHARED_SHARE = 0.1
 """Of the smaller source's links of the day. Accounts on a platform share a few by chance."""
 _OWN_SHARE = 0.8
@@ -41,6 +42,10 @@ class _Link(NamedTuple):
     page: str
 
 
+_Pages = set[tuple[_Link, str]]
+"""Each with its headline."""
+
+
 class Outlets:
     """`known` is by source, and is stored with the `Detector`'s state."""
 
@@ -61,13 +66,14 @@ class Outlets:
         twins = [row for row in (*day, *new) if row.headline in headlines] if headlines else []
         if not (pairs := self._pairs(twins)):
             return False
-        pages: dict[str, set[tuple[_Link, str]]] = {name: set() for p in pairs for name in p[:2]}
+        pages: dict[str, _Pages] = {name: set() for p in pairs for name in p[:2]}
         for row in (*day, *new):
             if (name := self.name_of(row)) in pages:
                 pages[name].add((_link(row.url), row.headline))
         renamed: dict[tuple[str, str], str] = {}
         for one, other, site in pairs:
-            if _are_one(pages[one], pages[other], site):
+            least = 1 if one == _stem(other) else _SHARED_LINKS
+            if _are_one(pages[one], pages[other], site, least):
                 # The site's own name goes before that of a reader who passes its pages on.
                 order = sorted((site not in n.lower(), -len(pages[n]), n) for n in (one, other))
                 names = [renamed.get((name, site), name) for *_, name in order]
@@ -94,7 +100,7 @@ class Outlets:
 
     def _join(self, now: int, site: str, names: list[str]) -> str:
         """Call them by the part before a section's name if that is the same, or else the first."""
-        stems = {_SECTION.split(name)[0] or name for name in names}
+        stems = set(map(_stem, names))
         name = stems.pop() if len(stems) == 1 else names[0]
         for outlet in self._known.values():
             if outlet.site == site and outlet.name in names:
@@ -104,9 +110,36 @@ class Outlets:
         return name
 
 
-def _are_one(one: set[tuple[_Link, str]], other: set[tuple[_Link, str]], site: str) -> bool:
+def with_repeats_marked(new: Sequence[TermRow], day: Sequence[TermRow]) -> list[TermRow]:
+    """Mark each new row whose page has come before. One feed may have a teaser, another all."""
+    headlines = {row.headline for row in new if row.url}
+    twins = [row for row in day if row.headline in headlines] if headlines else []
+    uses = Counter([row.headline for row in (*twins, *new)])
+    firsts = {_page_of(row): row for row in reversed(twins) if not row.repeats_page}
+    marked = list(new)
+    for place, row in enumerate(new):
+        if row.url and uses[row.headline] > 1 and _link(row.url).site:
+            first = firsts.setdefault(_page_of(row), row)
+            # Under one name and one link, it may be a live page with ever new items.
+            if first.id != row.id and (first.url, first.given_source) != (
+                row.url,
+                row.given_source,
+            ):
+                marked[place] = replace(row, repeats_page=True)
+    return marked
+
+
+def _page_of(row: TermRow) -> tuple[str, str, _Link]:
+    return row.source, row.headline, _link(row.url)
+
+
+def _stem(name: str) -> str:
+    return _SECTION.split(name)[0] or name
+
+
+def _are_one(one: _Pages, other: _Pages, site: str, least: int) -> bool:
     shared = len({link for link, _ in one & other if link.site == site})
-    return shared >= max(_SHARED_LINKS, _SHARED_SHARE * min(len(one), len(other))) and all(
+    return shared >= max(least, _SHARED_SHARE * min(len(one), len(other))) and all(
         sum(link.site == site for link, _ in own) >= _OWN_SHARE * len(own) for own in (one, other)
     )
 

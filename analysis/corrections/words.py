@@ -55,6 +55,9 @@ class WordAliases:
                 headline_tokens += len(phrase) // 8 - (done - places[start])
         meant = replace(
             row,
+            id="",  # these three may differ when the same article comes again
+            participants=None,
+            time=0,
             headline=_swapped(row.headline, swaps),
             lead=_swapped(row.lead, swaps, offset=len(row.headline) + 1),
             tokens=b"".join([*pieces, row.tokens[8 * done :]]),

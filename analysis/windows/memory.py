@@ -176,6 +176,7 @@ class Memory:
         if new:
             if self._discounts_copies:
                 new.columns["is_copy"] = find_copies(self.day.articles.signatures, new.signatures)
+                new.columns["is_copy"] |= [entry.row.repeats_page for entry in new.entries]
             self._count(new, 1)
             self.day.articles = joined([self.day.articles, new])
         return gone

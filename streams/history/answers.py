@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from hotvent.analysis.snapshots import Alert, Assignment, HotTerm, Sentence, Stage, Timeline, Topic
 
-Reason = Literal["listed", "absent", "usual", "named_otherwise", "no_story", "unknown"]
+Reason = Literal["listed", "blocked", "absent", "usual", "named_otherwise", "no_story", "unknown"]
 
 
 class Hour(Struct, frozen=True):

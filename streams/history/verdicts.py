@@ -17,9 +17,13 @@ _RISEN = 2
 _DAYS_BEFORE, _SAMPLE = 11, 100
 
 
-def reason_for(rank: int | None, articles: int, z_score: float | None, in_topic: bool) -> Reason:
+def reason_for(
+    rank: int | None, articles: int, z_score: float | None, in_topic: bool, blocked: bool = False
+) -> Reason:
     if rank:
         return "listed"
+    if blocked:
+        return "blocked"
     if not articles:
         return "absent"
     if z_score is not None and z_score < _RISEN:
@@ -52,13 +56,13 @@ class Verdicts:
         )
         if not term:
             return self._from_archive(word)
-        z_score = evidence.burst if evidence else None
+        z_score, blocked = (evidence.burst, evidence.blocked) if evidence else (None, False)
         topic_id = term.topic_id if rank else self._topic_of(word, term.articles) or term.topic_id
         return Verdict(
             word=term.term,
             at=self.snapshot.at,
             rank=rank,
-            reason=reason_for(rank, term.articles, z_score, bool(topic_id)),
+            reason=reason_for(rank, term.articles, z_score, bool(topic_id), blocked),
             articles=term.articles,
             expected=term.expected,
             estimated=term.estimated,

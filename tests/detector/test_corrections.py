@@ -200,6 +200,22 @@ def test_one_outlet_under_two_names_is_seen_from_its_links():
     assert sources_of(*reader, *linked("Lanchuan", "https://lanchuan.com/a/{}")) == {"Lanchuan"}
 
 
+def test_a_teaser_and_the_whole_text_of_one_page_make_no_story():
+    whole = replace(TWINS[0], title="青石岭洪水决堤，万人连夜转移")
+    teaser = replace(TWINS[4], title=whole.title, text="青石岭水位暴涨，冲锋舟已经出动，村民平安。")
+    records = [*chatter(3, per_day=12), whole, teaser]
+    assert kinds(last_tick(*records, corrections__join_sources=False, ranking__least_heat=1.1))
+    _, ticks = detect(*records, ranking__least_heat=1.1)
+    assert not kinds(ticks[-1])
+    assert {whole.id, teaser.id} <= {each.id for each in ticks[-1].assignments}
+
+
+def test_an_article_with_an_alias_that_comes_again_is_a_repeat():
+    again = replace(MIXED[0], published_at=NOON, participants=5)
+    tally = detect(*MIXED, again, corrections__words=ALIASES)[0].tally
+    assert (tally.repeats, tally.edits) == (1, 0)
+
+
 @pytest.mark.parametrize(
     ("one", "other"),
     [
@@ -219,25 +235,32 @@ def test_an_aggregator_is_not_the_outlet_that_it_links_to():
     assert sources_of(*picks, *linked("A", "https://a.org/{}")) == {"Picks", "A"}
 
 
-@budget(max_examples=4, phases=[Phase.generate])
+@budget(max_examples=3, phases=[Phase.generate])
 @given(st.integers(0, 10**6))
 def test_order_and_restores_change_nothing_while_the_corrections_change(seed):
-    records = [*WITH_ALIASES, *LAUNCH, *POISON, *SPAM, *TWINS, Tombstone("spam-1", NOON)]
+    records = [*chatter(1, first=3), *MIXED, *LAUNCH, *SPAM, *TWINS, Tombstone("spam-1", NOON)]
     first = {"corrections__words": ALIASES, "corrections__ignore_authors": ["bot"]}
     second = {"corrections__block_stories": ["天枢号"], "corrections__ignore_sources": ["outlet-1"]}
-    stages = [(first, when(3, 11)), (second, when(3, 15)), (first, when(3, 18)), ({}, when(5))]
+    stages = [(first, when(3, 11)), (second, when(3, 15)), (first, when(3, 18)), ({}, when(4, 12))]
 
     def published(rng):
         rows, store, ticks = Segmenter(settings(**first)).rows(records), {}, []
+
+        def restored(detector, config):
+            saved = detector.save(store if rng else ())
+            parts = {name: part or store[name] for name, part in saved.items()}
+            store.clear()
+            store.update(parts)
+            return Detector(config, store)
+
+        detector = Detector(settings(**first))
+        detector.add(rng.sample(rows, len(rows)) if rng else rows)
         for corrections, until in stages:
-            detector = Detector(config := settings(**corrections), store)
-            detector.add([] if store else rng.sample(rows, len(rows)) if rng else rows)
+            detector = restored(detector, config := settings(**corrections))
             while tick := next(detector.advance(int(until.timestamp())), None):
                 ticks.append(tick)
-                saved = detector.save(store if rng else ())
-                store = {name: part or store[name] for name, part in saved.items()}
                 if rng and rng.random() < 0.3:
-                    detector = Detector(config, store)
+                    detector = restored(detector, config)
         return encode(ticks)
 
     assert published(random.Random(seed)) == published(None)

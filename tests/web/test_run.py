@@ -281,6 +281,7 @@ def test_corrections_are_taken_up_when_the_file_changes_and_a_broken_file_change
 
     file.write_text('[corrections]\nblock_stories = ["货轮"]', encoding="utf-8")
     eventually(lambda: not process.client.topics().topics)
+    assert process.client.term("货轮").verdict.reason == "blocked"
     file.write_text("[corrections]\nblock_storys = []")
     assert "block_stories" in next(line for line in process.stderr if "passed over" in line)
     assert not process.client.topics().topics

@@ -204,6 +204,7 @@ const WORDS = {
   whyNot: ["为什么没有上榜", "Why it is not listed"],
   lastListed: ["上次在榜：{0}，第 {1} 位", "Last listed {0}, as No. {1}"],
   listedReason: ["它是热榜第 {0} 位。", "It is No. {0} on the hot list."],
+  blockedReason: ["它已被人工屏蔽。", "An editor has blocked it."],
   absentReason: ["24 小时内没有文章提到它。", "No article of these 24 hours mentions it."],
   absentFromLeads: [
     "24 小时内没有文章在标题或导语中提到它。",
