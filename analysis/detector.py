@@ -158,7 +158,7 @@ class Detector:
         listed = {label: track.is_listed for label, track in tracker.by_story.items()}
         blocked = self._blocker.stories(update, ranking.stories.labels, tracker.by_story)
         listings = self._board.post(update, ranking, self._method.select(now, listed, blocked))
-        ended = ended_topics(now, tracker, self._zone)
+        ended = ended_topics(now, tracker, blocked, self._zone)
         tracker.forget(now - self._settings.windows.total)
         head.terms = self._witness.hot_terms(self._method.place_terms(now, listings))
         self._show_lists()

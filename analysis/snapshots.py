@@ -105,6 +105,8 @@ class Topic(Struct, frozen=True, kw_only=True):
     merged_into: str | None = None
     """The topic that took this one over, at `merged_at`. Only an ended topic has one."""
     merged_at: datetime | None = None
+    blocked: bool = False
+    """Whether a correction has blocked it. Only an ended topic can be."""
     # These three are null only in history that was stored without them.
     first_reported_at: datetime | None = None
     total_articles: int | None = None

@@ -13,8 +13,8 @@ from hotvent.analysis.topics.tracks import Track
 from hotvent.analysis.windows.identities import ALIAS_SEPARATOR
 
 
-def ended_topics(now: int, tracker: Tracker, zone: ZoneInfo) -> list[Topic]:
-    """Return, once, the topics whose period has ended, and those that have just been merged."""
+def ended_topics(now: int, tracker: Tracker, blocked: set[int], zone: ZoneInfo) -> list[Topic]:
+    """Return, once, the topics whose period has ended, and those just merged or blocked."""
     ended = [
         replace(_ended(now, track, zone), merged_into=heir.id, merged_at=_time(now, zone))
         for track, heir in tracker.merges
@@ -24,8 +24,9 @@ def ended_topics(now: int, tracker: Tracker, zone: ZoneInfo) -> list[Topic]:
         if not track.topic or track.seen_at == now:
             continue
         track.left_at = track.left_at or now
-        if not track.has_ended and now >= track.left_at + AFTER:
-            track.has_ended = True
+        is_blocked = track.story in blocked and not track.topic.blocked
+        if is_blocked or (not track.has_ended and now >= track.left_at + AFTER):
+            track.has_ended, track.topic = True, replace(track.topic, blocked=is_blocked)
             topic, present = _ended(now, track, zone), int((tracker.numbers == track.number).sum())
             ended.append(replace(topic, total_articles=track.expired + present))
         if track.has_ended and track.story is None:

@@ -151,7 +151,7 @@ def topic_view(history: History, topic_id: str, time: int = LATEST) -> TopicView
     entered = history.value("SELECT min(since) FROM spells WHERE id = ?", topic_id)
     if entered is not None and entered > time:
         return None
-    if not (topic := _last_published(history, topic_id, time)):
+    if not (topic := last_published(history, topic_id, time)):
         # The ticks at which it was new have been thinned out, so the first that is left must do.
         later = history.value(
             "SELECT min(time) FROM (SELECT time FROM topic_points WHERE id = ?1 "
@@ -160,7 +160,7 @@ def topic_view(history: History, topic_id: str, time: int = LATEST) -> TopicView
             topic_id,
         )
         time = history.after(later - 1) if later else time
-        topic = _last_published(history, topic_id, time)
+        topic = last_published(history, topic_id, time)
     return TopicView(history, topic, time) if topic else None
 
 
@@ -184,7 +184,7 @@ def _hottest(history: History, topic_id: str, time: int) -> TopicBrief | None:
 
 
 def _unranked(history: History, topic_id: str, time: int) -> TopicBrief | None:
-    if not (topic := _last_published(history, topic_id, time)):
+    if not (topic := last_published(history, topic_id, time)):
         return None
     return TopicBrief(
         topic.id, topic.entered_at, topic.label, topic.heat, topic.article_count, None
@@ -197,7 +197,7 @@ def _label_at(history: History, place: TopicPoint | TopicBrief) -> str:
     return place.label
 
 
-def _last_published(history: History, topic_id: str, time: int) -> Topic | None:
+def last_published(history: History, topic_id: str, time: int) -> Topic | None:
     # After a rewind, `topics` may hold a state from beyond the last tick.
     time = min(time, history.in_force())
     if latest := history.topics_from(

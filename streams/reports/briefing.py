@@ -13,6 +13,7 @@ from hotvent.config.alerts import Watchlist
 from hotvent.config.values import DAY
 from hotvent.streams.history.articles import articles_of, newest_keys, times_of_matches
 from hotvent.streams.history.reader import History
+from hotvent.streams.history.topics import last_published
 from hotvent.streams.history.words import any_of
 from hotvent.streams.reports.story import Change, Story, story_of, successor_of
 
@@ -103,7 +104,13 @@ def _left(history: History, before: int, time: int, listed: set[str]) -> list[St
         replace(story_of(history, history.topic(peak.time, peak.rank), time, None), change="left")
         for peak in peaks
         if peak.id not in listed and successor_of(history, peak.id, time) == peak.id
+        if not _is_blocked(history, peak.id, time)
     ]
+
+
+def _is_blocked(history: History, topic_id: str, time: int) -> bool:
+    last = last_published(history, topic_id, time)
+    return bool(last and last.blocked)
 
 
 def _watch(history: History, time: int, watchlist: Watchlist, muted: Words) -> Watch:

@@ -76,7 +76,11 @@ def test_a_block_acts_at_once_and_a_lifted_one_brings_the_same_topic_back():
     detector, blocked = changed(detector, block_stories=["青石岭"], block_terms=["天枢号"])
     assert kinds(blocked) == ["launch", "poison"]
     assert "天枢号" not in [*names(blocked), *blocked.topics.topics[0].terms]
+    assert [(t.id, t.blocked) for t in blocked.topics.ended] == [(ticks[-1].topics.topics[0].id, 1)]
+    detector, again = changed(detector, block_stories=["青石岭"])
+    assert not again.topics.ended
     _, lifted = changed(detector)
+    assert not any(topic.blocked for topic in lifted.topics.topics)
     assert [t.id for t in lifted.topics.topics] == [t.id for t in ticks[-1].topics.topics]
     assert not lifted.alerts
 

@@ -95,3 +95,11 @@ def test_a_withdrawn_article_is_in_no_format():
     assert "grown at 40" not in str(sheets(report(ticks, "xlsx", at=at(49), watch=["grown"])))
     for form in ("md", "html"):
         assert b"grown at 40" not in report(ticks, form, at=at(49), watch=["grown"])
+
+
+def test_a_story_that_was_blocked_is_not_among_those_that_left():
+    topic = topic_of("brief", BRIEF, at(30))
+    for blocked in (False, True):
+        ending = listing(at(31), ended=[replace(topic, left_at=at(31), blocked=blocked)])
+        told = sections(report([*TICKS[:3], ending, TICKS[3]], "md"), "md")
+        assert ("brief at 29" in str(told)) != blocked
