@@ -6,6 +6,7 @@ import numpy as np
 
 from hotvent.analysis.arrays import Ints, bounds_of, sum_by, tallied
 from hotvent.analysis.parameters import Parameters
+from hotvent.analysis.records import as_meant
 from hotvent.analysis.summaries.aspects import spread
 from hotvent.analysis.text.keys import LONGEST, length_of
 from hotvent.analysis.windows.burst import lasting_burst_of
@@ -34,7 +35,7 @@ def join_by_subject(
     if not (words := list(_subjects(day, places[stories == host], frequencies, parameters))):
         return stories
     others = (stories != host).nonzero()[0]
-    rows = [day.entries[place].row for place in places.take(others).tolist()]
+    rows = as_meant(day.entries[place].row for place in places.take(others).tolist())
     held = [any(row.folded.find(w, 0, len(row.headline)) >= 0 for w in words) for row in rows]
     joins = sum_by(stories.take(others), np.array(held), len(sizes)) >= _SIDE_SHARE * sizes
     return np.where(joins.take(stories), host, stories)
@@ -54,8 +55,8 @@ def _subjects(
     expected = lasting_burst_of(counts, frequencies.prior_idf(slots)).expected
     wanted &= counts.day >= parameters.subject_burst * expected
     for key in frequencies.keys(slots[wanted]).tolist():
-        for place in places.tolist():
-            tokens = np.frombuffer((row := day.entries[place].row).tokens, "<u8")
+        for row in as_meant(day.entries[place].row for place in places.tolist()):
+            tokens = np.frombuffer(row.tokens, "<u8")
             if len(found := (tokens[: row.headline_tokens] == key).nonzero()[0]):
                 start = bounds_of(length_of(tokens[: found[0]]))[-1]
                 if (
