@@ -106,15 +106,16 @@ def time_paths(server: Server, big_topic: str) -> None:
     hours = client.hours()
     print(f"the big topic has {client.topic_articles(big_topic).total:,} articles")
     print(*(f"{word}: {client.term_articles(word).total:,}" for word in WORDS), sep=", ")
-    print(f"\n{'median ms':>9}{'worst':>7}")
+    print(f"\n{'median ms':>9}{'worst':>7}{'CPU':>5}")
     for path in paths(big_topic, f"{hours[len(hours) // 2].at:%Y-%m-%dT%H:%M}"):
-        times = []
+        times, cpu_before = [], time.process_time()
         for _ in range(REPEATS):
             started = time.perf_counter()
             with urlopen(f"{server.url}api/{quote(path, safe='/?=&')}") as response:
                 response.read()
             times.append(1000 * (time.perf_counter() - started))
-        print(f"{statistics.median(times):9.0f}{max(times):7.0f}  /api/{path}")
+        cpu = 1000 * (time.process_time() - cpu_before) / REPEATS
+        print(f"{statistics.median(times):9.0f}{max(times):7.0f}{cpu:5.0f}  /api/{path}")
 
 
 def time_ticks(server: Server, tick: Tick, articles: Articles) -> None:
