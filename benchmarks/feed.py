@@ -22,6 +22,7 @@ from urllib.parse import quote, urlsplit
 from urllib.request import urlopen
 
 from benchmarks import measuring
+from benchmarks.archive import wait_for_index
 from hotvent.analysis.snapshots import Tick
 from hotvent.client import Client
 from hotvent.config.loading import load_settings
@@ -42,15 +43,19 @@ def load(server: Server, ticks: Iterable[Tick]) -> deque[Tick]:
     server.history.commit()
     server.origin.mode = "archive"
     server.attend()
-    print(f"{count:,} ticks loaded in {time.process_time() - started:.1f} s of CPU\n")
+    print(f"{count:,} ticks loaded in {time.process_time() - started:.1f} s of CPU")
+    wait_for_index(server)
+    print(f"loaded and indexed in {time.process_time() - started:.1f} s of CPU\n")
     return held
 
 
 def time_endpoints(url: str) -> None:
     client = Client(url)
-    term, hours = client.terms().terms[0], client.hours()
+    hours = client.hours()
+    middle = hours[len(hours) // 2].at
+    term = client.terms(middle).terms[0]
     paths = ["terms", "topics", f"terms/{term.term}", f"topics/{term.topic_id}", "alerts"]
-    paths += [f"{path}?at={hours[len(hours) // 2].at:%Y-%m-%dT%H:%M}" for path in paths]
+    paths += [f"{path}?at={middle:%Y-%m-%dT%H:%M}" for path in paths]
     paths += ["search?q=美国", "search?q=美国 大选", "search?q=的&limit=1000", "alerts?limit=1000"]
     paths += ["status", "hours", "cloud?start=2000-01-01"]
     others = ["alerts.atom", "openapi.json", "asyncapi.json", "schemas/alert.json"]

@@ -80,8 +80,9 @@ class Feed:
         idle, stalled_since = time.monotonic() - origin.heartbeat, None
         if origin.mode == "live" and idle > _STALLED:
             stalled_since = datetime.fromtimestamp(int(time.time() - idle), settings.zone)
+        unindexed = count_unindexed(history.database)
         return Status(
-            mode=origin.mode,
+            mode="loading" if origin.mode == "archive" and unindexed else origin.mode,
             first_at=first_at,
             last_at=last_at,
             stale=bool(stalled_since or (origin.mode == "live" and last and time.time() > due)),
@@ -92,7 +93,7 @@ class Feed:
             window_hours=window_hours,
             failures=origin.failures,
             problems=list(map(str, origin.failures)),
-            unindexed=count_unindexed(history.database),
+            unindexed=unindexed,
             fiction=origin.fiction,
         )
 

@@ -34,7 +34,7 @@ class Status(Struct, frozen=True, kw_only=True):
     """The state of the feed."""
 
     mode: Mode
-    """`loading` while history is played; `archive` if no more ticks are expected."""
+    """`loading` while history is played or indexed; `archive` if no more ticks are expected."""
     first_at: datetime | None
     last_at: datetime | None
     stale: bool

@@ -250,6 +250,7 @@ def test_ticks_are_served_before_their_articles_are_indexed(server, client, tmp_
         other.execute("UPDATE position SET serial = serial")  # holds the index's lock
         server.history.commit()
         assert (client.terms().at, client.status().unindexed) == (at(56), 6)
+        assert client.status().mode == "loading"
         assert History(other).value("SELECT count(*) FROM tokens WHERE tokens MATCH '大桥'") == 0
     assert indexed(server).search("大桥").totals.articles == 4
 
