@@ -1,5 +1,6 @@
 """`hotvent report`."""
 
+import re
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, cast
@@ -65,6 +66,8 @@ def report(
     for name, value in {"--topic": topic, "--query": query, "--from": origin}.items():
         if value is not None and not value.strip():
             raise click.BadParameter("it is empty", param_hint=name)
+    if re.search("[\ud800-\udfff]", f"{topic}{query}"):
+        raise click.UsageError("--topic and --query must be UTF-8; check the terminal's encoding")
     if topic and query:
         raise click.UsageError("give --topic or --query, not both")
     if url and origin:

@@ -48,6 +48,7 @@ def test_the_server_offers_a_download(story_server, tmp_path):
         (["--topic", "unknown"], "no topic with the id 'unknown'"),
         (["--topic", "a", "--query", "b"], "not both"),
         (["--query", ""], "it is empty"),
+        (["--query", "\udcff"], "must be UTF-8"),
         (["--at", "0001-01-01"], "the history starts at"),
         (["--out", "report.pdf"], ".md, .html or .xlsx"),
         (["--from", "nowhere"], "there is no nowhere/hot-terms.jsonl"),
