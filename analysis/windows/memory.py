@@ -122,7 +122,7 @@ class Memory:
             kept=locate(serials, before.serials)[1],
             recounted=serials.searchsorted([entry.serial for entry in entries]),
             overdue=[entry.row for entry in expired.entries if entry.serial >= first_serial],
-            withdrawals=[row for row in rows if isinstance(row, Tombstone)],
+            withdrawals=[*{row.id: row for row in rows if isinstance(row, Tombstone)}.values()],
             frequencies=self.frequencies,
             participants=self.ledger.participants,
         )

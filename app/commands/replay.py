@@ -19,7 +19,7 @@ from hotvent.options import with_settings
     "--out",
     type=click.Path(path_type=Path, file_okay=False),
     metavar="DIR",
-    help="Write every tick to hot-terms.jsonl, hot-topics.jsonl and alerts.jsonl in DIR.",
+    help="Write hot-terms.jsonl, hot-topics.jsonl, alerts.jsonl and assignments.jsonl in DIR.",
 )
 @click.option("--csv", is_flag=True, help="Also write the hot lists there as CSV, for Excel.")
 @with_settings("every", "encoding", every="1h")

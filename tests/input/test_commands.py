@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from hotvent import sample
+from hotvent.streams.files.writing import OUTPUTS
 
 LAST_DAYS = [
     line
@@ -49,7 +50,7 @@ def test_order_files_and_standard_input_do_not_matter(hotvent, news):
     hotvent("replay", news, "--out", "a")
     hotvent("replay", "odd.jsonl", "-", "--out", "b", input="".join(LAST_DAYS[::2]))
     assert results("a") == results("b")
-    assert sorted(results("a")) == ["alerts.jsonl", "hot-terms.jsonl", "hot-topics.jsonl"]
+    assert sorted(results("a")) == sorted(f"{name}.jsonl" for name in OUTPUTS)
     assert len(results("a")["hot-terms.jsonl"].splitlines()) > 40
 
 
@@ -74,7 +75,7 @@ def test_a_failed_run_leaves_earlier_results_alone(hotvent, content):
         Path("bad").write_bytes(content)
     assert hotvent("replay", "bad", "--out", "out", "--csv").exit_code == 1
     assert results("out") == before
-    assert len(before) == 5
+    assert len(before) == 6
 
 
 def test_results_never_replace_an_input(hotvent):
