@@ -59,11 +59,11 @@ class Parameters(Struct, frozen=True, kw_only=True):
     """So many fresh articles earn no bonus."""
     staying_share: float = 0.3
     """A listed topic stays while it has this share of the heat that it would need to enter."""
-    returning_share: float = 0.6
+    returning_share: float = 0.5
     """A topic that has left the list competes with this share of its heat."""
     anchor_share: float = 0.2
     """A topic keeps its id while this share of its articles hold one of its first names."""
-    returning_cosine: float = 0.4
+    returning_cosine: float = 0.6
     """A new story takes the id of an ended one whose centroid is this close."""
     turnover: float = 0.25
     """A topic is named and described anew once this share of its articles has come or gone."""
