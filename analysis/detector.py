@@ -27,7 +27,8 @@ from hotvent.analysis.text.tokenizer import Tokenizer
 from hotvent.analysis.topics.assignments import assignments_of
 from hotvent.analysis.topics.board import Board
 from hotvent.analysis.topics.description import Describer
-from hotvent.analysis.topics.endings import ended_topics, redact
+from hotvent.analysis.topics.endings import ended_topics
+from hotvent.analysis.topics.redaction import redact
 from hotvent.analysis.topics.tracker import Tracker
 from hotvent.analysis.windows.frequencies import Counts
 from hotvent.analysis.windows.memory import Memory, Tally
@@ -153,7 +154,7 @@ class Detector:
             self._board.renew()
         update, arrived = self._corrector.update(now, arrived)
         ranking = self._method.rank(update)
-        redact(tracker, update.withdrawals)
+        redact(tracker, update)
         tracker.follow(update, ranking.stories)
         listed = {label: track.is_listed for label, track in tracker.by_story.items()}
         blocked = self._blocker.stories(update, ranking.stories.labels, tracker.by_story)

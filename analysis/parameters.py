@@ -33,6 +33,8 @@ class Parameters(Struct, frozen=True, kw_only=True):
     """Events merge into a story at this multiple of `ranking.link`, in the link below."""
     centroid_power: float = 0.5
     """Where that link lies between average link, 0, and the cosine of centroids, 1."""
+    dialect_cosine: float = 0.22
+    """Stories from different outlets are one if their centroids are this close."""
     subject_share: float = 0.1
     """A story with this share of the day's articles takes in those that have its subject…"""
     subject_burst: float = 6
@@ -41,7 +43,7 @@ class Parameters(Struct, frozen=True, kw_only=True):
     """The mean cosine of unrelated news articles. Where it is lower, so is the story link."""
     background_power: float = 0.5
 
-    probability_power: float = 1.4
+    probability_power: float = 1.2
     """How steeply heat follows the probability that a cluster is a hot story."""
     attention_power: float = 1 / 3
     """Counts spread over many orders of magnitude: eight times the participants, twice the heat."""
@@ -54,9 +56,7 @@ class Parameters(Struct, frozen=True, kw_only=True):
 
     half_life: int = 3 * HOUR
     """Of an article's freshness, which orders the terms."""
-    freshness_weight: float = 6
-    ordinary_freshness: float = 1.5
-    """So many fresh articles earn no bonus."""
+    freshness_weight: float = 3
     staying_share: float = 0.3
     """A listed topic stays while it has this share of the heat that it would need to enter."""
     returning_share: float = 0.5

@@ -21,6 +21,7 @@ from hotvent.analysis.arrays import (
     spans,
     sum_by,
 )
+from hotvent.analysis.events.dialects import join_dialects
 from hotvent.analysis.events.neighbours import nearest_events
 from hotvent.analysis.events.subjects import FEWEST_ARTICLES, join_by_subject
 from hotvent.analysis.parameters import Parameters
@@ -104,6 +105,12 @@ class Clusterer:
             self._background = _mean_cosine(day)
         places, reopened = self._neighbourhood(stories, new, story_of_event[near], serials[askers])
         labels = self._into_stories(day, places, reopened)
+        labels = join_dialects(
+            labels,
+            day.columns["source"][places],
+            lambda members, groups: _gram(day, places.take(members), groups)[0],
+            self._parameters.dialect_cosine,
+        )
         labels = join_by_subject(day, places, labels, frequencies, self._parameters)
         self._stories[places] = _highest(labels, serials[places])
 

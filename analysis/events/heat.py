@@ -23,9 +23,8 @@ class Score(NamedTuple):
 
     heat: float
     attention: float = 1
-    size: int = 1
     freshness: float = 0
-    """The sum over its articles of `2 ^ (−age / half-life)`."""
+    """The mean over its articles of `2 ^ (−age / half-life)`."""
     at: int = 0
 
 
@@ -53,17 +52,16 @@ def scores_of(
     breadth = breadth_of(articles, story, update.frequencies, update.day)
     heat = breadth * np.maximum(merit, floor) * attention
     ages = update.now - articles.columns["time"]
-    freshness = sum_by(story, np.exp2(-ages / parameters.half_life))
-    figures = (heat.round(6), attention.round(6), sizes, freshness.round(6))
+    freshness = sum_by(story, np.exp2(-ages / parameters.half_life)) / sizes
+    figures = (heat.round(6), attention.round(6), freshness.round(6))
     for label, *own in zip(labels.tolist(), *(each.tolist() for each in figures), strict=True):
         yield label, Score._make([*own, update.now])
 
 
 def urgency_of(score: Score, now: int, parameters: Parameters) -> float:
-    """Return `heat × (1 + weight × (freshness − ordinary) / size)`, and at least the heat."""
+    """Return the heat with a bonus for the last hours: `heat × (1 + weight × freshness)`."""
     freshness: float = score.freshness * 2 ** ((score.at - now) / parameters.half_life)
-    bonus = max(freshness - parameters.ordinary_freshness, 0) / score.size
-    return score.heat * (1 + parameters.freshness_weight * bonus)
+    return score.heat * (1 + parameters.freshness_weight * freshness)
 
 
 def _attention(update: Update) -> Floats:

@@ -44,7 +44,7 @@ class Tracker:
         return label_parts("topics", serials, self.numbers)
 
     def follow(self, update: Update, stories: Stories) -> None:
-        """Move each track to the story that now has most of its articles."""
+        """Move each track to the story with most of its articles, of those with its anchors."""
         self.merges = []
         self._count_expired(update)
         self.numbers = update.carried(self.numbers, 0)
@@ -55,14 +55,17 @@ class Tracker:
         tracked = (numbers > 0) & (labels >= 0)
         self.numbers[stories.places] = -np.abs(numbers)
         votes = Counter(zip(numbers[tracked].tolist(), labels[tracked].tolist(), strict=True))
-        homes = dict(sorted(votes, key=votes.__getitem__))  # the last of a number stays
+        places = {label: stories.places[labels == label] for _, label in votes}
+        rows = {label: _sample(update.day, own) for label, own in places.items()}
+        tracks = self.state.tracks
+        anchored = {pair: self._is_anchored(tracks[pair[0]], rows[pair[1]]) for pair in votes}
+        homes = dict(sorted(votes, key=lambda pair: (anchored[pair], votes[pair])))  # the last wins
         for label in sorted(set(homes.values())):
-            places = stories.places[labels == label]
-            claims = [(t, n) for t, n in self._origins(places) if homes.get(t.number) == label]
-            rows = _sample(update.day, places)
-            if heirs := [(t, count) for t, count in claims if self._is_anchored(t, rows)]:
+            origins = self._origins(places[label])
+            claims = [(track, n) for track, n in origins if homes.get(track.number) == label]
+            if heirs := [(track, n) for track, n in claims if anchored[track.number, label]]:
                 heir, _ = max(heirs, key=lambda p: (p[0].is_listed, p[0].expired + p[1]))
-                self._attach(heir, label, places, claims, rows)
+                self._attach(heir, label, places[label], claims, rows[label])
 
     def open(self, now: int, day: Articles, label: int, places: Ints, centroid: Centroid) -> Track:
         """Return a track for a story that has none: that of the same story before, or a new one."""
@@ -105,7 +108,9 @@ class Tracker:
         """Give a story to a track, which takes over the `others` that were mostly this story."""
         track.story, self.by_story[label], self.numbers[places] = label, track, track.number
         for other, count in others:
-            if other is not track and (count >= other.expired or self._is_anchored(other, rows)):
+            if other is track or not other.topic:  # with no topic, a merge could not be told
+                continue
+            if count >= other.expired or self._is_anchored(other, rows):
                 track.absorb(self.state.tracks.pop(other.number))
                 self.merges.append((other, track))
 

@@ -1,5 +1,6 @@
 """Tells an article that is sent again from another one under the same id."""
 
+import re
 from operator import eq
 
 from xxhash import xxh3_64_hexdigest, xxh32_digest
@@ -9,6 +10,7 @@ from hotvent.analysis.windows.expiring import ExpiringMap
 from hotvent.analysis.windows.signatures import COPY_LIKENESS, HASHES
 
 ALIAS_SEPARATOR = "~"
+_ALIAS = re.compile(ALIAS_SEPARATOR + "[0-9a-f]{8}$")
 # An edit keeps at least this share of the signature; unrelated texts share about a tenth.
 _EDIT_LIKENESS = 1 / 3
 # A shorter headline, such as 快讯, may well head two articles.
@@ -34,6 +36,15 @@ def resolve(marks: ExpiringMap, article_id: str, mark: bytes, alias: str | None)
         if _same_article(known, mark) if known else candidate == article_id:
             return candidate
     return f"{article_id}{ALIAS_SEPARATOR}{xxh3_64_hexdigest(mark)[:8]}"
+
+
+def given_id(article_id: str) -> str:
+    """Return the id that `resolve` made one from, or else the id itself.
+
+    >>> given_id("7~0a1b2c3d"), given_id("7~0")
+    ('7', '7~0')
+    """
+    return _ALIAS.sub("", article_id)
 
 
 def _same_article(known: bytes, new: bytes) -> bool:

@@ -15,7 +15,7 @@ from hotvent.analysis.text.lexicon import Lexicon
 from hotvent.analysis.windows.day import Articles, Day, Entry, joined
 from hotvent.analysis.windows.expiring import ExpiringMap
 from hotvent.analysis.windows.frequencies import Frequencies
-from hotvent.analysis.windows.identities import ALIAS_SEPARATOR, mark_of, resolve
+from hotvent.analysis.windows.identities import given_id, mark_of, resolve
 from hotvent.analysis.windows.intake import Intake, Vectorizer
 from hotvent.analysis.windows.participants import EarlyCounts, Participants
 from hotvent.analysis.windows.signatures import Signatures, find_copies, may_resemble
@@ -121,7 +121,7 @@ class Memory:
             before,
             kept=locate(serials, before.serials)[1],
             recounted=serials.searchsorted([entry.serial for entry in entries]),
-            overdue=[entry.row for entry in expired.entries if entry.serial >= first_serial],
+            overdue=_new_rows(expired, first_serial, before),
             withdrawals=[*{row.id: row for row in rows if isinstance(row, Tombstone)}.values()],
             frequencies=self.frequencies,
             participants=self.ledger.participants,
@@ -236,14 +236,18 @@ class Memory:
         if article_id not in self._withdrawn:
             self._withdrawn.put(article_id, b"", ledger.now // DAY, ledger.now)
         if article_id in ledger.aliases:
-            ids += [id_ for id_ in self.day.by_id if id_.startswith(article_id + ALIAS_SEPARATOR)]
+            ids = [each for each in self.day.by_id if given_id(each) == article_id]
+        elif ledger.aliases.get(given := given_id(article_id)) == article_id:
+            # The id that it was made from now means the latest of the others.
+            others = (each for each in reversed(self.day.by_id) if each != article_id)
+            ledger.aliases[given] = next((each for each in others if given_id(each) == given), "")
         for each in ids:
             ledger.participants.end(each)
         return [self.day.by_id.pop(each) for each in ids if each in self.day.by_id]
 
     def _meant(self, article_id: str) -> str:
         """Of two articles with one id, a count is for the later."""
-        return self.ledger.aliases.get(article_id, article_id)
+        return self.ledger.aliases.get(article_id) or article_id
 
     def _expire(self, before: int) -> Articles:
         """Let the articles from before a time leave the day, and return them."""
@@ -283,3 +287,10 @@ class Memory:
         originals = compress(articles.entries, ~articles.columns["is_copy"])
         if words := [entry.words for entry in originals]:
             self.frequencies.add_to_day(np.concatenate(words), len(words), sign)
+
+
+def _new_rows(expired: Articles, first_serial: int, before: Articles) -> list[TermRow]:
+    """Return the articles that expired as they came. A last-minute edit is not one."""
+    rows = [entry.row for entry in expired.entries if entry.serial >= first_serial]
+    known = {row.id for row in before.rows} if rows else set()
+    return [row for row in rows if row.id not in known]

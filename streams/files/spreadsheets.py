@@ -12,7 +12,10 @@ from hotvent.streams.files.writing import replacing
 
 Row = tuple[object, ...]
 
-_TERM_COLUMNS = ("at", "rank", "term", "score", "articles", "expected", "topic", "topic_id")
+_TERM_COLUMNS = (
+    *("at", "rank", "term", "score", "articles", "expected"),
+    *("topic", "topic_id", "expected_is_estimate"),
+)
 _TOPIC_COLUMNS = (
     *("at", "rank", "topic", "terms", "heat", "stage", "articles", "participants"),
     *("sources", "summary", "url", "topic_id"),
@@ -67,7 +70,15 @@ def _term_rows(tick: Tick) -> Iterator[Row]:
     labels: dict[str | None, str] = {topic.id: topic.label for topic in tick.topics.topics}
     for term in tick.terms.terms:
         label = labels.get(term.topic_id)
-        yield term.term, term.score, term.articles, term.expected, label, term.topic_id
+        yield (
+            term.term,
+            term.score,
+            term.articles,
+            term.expected,
+            label,
+            term.topic_id,
+            term.estimated,
+        )
 
 
 def _topic_rows(tick: Tick) -> Iterator[Row]:

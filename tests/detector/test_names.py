@@ -7,7 +7,7 @@ from hotvent import Article
 from hotvent.analysis.text.characters import fold
 from hotvent.analysis.text.keys import keys_of, length_of
 from hotvent.analysis.text.tokenizer import Tokenizer
-from tests.detector.streams import chatter, last_tick, names, story, topic_of, when
+from tests.detector.streams import EVERYDAY, chatter, last_tick, names, story, topic_of, when
 
 
 @pytest.mark.parametrize(
@@ -82,6 +82,31 @@ def test_two_outlets_names_for_one_person_end_in_one_topic():
         *story("特朗普", "poison", when(3, 20), tag="b"),
     ]
     assert last_tick(*chatter(4), *both).topics.topics[0].article_count == 12
+
+
+def test_outlets_that_word_a_story_differently_throughout_give_one_topic():
+    def told(source, *words):
+        return [
+            Article(
+                id=f"{source}-{n}",
+                title="，".join([*words[:2], "确诊"]),
+                text="，".join([*words[2:], "白宫", *EVERYDAY[n * 5 + shift : n * 5 + shift + 5]]),
+                source=source,
+                published_at=when(3, 20, 9 * n + shift),
+            )
+            for n in range(7)
+            for shift in [40 * (source == "b")]
+        ]
+
+    both = [
+        *told("a", "川普", "肺炎", "太太", "推特", "幕僚"),
+        *told("b", "特朗普", "病毒", "夫人", "声明", "助手"),
+    ]
+    assert topic_of(last_tick(*chatter(4), *both, ranking__link=0.3), "a-0").article_count == 14
+    one_outlet = [replace(article, source="a") for article in both]
+    assert (
+        topic_of(last_tick(*chatter(4), *one_outlet, ranking__link=0.3), "a-0").article_count == 7
+    )
 
 
 def test_user_words_stay_whole_and_stop_words_name_nothing(tmp_path):

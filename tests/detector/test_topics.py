@@ -144,6 +144,32 @@ def test_assignments_tell_each_articles_topic_as_the_lists_do():
     assert (last["flood-1"].participants, last["chatter-6-0"].topic_id) == (70, None)
 
 
+def test_an_edit_as_an_article_expires_leaves_it_in_its_topic():
+    flood = list(story("青石岭", "flood", when(4, 9)))
+    edit = replace(flood[0], text=flood[0].text + "最新", published_at=when(5, 9, 5))
+    _, ticks = detect(*chatter(7), *flood, edit)
+    last = [each for tick in ticks for each in tick.assignments if each.id == "flood-0"][-1]
+    assert last.topic_id == topics_of(ticks, "flood-0")[0].id
+
+
+def test_a_topic_that_has_left_the_list_ends_without_its_withdrawn_articles():
+    small = list(story("青石岭", "flood", when(5, 1), count=14))
+    large = [replace(a, published_at=when(5, 6)) for a in story(*STORIES[1], when(), 90, 90)]
+    gone = [Tombstone(article.id, when(5, 8)) for article in small[2:]]
+    _, ticks = detect(*chatter(6), *small, *large, *gone, ranking__top=1)
+    (ended,) = (t for tick in ticks for t in tick.topics.ended if "flood-0" in t.article_ids)
+    assert (ended.article_count, sum(ended.sources.values()), ended.aspects) == (2, 2, [])
+    assert (ended.label, ended.terms[0]) == (small[0].title, "青石岭")
+
+
+def test_a_tombstone_takes_every_article_that_came_under_its_id_and_no_other():
+    three = [replace(next(story(kind, kind, when(2, n))), id="x") for n, kind in enumerate(DETAILS)]
+    other = replace(next(chatter(1, first=2)), id="x~1")
+    last = detect(*three)[1][-1].assignments[-1].id
+    tick = last_tick(*three, other, Tombstone(last, when(2, 4)), Tombstone("x", when(2, 5)))
+    assert tick.terms.articles == 1
+
+
 def test_a_withdrawn_article_is_not_quoted_when_its_topic_ends_nor_revived():
     flood = list(story("青石岭", "flood", when(4, 9)))
     listed = topics_of(detect(*chatter(7), *flood)[1], "flood-5")[-1]

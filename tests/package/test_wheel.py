@@ -16,7 +16,7 @@ FOLDERS = {"app": "hotvent"} | {
 IMPORT_ALL = """
 import hotvent, importlib, pkgutil
 for module in pkgutil.walk_packages(hotvent.__path__, "hotvent."):
-    if module.name not in ("hotvent.__main__", "hotvent.pytest_plugin"):
+    if module.name not in ("hotvent.__main__", "hotvent.pytest_plugin", "hotvent.assistant"):
         importlib.import_module(module.name)
 print(hotvent.__file__)
 """

@@ -1,0 +1,48 @@
+"""Removes withdrawn articles from the topics as they were last listed."""
+
+from collections import Counter
+
+from msgspec.structs import replace
+
+from hotvent.analysis.records import TermRow
+from hotvent.analysis.snapshots import Topic
+from hotvent.analysis.summaries.labels import label_of
+from hotvent.analysis.text.characters import fold
+from hotvent.analysis.topics.tracker import Tracker
+from hotvent.analysis.windows.identities import given_id
+from hotvent.analysis.windows.memory import Update
+
+
+def redact(tracker: Tracker, update: Update) -> None:
+    if not (ids := {tombstone.id for tombstone in update.withdrawals}):
+        return
+    rows = {row.id: row for row in update.before.rows}
+    for track in tracker.state.tracks.values():
+        if not track.topic:
+            continue
+        quoted = set(track.quoted.values())
+        shown = quoted.union(track.topic.article_ids, *(a.article_ids for a in track.topic.aspects))
+        if gone := {each for each in shown if each in ids or given_id(each) in ids}:
+            track.topic = _without(track.topic, gone, bool(gone & quoted), rows)
+            track.aspects, track.turnover = [], len(track.serials)  # so it is described anew
+
+
+def _without(topic: Topic, gone: set[str], was_quoted: bool, rows: dict[str, TermRow]) -> Topic:
+    """Keep only the words that the other articles have. `rows` are those still in the day."""
+    kept = [each for each in topic.article_ids if each not in gone]
+    others = [rows[each] for each in kept if each in rows]
+    summary = [sentence for sentence in topic.summary if sentence.id not in gone]
+    texts = [*(label_of(row.headline) for row in others), *(each.text for each in summary), ""]
+    known = "".join([*(row.folded for row in others), *map(fold, texts)])
+    sources = Counter(topic.sources) - Counter(rows[each].source for each in gone if each in rows)
+    return replace(
+        topic,
+        label=texts[0] if was_quoted else topic.label,
+        terms=[term for term in topic.terms if fold(term) in known],
+        article_count=topic.article_count - len(topic.article_ids) + len(kept),
+        article_ids=kept,
+        sources=dict(sources),
+        source_count=topic.source_count and topic.source_count - len(topic.sources) + len(sources),
+        summary=summary,
+        aspects=[],
+    )
