@@ -9,7 +9,7 @@ from itertools import groupby
 from hotvent.analysis.parts import Part, pack, unpack
 from hotvent.analysis.records import TermRow
 from hotvent.analysis.text.characters import fold
-from hotvent.analysis.windows.identities import ALIAS_SEPARATOR
+from hotvent.analysis.windows.identities import given_id
 from hotvent.config.corrections import CorrectionSettings
 
 _ROWS_PER_PART = 64
@@ -52,7 +52,7 @@ class IgnoredRows:
     def withdraw(self, ids: Iterable[str]) -> None:
         if gone := set(ids):
             for held in list(self._held):
-                if held in gone or held.rpartition(ALIAS_SEPARATOR)[0] in gone:
+                if held in gone or given_id(held) in gone:
                     del self._held[held]
 
     def expire(self, before: int) -> None:

@@ -9,8 +9,8 @@ from hotvent.analysis.records import TermRow
 from hotvent.analysis.windows.expiring import ExpiringMap
 from hotvent.analysis.windows.signatures import COPY_LIKENESS, HASHES
 
-ALIAS_SEPARATOR = "~"
-_ALIAS = re.compile(ALIAS_SEPARATOR + "[0-9a-f]{8}$")
+_SEPARATOR = "~"
+_ALIAS = re.compile(_SEPARATOR + "[0-9a-f]{8}$")
 # An edit keeps at least this share of the signature; unrelated texts share about a tenth.
 _EDIT_LIKENESS = 1 / 3
 # A shorter headline, such as 快讯, may well head two articles.
@@ -35,7 +35,7 @@ def resolve(marks: ExpiringMap, article_id: str, mark: bytes, alias: str | None)
         known = marks.get(candidate)
         if _same_article(known, mark) if known else candidate == article_id:
             return candidate
-    return f"{article_id}{ALIAS_SEPARATOR}{xxh3_64_hexdigest(mark)[:8]}"
+    return f"{article_id}{_SEPARATOR}{xxh3_64_hexdigest(mark)[:8]}"
 
 
 def given_id(article_id: str) -> str:
