@@ -14,7 +14,7 @@ demo: .venv/installed
 
 test: lint
 	scripts/system-programs
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 4 --dist loadfile
 
 setup: .venv/installed-dev
 

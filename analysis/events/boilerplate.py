@@ -10,20 +10,19 @@ _FEWEST_ARTICLES = 15
 _NEARLY_ALL = 0.8
 
 
-def is_boilerplate(
-    articles: Articles, story: Ints, story_of_term: Ints, day_counts: Ints, day: Articles
-) -> Mask:
-    """Mark the terms of a story that is nearly all from one source, if the day has about as many
-    articles with the term as from that source."""
-    pairs, counts = tallied(story << 32 | articles.columns["source"])
-    dominant = pairs[counts >= _NEARLY_ALL * np.bincount(story).take(pairs >> 32)]
-    if not len(dominant) or len(day.source_counts[0]) < 2:
-        return np.zeros(len(story_of_term), np.bool_)
-    sources, originals = tallied(day.columns["source"][~day.columns["is_copy"]])
-    places, found = locate(sources, dominant & 2**32 - 1)
-    written = np.zeros(story.max() + 1)
-    written[dominant >> 32] = originals.take(places) * found
-    written = written.take(story_of_term)
-    alike = np.minimum(written, day_counts) >= _NEARLY_ALL * np.maximum(written, day_counts)
-    result: Mask = alike & (written >= _FEWEST_ARTICLES)
-    return result
+def is_boilerplate(terms: Ints, sources: Ints, day_counts: Ints, day: Articles) -> Mask:
+    """Mark the terms whose cells are nearly all from one source, if the day has about as many
+    articles with the term as from that source.
+
+    `terms` numbers each cell's term, and `sources` has its source. `day_counts` are by term.
+    """
+    found = np.zeros(len(day_counts), np.bool_)
+    if len(day.source_counts[0]) > 1:
+        pairs, uses = tallied(terms << 32 | sources)
+        pairs = pairs[uses >= _NEARLY_ALL * np.bincount(terms).take(pairs >> 32)]
+        known, originals = tallied(day.columns["source"][~day.columns["is_copy"]])
+        places, is_known = locate(known, pairs & 2**32 - 1)
+        written, held = originals.take(places) * is_known, day_counts.take(pairs >> 32)
+        alike = np.minimum(written, held) >= _NEARLY_ALL * np.maximum(written, held)
+        found[pairs >> 32] = alike & (written >= _FEWEST_ARTICLES)
+    return found

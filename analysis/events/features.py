@@ -104,7 +104,10 @@ def assess(articles: Articles, story: Ints, frequencies: Frequencies, day: Artic
         numbers=sum_by(story, _has_number(articles)) / sizes,
         headline_length=np.log((headline_terms / sizes + 1) / (usual_length + 1)),
     )
-    boilerplate = is_boilerplate(articles, story, story_of_term, counts.day, day)
+    shared = is_shared.take(term_of_cell)
+    numbers = (is_shared.cumsum() - 1).take(term_of_cell[shared])
+    writers = articles.columns["source"].repeat(lengths)[shared]
+    boilerplate = is_boilerplate(numbers, writers, counts.day, day)
     evidence = total(np.maximum(ratios - _CHANCE_RATIO, 0) * ~boilerplate)
     evidence += sum_by(story_of_cell, frequencies.totals(cells.slots) <= _RARE_ARTICLES, count) / 2
     repeated = total(by_term(cells.in_headline) * boilerplate)

@@ -144,7 +144,8 @@ def test_aliases_count_as_their_name_and_are_quoted_as_written():
     assert detector.evidence("Blue Ridge").term == term
     written = {each.id: each for each in MIXED}
     assert all(s.text in written[s.id].title + written[s.id].text for s in topic.summary)
-    assert {a.title for tick in ticks[-2:] for a in tick.assignments} == {a.title for a in MIXED}
+    titles = {a.id: a.title for tick in ticks for a in tick.assignments}
+    assert [titles[each.id] for each in MIXED] == [each.title for each in MIXED]
     assert ["青石岭"] in [a.terms for tick in ticks for a in tick.alerts if a.kind == "watch"]
 
 
