@@ -65,5 +65,5 @@ class Parameters(Struct, frozen=True, kw_only=True):
     """A topic keeps its id while this share of its articles hold one of its first names."""
     returning_cosine: float = 0.6
     """A new story takes the id of an ended one whose centroid is this close."""
-    turnover: float = 0.25
-    """A topic is named and described anew once this share of its articles has come or gone."""
+    turnover: float = 0.3
+    """A topic is named and described anew once this share of its articles is new."""

@@ -51,7 +51,7 @@ class RankingSettings(Section, frozen=True):
     """The heat that a story needs to be listed. A new story has about one for each source."""
     cohesion: Share = 0.25
     """A cluster is bisected until each article's mean cosine to the others is this high."""
-    link: Share = 0.14
+    link: Share = 0.145
     """Clusters merge while their mean cosine is this high. Raise it for narrower topics."""
     alpha: Share = 0.4
     """α: the share of the time factor against attention, under `method=paper`."""

@@ -15,7 +15,7 @@ from hotvent.analysis.windows.burst import lasting_burst_of
 from hotvent.analysis.windows.day import Articles
 from hotvent.analysis.windows.frequencies import Frequencies
 
-_SEEDS, _READ, _SAME_START = 8, 30, 40
+_SEEDS, _READ, _SAME_START = 6, 30, 40
 _OPENING_QUOTES, _CLOSING_QUOTES = "「“《『‘", "」”》』’"
 
 

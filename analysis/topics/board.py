@@ -27,7 +27,7 @@ from hotvent.config.values import HOUR
 
 MOST_IDS, MOST_SOURCES = 500, 20
 # Up to this size, any new article may change a story's names.
-_UNSETTLED = 10
+_UNSETTLED = 5
 _RENEW = 2**31  # more turnover than any story has
 
 
@@ -114,7 +114,7 @@ class Board:
         """Name and describe a story again if it has changed enough, or lost a quoted article."""
         before, after, topic = set(track.serials), set(story.serials), track.topic
         track.serials = story.serials
-        track.turnover += len(before ^ after)
+        track.turnover += len(after - before) + len(before - after) // 2  # expiry is no news
         renewed = not topic or track.turnover >= self._parameters.turnover * len(after)
         if renewed:
             track.turnover, track.centroid = 0, story.centroid

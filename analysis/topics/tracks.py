@@ -42,7 +42,7 @@ class Track(Struct):
     serials: list[int] = []
     """Its articles when it was last listed."""
     turnover: int = 0
-    """How many articles have come or gone since it was described."""
+    """How many articles have come, or left together, since it was described."""
     names: list[Name] = []
     quoted: dict[int, str] = {}
     """The ids of the articles whose words it shows, by serial."""
