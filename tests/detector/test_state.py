@@ -104,6 +104,7 @@ def test_settings_that_change_the_meaning_of_state_are_refused_and_others_are_no
 def test_two_runs_give_the_same_bytes_whatever_the_hash_seed(tmp_path):
     for seed in "12":
         command = [sys.executable, "-m", "hotvent", "replay", sample.PATH, "--out", tmp_path / seed]
+        command.append("--every=3h")
         subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": seed}, check=True)
     for name in ("hot-terms.jsonl", "hot-topics.jsonl", "alerts.jsonl", "assignments.jsonl"):
         assert (tmp_path / "1" / name).read_bytes() == (tmp_path / "2" / name).read_bytes() != b""
