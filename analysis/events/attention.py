@@ -3,11 +3,20 @@
 import numpy as np
 
 from hotvent.analysis.arrays import Floats
+from hotvent.analysis.windows.day import Articles
+from hotvent.analysis.windows.participants import Participants
 
 # With this share of its articles counted more than once, a stream is one of running totals.
 _OBSERVED_SHARE = 0.1
 # Where only a few articles have counts, some of the others stand in, so that there is a scale.
 _STAND_INS, _MODEST_GAIN = 20, 10
+
+
+def attention_in(day: Articles, participants: Participants) -> Floats:
+    """Return `attention_of` each of the day's articles."""
+    if not participants:
+        return np.ones(len(day))
+    return attention_of(*participants.totals([row.id for row in day.rows]))
 
 
 def attention_of(first: Floats, later: Floats) -> Floats:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hotvent.analysis.arrays import Floats, grouped, sum_by
-from hotvent.analysis.events.attention import attention_of
+from hotvent.analysis.arrays import grouped, sum_by
+from hotvent.analysis.events.attention import attention_in
 from hotvent.analysis.events.breadth import breadth_of
 from hotvent.analysis.events.clusters import Stories
 from hotvent.analysis.events.features import Features, assess
@@ -35,7 +35,8 @@ def scores_of(
 
     The probability is that of being a hot story. High attention sets a floor under it.
     """
-    relative = np.minimum(_attention(update), parameters.most_attention).take(stories.places)
+    relative = attention_in(update.day, update.participants).take(stories.places)
+    relative = np.minimum(relative, parameters.most_attention)
     story = grouped(stories.labels.take(stories.places))[1]
     wanted = (np.bincount(story).take(story) > 1) | (relative >= _UNUSUAL_ATTENTION)
     if not len(places := stories.places[wanted]):
@@ -62,9 +63,3 @@ def urgency_of(score: Score, now: int, parameters: Parameters) -> float:
     """Return the heat with a bonus for the last hours: `heat × (1 + weight × freshness)`."""
     freshness: float = score.freshness * 2 ** ((score.at - now) / parameters.half_life)
     return score.heat * (1 + parameters.freshness_weight * freshness)
-
-
-def _attention(update: Update) -> Floats:
-    if not update.participants:
-        return np.ones(len(update.day))
-    return attention_of(*update.participants.totals([row.id for row in update.day.rows]))

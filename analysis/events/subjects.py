@@ -59,9 +59,7 @@ def _subjects(
             tokens = np.frombuffer(row.tokens, "<u8")
             if len(found := (tokens[: row.headline_tokens] == key).nonzero()[0]):
                 start = bounds_of(length_of(tokens[: found[0]]))[-1]
-                if (
-                    len((word := row.folded[start : start + (key & LONGEST)]).encode())
-                    >= _SHORTEST_BYTES
-                ):
+                word = row.folded[start : start + (key & LONGEST)]
+                if len(word.encode()) >= _SHORTEST_BYTES:
                     yield word
                 break

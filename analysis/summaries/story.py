@@ -1,9 +1,10 @@
 """The label and summary of a story in the live feed, from the heads of some of its articles."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from itertools import compress
-from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -40,7 +41,8 @@ _AWKWARD = 0.7
 _SAME_ARTICLE, _SAME_ASPECT = 0.5, 0.7
 
 
-class Coverage(NamedTuple):
+@dataclass(frozen=True)
+class Coverage:
     """What is read of a story."""
 
     articles: Sequence[TermRow]
@@ -54,10 +56,14 @@ class Coverage(NamedTuple):
     name: str
     """The story's hot term, if it has one."""
 
+    @cached_property
+    def consensus(self) -> Consensus:
+        return Consensus(self.articles, self.typicality, self.established)
+
 
 def choose_label(coverage: Coverage, label: str) -> str:
     """Return the headline that best tells a story. The present `label` stays while it fits."""
-    consensus = Consensus(coverage.articles, coverage.typicality, coverage.established)
+    consensus = coverage.consensus
     scores = _scores(coverage, consensus, brevity=0.3)[consensus.labels]
     labels = [consensus.texts[place] for place in consensus.labels.tolist()]
     fitting = compress(labels, scores >= _STILL_FITS * scores.max())
@@ -66,7 +72,7 @@ def choose_label(coverage: Coverage, label: str) -> str:
 
 def choose_summary(coverage: Coverage, label: str, zone: ZoneInfo) -> list[Sentence]:
     """Return a few sentences in order of time: who did what, what followed, and the latest turn."""
-    consensus = Consensus(coverage.articles, coverage.typicality, coverage.established)
+    consensus = coverage.consensus
     texts, articles = consensus.texts, consensus.articles
     labelled = [texts.index(label)] if label in texts else []
     scores = _scores(coverage, consensus, brevity=0.2)

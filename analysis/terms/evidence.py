@@ -7,7 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from hotvent.analysis.arrays import Keys, Mask
-from hotvent.analysis.events.attention import attention_of
+from hotvent.analysis.events.attention import attention_in
 from hotvent.analysis.records import TermRow
 from hotvent.analysis.snapshots import Evidence, HotTerm, Topic
 from hotvent.analysis.summaries.story import quote
@@ -92,7 +92,7 @@ class Witness:
         if not self._participants:
             return []
         rows = self._day.articles.rows
-        attention = attention_of(*self._participants.totals([row.id for row in rows]))
+        attention = attention_in(self._day.articles, self._participants)
         return [rows[at] for at in np.flatnonzero(attention >= least).tolist()]
 
     def topic_about(
