@@ -4,7 +4,7 @@ import { get } from "../api.js";
 import { h } from "../dom.js";
 import { DAY, isBy, isoDay, wall } from "../format.js";
 import { drawCloud, layOut, saveCloud } from "../parts/word_cloud.js";
-import { adjust, link } from "../route.js";
+import { adjust, currentRoute, link } from "../route.js";
 import { t } from "../words.js";
 
 const WIDE = { width: 1280, height: 620, limit: 120 };
@@ -39,7 +39,10 @@ export async function cloudPage({ start, end, at }, { status, hours }) {
     (name) =>
     ({ target }) => {
       if (!target.value || !target.validity.valid) return;
-      const days = { start: start ?? cloud.start, end, ...typed, [name]: target.value };
+      // The address may be ahead of this page, whose successor is still loading.
+      const route = currentRoute();
+      const chosen = { start: route.start ?? cloud.start, end: route.end ?? end };
+      const days = { ...chosen, ...typed, [name]: target.value };
       typed = name === "start" && days.end < days.start ? { ...days, end: days.start } : days;
       clearTimeout(typing);
       typing = setTimeout(() => {
