@@ -4,8 +4,6 @@ import json
 import subprocess
 import time
 
-from kafka.admin import ConfigResource
-
 from hotvent.config.values import DAY, HOUR, MINUTE
 from hotvent.streams.kafka.clients import admin
 from scripts.cluster import eventually
@@ -27,18 +25,18 @@ from tests.kafka.helpers import (
 from tests.services import need
 
 
-def configure_topic(cluster, topic, configs):
+def create_topics_with(cluster, topic, configs):
+    """Give `topic` its configs from the start: a broker applies altered ones some time later."""
+    plan = {"num_partitions": 1, "replication_factor": 1, "configs": configs}
     with admin(cluster.settings) as client:
-        assert client.alter_configs([ConfigResource("TOPIC", topic, configs)])["topic"] == {
-            topic: "OK"
-        }
+        client.create_topics({topic: plan})
+    create_topics(cluster)
 
 
 def test_fast_clocks_hold_nothing_back_live_replayed_or_rebuilt(cluster, tmp_path):
     cluster.configure({"every": "1s", "lateness": "1s", "kafka.partitions": 1})
-    create_topics(cluster)
     topics, now = cluster.topics, time.time()
-    configure_topic(cluster, topics.articles, {"message.timestamp.after.max.ms": str(10**12)})
+    create_topics_with(cluster, topics.articles, {"message.timestamp.after.max.ms": str(10**12)})
     errors = [0] * 10 + [50 * MINUTE, 30 * DAY, 30 * DAY] + [0] * 10
     with producer(cluster) as client:
         for row, error in zip(RECENT_ARTICLES, errors, strict=False):
@@ -87,9 +85,8 @@ def test_recent_history_in_five_calls_of_kcat_gives_the_ticks_of_replay(cluster,
 
 
 def test_a_dead_letter_too_old_for_its_broker_is_stamped_anew(cluster):
-    create_topics(cluster)
     topics, stamp = cluster.topics, int(1000 * (time.time() - HOUR))
-    configure_topic(cluster, topics.dead_letters, {"message.timestamp.before.max.ms": "600000"})
+    create_topics_with(cluster, topics.dead_letters, {"message.timestamp.before.max.ms": "600000"})
     with producer(cluster) as client:
         client.send(topics.articles, b"old", b"k", timestamp_ms=stamp)
         client.send(topics.articles, b"new", b"k")
