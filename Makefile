@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 # The editable install is a tree of links, so it is redone whenever a folder gains or loses a file.
-FOLDERS := $(shell find app agents streams analysis config -type d -not -name __pycache__)
+FOLDERS := $(shell find app agents delivery reports history streams analysis config -type d -not -name __pycache__)
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraints constraints.txt \
 	--compile-bytecode --reinstall-package hotvent --editable
 

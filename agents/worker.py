@@ -25,6 +25,7 @@ from hotvent.agents.vitals import LOOP, REBALANCE, Vitals
 from hotvent.analysis.detector import meaning
 from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
+from hotvent.delivery.kafka import dispatching_from_kafka
 from hotvent.streams.kafka.clients import KafkaFailure
 from hotvent.streams.kafka.messages import NeedsRebuild
 from hotvent.streams.kafka.progress import latest_progress
@@ -32,7 +33,6 @@ from hotvent.streams.kafka.topic_configs import align_configs
 from hotvent.streams.kafka.topic_ids import TopicRecreated, TopicWatch, watching_topics
 from hotvent.streams.kafka.topics import Topics, ensure_topics, layout
 from hotvent.streams.redis import RedisView
-from hotvent.streams.webhooks.kafka import dispatching_from_kafka
 
 _STOP_SECONDS = 4
 _log = structlog.get_logger()

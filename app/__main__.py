@@ -1,3 +1,3 @@
-from hotvent.cli import main
+from hotvent.cli.main import main
 
 main()

@@ -15,7 +15,7 @@ from hotvent.analysis.snapshots import Alert, HotTerms, HotTopics, Tick
 from hotvent.config.alerts import Watchlist
 from hotvent.config.errors import HotventError
 from hotvent.config.web import WebSettings
-from hotvent.streams.history.answers import (
+from hotvent.history.answers import (
     Articles,
     Cloud,
     Hour,

@@ -11,8 +11,8 @@ from hotvent.analysis.records import Record, Watermark
 from hotvent.analysis.snapshots import Alert, Tick, Topic
 from hotvent.api.arguments import Input, Item, Options, parts_of, settings_from
 from hotvent.api.replaying import open_input
+from hotvent.batch.pipeline import play
 from hotvent.config.values import Duration
-from hotvent.pipeline import play
 from hotvent.streams.decoding import Decoder, fields_of
 from hotvent.streams.decoding.dates import read_date
 

@@ -18,8 +18,8 @@ from typing import Any
 from benchmarks import measuring
 from hotvent.analysis.records import Article
 from hotvent.analysis.snapshots import Tick
+from hotvent.batch.pipeline import play
 from hotvent.config.loading import load_settings
-from hotvent.pipeline import play
 from hotvent.streams.files.reading import read_sorted
 from hotvent.streams.watermarks import with_watermarks
 

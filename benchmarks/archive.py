@@ -26,8 +26,8 @@ from hotvent.analysis.segmenter import LEAD_CHARACTERS
 from hotvent.analysis.snapshots import Assignment, Tick
 from hotvent.client import Client
 from hotvent.config.loading import load_settings
-from hotvent.streams.history.reader import History
-from hotvent.streams.history.replayed import read_ticks
+from hotvent.history.reader import History
+from hotvent.history.replayed import read_ticks
 from hotvent.web.server import Server, serving
 
 REPEATS, TIMED_TICKS = 7, 20

@@ -26,7 +26,7 @@ from benchmarks.archive import wait_for_index
 from hotvent.analysis.snapshots import Tick
 from hotvent.client import Client
 from hotvent.config.loading import load_settings
-from hotvent.streams.history.replayed import read_ticks
+from hotvent.history.replayed import read_ticks
 from hotvent.web.server import Server, serving
 
 TIMED_TICKS, REPEATS = 20, 20

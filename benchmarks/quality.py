@@ -16,7 +16,7 @@ from benchmarks.measuring import parser
 from hotvent.analysis.detector import Detector
 from hotvent.analysis.parameters import Parameters
 from hotvent.api.replaying import open_input
-from hotvent.pipeline import play
+from hotvent.batch.pipeline import play
 
 FIGURES = [
     *(f"topic_{name}" for name in ("precision", "biggest", "f1", "clean")),

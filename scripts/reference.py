@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 import click
 import msgspec
 
-from hotvent.cli import hotvent
+from hotvent.cli.main import hotvent
 from hotvent.config.printing import help_of, toml_value
 from hotvent.config.settings import Settings
 from hotvent.config.values import Duration, Secret, Section

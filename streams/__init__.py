@@ -1,1 +1,1 @@
-"""What crosses a boundary: files, feeds, Kafka, Redis and webhooks."""
+"""Records coming in and going out: files, feeds, Kafka and Redis."""

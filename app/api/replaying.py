@@ -8,8 +8,8 @@ from pathlib import Path
 from hotvent.analysis.records import Record, Watermark
 from hotvent.analysis.snapshots import Tick
 from hotvent.api.arguments import Input, Options, parts_of, refuse, settings_from
+from hotvent.batch.pipeline import play
 from hotvent.config.settings import Settings
-from hotvent.pipeline import play
 from hotvent.streams.decoding import fields_of
 from hotvent.streams.files.problems import Report
 from hotvent.streams.files.reading import read_stream, stream_of

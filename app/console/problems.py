@@ -4,8 +4,8 @@ import re
 import sys
 from collections import Counter
 
+from hotvent.console.options import SOME_RECORDS_REJECTED
 from hotvent.console.output import counted, say
-from hotvent.options import SOME_RECORDS_REJECTED
 
 _PARTICULARS = re.compile(r"""'[^']*'|"[^"]*"|\d+""")
 _MOST_KINDS = 20

@@ -14,10 +14,10 @@ from hotvent.config.settings import Settings
 from hotvent.config.values import DAY
 from hotvent.console import Problems
 from hotvent.embedded.engine import Engine
+from hotvent.history.receipts import Receipts
+from hotvent.history.writer import HistoryWriter
 from hotvent.streams.decoding import BadRecord, as_arrived
 from hotvent.streams.files.reading import read_stream
-from hotvent.streams.history.receipts import Receipts
-from hotvent.streams.history.writer import HistoryWriter
 from hotvent.streams.late_records import TooLate, check_lateness
 
 # Reading again may take a tenth of the time at most, however large the files grow.

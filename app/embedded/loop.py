@@ -10,14 +10,14 @@ from hotvent.analysis.detector import IncompatibleState
 from hotvent.config.errors import HotventError
 from hotvent.config.loading import SettingsOrigin
 from hotvent.config.settings import Settings
+from hotvent.delivery.outbox import dispatching
 from hotvent.embedded.engine import Engine
 from hotvent.embedded.feeds import Feeds
 from hotvent.embedded.files import Files
 from hotvent.embedded.settings_file import SettingsFile
+from hotvent.history.database import open_for_reading
+from hotvent.history.redaction import Redaction
 from hotvent.streams.feeds.addresses import feed_addresses, feed_titles, is_feed
-from hotvent.streams.history.database import open_for_reading
-from hotvent.streams.history.redaction import Redaction
-from hotvent.streams.webhooks.outbox import dispatching
 from hotvent.web.server import serving_until_stopped
 
 _TURN_SECONDS = 0.1

@@ -9,9 +9,9 @@ from msgspec import Meta, Struct
 
 from hotvent.analysis.snapshots import Alert, HotTerms, HotTopics
 from hotvent.config.alerts import Watchlist
-from hotvent.streams.history import search as searching
-from hotvent.streams.history.alerts import alerted_watchlists, find_alerts, known_watchlists
-from hotvent.streams.history.answers import (
+from hotvent.history import search as searching
+from hotvent.history.alerts import alerted_watchlists, find_alerts, known_watchlists
+from hotvent.history.answers import (
     Articles,
     Cloud,
     Hour,
@@ -22,12 +22,12 @@ from hotvent.streams.history.answers import (
     TopicLife,
     WatchlistLife,
 )
-from hotvent.streams.history.articles import find_articles
-from hotvent.streams.history.cloud import word_cloud
-from hotvent.streams.history.reader import History
-from hotvent.streams.history.terms import term_life, watchlist_life
-from hotvent.streams.history.topics import TopicView, outlines_at, topic_view
-from hotvent.streams.history.words import all_of, any_of
+from hotvent.history.articles import find_articles
+from hotvent.history.cloud import word_cloud
+from hotvent.history.reader import History
+from hotvent.history.terms import term_life, watchlist_life
+from hotvent.history.topics import TopicView, outlines_at, topic_view
+from hotvent.history.words import all_of, any_of
 from hotvent.web.feed import Feed
 from hotvent.web.status import Status
 

@@ -12,8 +12,8 @@ from pathlib import Path
 import msgspec
 from aiohttp import web
 
-from hotvent.streams.history.database import open_for_reading
-from hotvent.streams.history.reader import History
+from hotvent.history.database import open_for_reading
+from hotvent.history.reader import History
 
 KEEPALIVE_SECONDS = 15
 _STALL_SECONDS = 120

@@ -13,9 +13,9 @@ from hotvent.analysis.alerts.rules import HISTORY_HOURS
 from hotvent.analysis.snapshots import Evidence
 from hotvent.config.settings import Settings
 from hotvent.config.values import HOUR, MINUTE
-from hotvent.streams.history.database import open_for_reading
-from hotvent.streams.history.index import count_unindexed
-from hotvent.streams.history.reader import LATEST, History
+from hotvent.history.database import open_for_reading
+from hotvent.history.index import count_unindexed
+from hotvent.history.reader import LATEST, History
 from hotvent.web.indexing import Indexer
 from hotvent.web.status import Origin, Status
 

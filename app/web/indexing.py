@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
-from hotvent.streams.history.database import open_for_indexing
-from hotvent.streams.history.index import update_index
+from hotvent.history.database import open_for_indexing
+from hotvent.history.index import update_index
 
 _SETTLE_SECONDS = 0.1
 

@@ -6,12 +6,12 @@ from typing import Annotated
 from aiohttp import web
 from msgspec import Meta
 
-from hotvent.streams.history.alerts import known_watchlists
-from hotvent.streams.history.index import is_indexed_before
-from hotvent.streams.history.reader import History
-from hotvent.streams.reports.files import MEDIA_TYPES, Format, ReportFile, make_report
-from hotvent.streams.reports.story import NoReport
-from hotvent.streams.reports.wording import Language
+from hotvent.history.alerts import known_watchlists
+from hotvent.history.index import is_indexed_before
+from hotvent.history.reader import History
+from hotvent.reports.files import MEDIA_TYPES, Format, ReportFile, make_report
+from hotvent.reports.story import NoReport
+from hotvent.reports.wording import Language
 from hotvent.web.endpoints import Refusal, Text, When
 from hotvent.web.feed import Feed
 

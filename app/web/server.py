@@ -21,8 +21,8 @@ from hotvent.analysis.snapshots import Evidence
 from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
 from hotvent.config.web import WebSettings
-from hotvent.streams.history.database import open_for_writing
-from hotvent.streams.history.writer import HistoryWriter
+from hotvent.history.database import open_for_writing
+from hotvent.history.writer import HistoryWriter
 from hotvent.web.access import check_exposure
 from hotvent.web.background import Background
 from hotvent.web.events import Events

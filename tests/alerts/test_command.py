@@ -3,7 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from hotvent.cli import hotvent
+from hotvent.cli.main import hotvent
 from tests.alerts.receivers import KINDS, SECRETS, TOKEN
 
 SLACK = {"name": "desk", "kind": "slack", "url": f"http://127.0.0.1/{TOKEN}"}

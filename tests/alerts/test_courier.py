@@ -3,8 +3,8 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from hotvent.streams.webhooks.courier import Courier
-from hotvent.streams.webhooks.routing import Entry
+from hotvent.delivery.courier import Courier
+from hotvent.delivery.routing import Entry
 from tests.alerts.receivers import alert, settings_for
 
 NOON = datetime.fromisoformat("2026-06-16T12:00+08:00")

@@ -4,15 +4,15 @@ import sys
 from datetime import UTC, datetime, timedelta
 
 from hotvent.config.alerts import Watchlist
-from hotvent.streams.history.temporary import fill_index, history_of
+from hotvent.delivery.kafka import _briefed, dispatching_from_kafka
+from hotvent.delivery.published import OnKafka
+from hotvent.history.temporary import fill_index, history_of
+from hotvent.reports.briefing import read_briefing
 from hotvent.streams.kafka.assignments import assignments_end
 from hotvent.streams.kafka.clients import producer
 from hotvent.streams.kafka.history import closing_record, tick_records, withdraw
 from hotvent.streams.kafka.messages import Stamp
 from hotvent.streams.kafka.topics import Topics, ensure_topics
-from hotvent.streams.reports.briefing import read_briefing
-from hotvent.streams.webhooks.kafka import _briefed, dispatching_from_kafka
-from hotvent.streams.webhooks.published import OnKafka
 from tests.alerts.receivers import alert, wait_until
 from tests.alerts.test_kafka_delivery import PROCESS, place_of, publish
 from tests.web.made import article, listing, minutes_ago, tick, topic_of

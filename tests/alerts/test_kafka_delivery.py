@@ -8,15 +8,15 @@ from datetime import UTC, datetime, timedelta
 import msgspec
 from kafka import TopicPartition
 
+from hotvent.delivery.kafka import dispatching_from_kafka
 from hotvent.streams.kafka.clients import KafkaFailure, admin, producer
 from hotvent.streams.kafka.topics import Topics, ensure_topics
-from hotvent.streams.webhooks.kafka import dispatching_from_kafka
 from tests.alerts.receivers import alert, wait_until
 
 PROCESS = """
 import sys
 from hotvent.config.loading import load_settings
-from hotvent.streams.webhooks.kafka import dispatching_from_kafka
+from hotvent.delivery.kafka import dispatching_from_kafka
 with dispatching_from_kafka(load_settings()):
     sys.stdin.read()
 """

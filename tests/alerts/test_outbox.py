@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from hotvent.config.errors import HotventError
-from hotvent.streams.webhooks.outbox import Outbox, dispatching
+from hotvent.delivery.outbox import Outbox, dispatching
 from tests.alerts.receivers import alert, settings_for, wait_until
 
 

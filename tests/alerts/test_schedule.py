@@ -5,13 +5,13 @@ from datetime import datetime
 
 import pytest
 
-from hotvent.streams.history.database import open_for_writing
-from hotvent.streams.history.reader import History
-from hotvent.streams.history.temporary import fill_index
-from hotvent.streams.history.writer import HistoryWriter
-from hotvent.streams.webhooks import schedule
-from hotvent.streams.webhooks.outbox import Outbox, _Queue
-from hotvent.streams.webhooks.published import InFolder
+from hotvent.delivery import schedule
+from hotvent.delivery.outbox import Outbox, _Queue
+from hotvent.delivery.published import InFolder
+from hotvent.history.database import open_for_writing
+from hotvent.history.reader import History
+from hotvent.history.temporary import fill_index
+from hotvent.history.writer import HistoryWriter
 from tests.alerts.receivers import KINDS, settings_for
 from tests.reports.test_briefing import TICKS
 from tests.web.made import article, at, listing, tick, topic_of

@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hotvent.analysis.snapshots import Sentence
-from hotvent.streams.webhooks.messages import alerts_message
-from hotvent.streams.webhooks.replies import failure_in
-from hotvent.streams.webhooks.services import SERVICES
-from hotvent.streams.webhooks.webhook import Webhook
+from hotvent.delivery.messages import alerts_message
+from hotvent.delivery.replies import failure_in
+from hotvent.delivery.services import SERVICES
+from hotvent.delivery.webhook import Webhook
 from tests.alerts.receivers import KINDS, SECRETS, TOKEN, alert, settings_for
 
 MENTIONS = '<at user_id="all">x</at> <!channel> <@U1> @all [a](http://example.org)\n【Hotvent'

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from hotvent import HotventError, Settings, load_settings, sample
-from hotvent.cli import hotvent
+from hotvent.cli.main import hotvent
 from hotvent.config.printing import as_toml
 
 HOTVENT = [sys.executable, "-m", "hotvent"]

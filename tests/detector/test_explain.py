@@ -3,7 +3,7 @@ import json
 from click.testing import CliRunner
 
 from hotvent import sample
-from hotvent.cli import hotvent
+from hotvent.cli.main import hotvent
 
 
 def explain(*arguments):

@@ -8,7 +8,7 @@ from urllib.parse import unquote, urlsplit
 import click
 import pytest
 
-from hotvent.cli import hotvent
+from hotvent.cli.main import hotvent
 from hotvent.config.loading import flatten, load_settings
 from hotvent.config.settings import Settings
 from scripts import reference

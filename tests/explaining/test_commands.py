@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from hotvent import sample
-from hotvent.cli import hotvent
+from hotvent.cli.main import hotvent
 
 
 def run(*arguments, **options):

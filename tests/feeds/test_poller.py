@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 from structlog.testing import capture_logs
 
-from hotvent.cli import hotvent
+from hotvent.cli.main import hotvent
 from hotvent.config.errors import HotventError
 from hotvent.config.feeds import FeedSettings
 from hotvent.config.loading import load_settings

@@ -1,7 +1,7 @@
 import pytest
 from click.testing import CliRunner
 
-from hotvent.cli import hotvent as command
+from hotvent.cli.main import hotvent as command
 from hotvent.config.loading import load_settings
 from hotvent.streams.files.reading import read_sorted
 

@@ -10,7 +10,7 @@ import pytest
 
 import hotvent
 from hotvent import sample
-from hotvent.pipeline import play
+from hotvent.batch.pipeline import play
 from hotvent.streams.files.reading import read_stream
 from hotvent.testing import Player
 
@@ -53,8 +53,8 @@ def test_every_export_exists_for_python_and_for_type_checkers():
 
 def test_the_command_line_and_the_plugin_load_nothing_heavy():
     code = """
-import sys, hotvent.cli, hotvent.pytest_plugin
-hotvent.cli.hotvent(["--help"], standalone_mode=False)
+import sys, hotvent.cli.main, hotvent.pytest_plugin
+hotvent.cli.main.hotvent(["--help"], standalone_mode=False)
 print({"numpy", "rich", "aiohttp", "kafka"} & set(sys.modules), file=sys.stderr)"""
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).stderr == b"set()\n"
 

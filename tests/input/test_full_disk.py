@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from hotvent import HotventError, sample
-from hotvent.streams.history.database import open_for_writing
+from hotvent.history.database import open_for_writing
 
 
 def test_a_full_disk_is_not_taken_for_damage(tmp_path):

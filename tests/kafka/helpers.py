@@ -6,8 +6,8 @@ import msgspec
 from kafka import KafkaProducer
 
 from hotvent import sample
+from hotvent.batch.pipeline import play
 from hotvent.config.loading import load_settings
-from hotvent.pipeline import play
 from hotvent.streams.files.reading import read_stream
 from hotvent.streams.kafka.clients import connection
 from hotvent.streams.kafka.progress import watching_progress

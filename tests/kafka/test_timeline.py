@@ -11,9 +11,9 @@ from hotvent.agents.timeline import LEAD, Timeline
 from hotvent.agents.window import Closed, TooOld, Window
 from hotvent.analysis.records import Article, Engagement, Tombstone
 from hotvent.analysis.segmenter import Segmenter
+from hotvent.batch.pipeline import play
 from hotvent.config.loading import load_settings
 from hotvent.config.values import DAY, HOUR
-from hotvent.pipeline import play
 from hotvent.streams.decoding import Decoder
 from hotvent.streams.kafka.messages import Batch, Entry, Mark, NeedsRebuild, unpack
 from hotvent.streams.watermarks import with_watermarks

@@ -11,12 +11,13 @@ import pytest
 ROOT = Path(__file__).parents[2]
 UV = [sys.executable, "-m", "uv", "--quiet"]
 FOLDERS = {"app": "hotvent"} | {
-    name: f"hotvent/{name}" for name in ("agents", "analysis", "config", "streams")
+    name: f"hotvent/{name}"
+    for name in ("agents", "analysis", "config", "delivery", "history", "reports", "streams")
 }
 IMPORT_ALL = """
 import hotvent, importlib, pkgutil
 for module in pkgutil.walk_packages(hotvent.__path__, "hotvent."):
-    if module.name not in ("hotvent.__main__", "hotvent.pytest_plugin", "hotvent.assistant"):
+    if module.name not in ("hotvent.__main__", "hotvent.pytest_plugin", "hotvent.cli.assistant"):
         importlib.import_module(module.name)
 print(hotvent.__file__)
 """
@@ -52,7 +53,7 @@ def installed(wheel, tmp_path_factory):
     return lambda program, *arguments: run(home / "venv" / "bin" / program, *arguments)
 
 
-def test_it_holds_every_file_of_the_five_folders_and_nothing_else(source, wheel):
+def test_it_holds_every_file_of_the_source_folders_and_nothing_else(source, wheel):
     expected = {
         f"{package}/{path.relative_to(source / folder)}"
         for folder, package in FOLDERS.items()

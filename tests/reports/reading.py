@@ -7,9 +7,9 @@ from openpyxl import load_workbook
 from selectolax.lexbor import LexborHTMLParser
 
 from hotvent.config.alerts import Watchlist
-from hotvent.streams.history.reader import LATEST
-from hotvent.streams.history.temporary import fill_index, history_of
-from hotvent.streams.reports.files import make_report
+from hotvent.history.reader import LATEST
+from hotvent.history.temporary import fill_index, history_of
+from hotvent.reports.files import make_report
 
 
 def report(ticks, form, at=None, watch=(), archive_size=1000, **subject):

@@ -1,7 +1,7 @@
 import pytest
 from click.testing import CliRunner
 
-from hotvent.cli import hotvent
+from hotvent.cli.main import hotvent
 from hotvent.streams.files.writing import Outputs
 from tests.reports.reading import sheets
 from tests.web.made import publish, request

@@ -4,9 +4,9 @@ import pytest
 from msgspec.structs import replace
 
 from hotvent.analysis.snapshots import Timeline
-from hotvent.streams.reports.bars import bars_of
-from hotvent.streams.reports.story import NoReport
-from hotvent.streams.reports.wording import Wording
+from hotvent.reports.bars import bars_of
+from hotvent.reports.story import NoReport
+from hotvent.reports.wording import Wording
 from tests.reports.reading import page_of, report, sections, sheets
 from tests.web.made import article, at
 from tests.web.story import FIRST, OIL, POST, RESCUE, TICKS, WHOLE_LIFE

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from openpyxl import load_workbook
 
 from hotvent.analysis.records import Author
-from hotvent.streams.reports.document import Document, Heading, Items, Note, Table, Text, one_line
-from hotvent.streams.reports.markdown import as_markdown
-from hotvent.streams.reports.webpage import as_webpage
-from hotvent.streams.reports.wording import Wording
+from hotvent.reports.document import Document, Heading, Items, Note, Table, Text, one_line
+from hotvent.reports.markdown import as_markdown
+from hotvent.reports.webpage import as_webpage
+from hotvent.reports.wording import Wording
 from tests.reports.reading import page_of, report, sheets
 from tests.web.made import article, at, listing, topic_of
 

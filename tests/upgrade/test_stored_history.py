@@ -7,7 +7,7 @@ from msgspec.json import encode
 
 from hotvent.client import Client
 from hotvent.config.loading import load_settings
-from hotvent.streams.history.replayed import read_ticks
+from hotvent.history.replayed import read_ticks
 from hotvent.web.server import serving
 from tests.web.made import listing, publish
 

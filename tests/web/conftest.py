@@ -7,9 +7,9 @@ from contextlib import ExitStack
 import pytest
 
 from hotvent import sample
+from hotvent.batch.pipeline import play
 from hotvent.client import Client
 from hotvent.config.loading import load_settings
-from hotvent.pipeline import play
 from hotvent.streams.files.reading import read_stream
 from hotvent.web.server import serving
 from tests.services import *  # noqa: F403

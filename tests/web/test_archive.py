@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from hotvent.client import Client, FeedError
-from hotvent.streams.history.answers import Spell
-from hotvent.streams.history.articles import find_articles
-from hotvent.streams.history.database import open_for_reading, open_for_writing
-from hotvent.streams.history.index import update_index
-from hotvent.streams.history.reader import History
-from hotvent.streams.history.words import all_of, normalized, substring_for, words_of
-from hotvent.streams.history.writer import HistoryWriter
+from hotvent.history.answers import Spell
+from hotvent.history.articles import find_articles
+from hotvent.history.database import open_for_reading, open_for_writing
+from hotvent.history.index import update_index
+from hotvent.history.reader import History
+from hotvent.history.words import all_of, normalized, substring_for, words_of
+from hotvent.history.writer import HistoryWriter
 from tests.web import story
 from tests.web.made import alert, article, at, indexed, listing, publish, request, tick, topic_of
 from tests.web.story import FIRST, OIL, POST, RESCUE

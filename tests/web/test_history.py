@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 
 from hotvent.config.errors import HotventError
 from hotvent.config.values import DAY
-from hotvent.streams.history.alerts import find_alerts
-from hotvent.streams.history.cloud import word_cloud
-from hotvent.streams.history.database import open_for_reading, open_for_writing
-from hotvent.streams.history.reader import History
-from hotvent.streams.history.search import search
-from hotvent.streams.history.topics import topic_view
-from hotvent.streams.history.writer import HistoryWriter
+from hotvent.history.alerts import find_alerts
+from hotvent.history.cloud import word_cloud
+from hotvent.history.database import open_for_reading, open_for_writing
+from hotvent.history.reader import History
+from hotvent.history.search import search
+from hotvent.history.topics import topic_view
+from hotvent.history.writer import HistoryWriter
 from tests.web.made import at, tick, without_articles
 
 

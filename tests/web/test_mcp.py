@@ -7,8 +7,8 @@ import sys
 import mcp
 from click.testing import CliRunner
 
-from hotvent.assistant import mcp_server
-from hotvent.cli import hotvent
+from hotvent.cli.assistant import mcp_server
+from hotvent.cli.main import hotvent
 from hotvent.client import Client
 from tests.web import story
 from tests.web.made import at, publish

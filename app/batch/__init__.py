@@ -1,0 +1,1 @@
+"""The driver of `replay`: a finite input, with state in memory."""

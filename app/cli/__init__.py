@@ -1,0 +1,1 @@
+"""The `hotvent` command: its subcommands, their options and their terminal output."""

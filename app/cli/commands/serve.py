@@ -1,0 +1,39 @@
+"""`hotvent serve`."""
+
+from pathlib import Path
+
+import click
+
+from hotvent.config.settings import Settings
+from hotvent.console.options import with_settings
+
+
+@click.command()
+@click.option(
+    "--from",
+    "folder",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="Browse what `hotvent replay` wrote there, with no Kafka.",
+)
+@with_settings("host", "port")
+def serve(folder: Path | None, settings: Settings) -> None:
+    """Serve the feed API and the dashboard from the output topics, or from a replay."""
+    if folder:
+        _browse(folder, settings)
+    else:
+        from hotvent.web.following import serve_topics
+
+        serve_topics(settings)
+
+
+def _browse(folder: Path, settings: Settings) -> None:
+    from hotvent.history.replayed import read_ticks
+    from hotvent.web.server import serving_until_stopped
+
+    ticks = read_ticks(folder)
+    with serving_until_stopped(settings) as server:
+        for tick in ticks:
+            server.history.add(tick)
+        server.history.commit()
+        server.rest()

@@ -1,0 +1,17 @@
+"""`hotvent status`."""
+
+import click
+
+from hotvent.config.settings import Settings
+from hotvent.console.options import with_settings
+
+
+@click.command()
+@with_settings()
+def status(settings: Settings) -> None:
+    """Tell whether data flows through Kafka, and why the hot list is empty if it is."""
+    from hotvent.console import plain
+    from hotvent.streams.kafka.status import describe
+
+    for subject, sentence in describe(settings):
+        click.echo(f"{subject + ':':14}{plain(sentence)}")

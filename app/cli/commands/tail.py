@@ -1,0 +1,37 @@
+"""`hotvent tail`."""
+
+import sys
+from contextlib import suppress
+
+import click
+
+from hotvent.config.settings import Settings
+from hotvent.console.options import with_settings
+
+
+@click.command()
+@click.argument("url", required=False)
+@click.option("--json", "as_json", is_flag=True, help="Print each tick as one line of JSON.")
+@with_settings()
+def tail(url: str | None, as_json: bool, settings: Settings) -> None:
+    """Watch the hot list of a running `hotvent run` or `hotvent serve` in the terminal.
+
+    URL is the dashboard's address, by default the one in the settings. A token is read from
+    `web.token`.
+    """
+    import msgspec
+
+    from hotvent.client import Client
+    from hotvent.console import say, show_hot_list
+    from hotvent.console.live import watch
+
+    client = Client(url or settings.web.url, settings.web.token.reveal())
+    with suppress(KeyboardInterrupt):
+        if sys.stdout.isatty() and not as_json:
+            watch(client)
+            return
+        for tick in client.ticks(on_break=say):
+            if as_json:
+                click.echo(msgspec.json.encode(tick))
+            else:
+                show_hot_list(tick)

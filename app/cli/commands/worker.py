@@ -1,0 +1,21 @@
+"""`hotvent worker`."""
+
+import click
+
+from hotvent.config.settings import Settings
+from hotvent.console.options import with_settings
+
+
+@click.command()
+@click.option("--wait", is_flag=True, help="Wait for services that are not up yet.")
+@with_settings("every")
+def worker(wait: bool, settings: Settings) -> None:
+    """Run the agents that turn the input topics into the output topics.
+
+    Start more workers to share the partitions. Logs are JSON lines on standard error.
+    """
+    from hotvent.agents.logs import log_as_json
+    from hotvent.agents.worker import run_worker
+
+    log_as_json()
+    run_worker(settings, wait)

@@ -1,0 +1,128 @@
+"""The log of alerts for one process, in a SQLite file."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, nullcontext
+from functools import partial
+from pathlib import Path
+
+import msgspec
+
+from hotvent.analysis.snapshots import Alert
+from hotvent.config.settings import Settings
+from hotvent.delivery.dispatcher import dispatch
+from hotvent.delivery.published import InFolder
+from hotvent.delivery.queues import Attempt, Carry
+from hotvent.delivery.routing import Entry
+from hotvent.streams.sqlite import explained, open_database
+
+FORMAT_VERSION = 1
+
+# The place `NAME/briefing` is the time of a destination's last briefing.
+_TABLES = """
+CREATE TABLE alerts (
+    position INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT UNIQUE, raised REAL, alert BLOB
+);
+CREATE TABLE places (destination TEXT PRIMARY KEY, position INTEGER);
+"""
+_BATCH = 500
+
+Redact = Callable[[list[Alert]], list[Alert]]
+
+
+@contextmanager
+def dispatching(
+    settings: Settings, path: Path, redact: Redact = list
+) -> Iterator[Callable[[Sequence[Alert]], None]]:
+    """Deliver from the outbox at `path`, and yield the function that puts alerts in it.
+
+    Before each attempt, `redact` takes out what was withdrawn while the alerts waited.
+    Briefings are made from the history beside the outbox.
+    """
+    if not settings.alerts.destinations:
+        yield lambda alerts: None
+        return
+    with (
+        closing(Outbox(settings, path)) as outbox,
+        dispatch(
+            settings,
+            lambda to: nullcontext(_Queue(outbox, to.name, redact)),
+            InFolder(path.parent),
+            grace=5,
+        ),
+    ):
+        yield outbox.add
+
+
+class Outbox:
+    """Alerts in the order they were raised, and how far each destination has come."""
+
+    def __init__(self, settings: Settings, path: Path) -> None:
+        self._wait, self._lock = settings.alerts.wait, threading.Lock()
+        self._explained = partial(explained, path, "move it away to start an empty outbox")
+        with self._explained():
+            self._db = open_database(path, FORMAT_VERSION, _TABLES)
+        with self._explained(), self._db:  # a new destination starts at the end
+            self._db.executemany(
+                "INSERT OR IGNORE INTO places SELECT ?, coalesce(max(position), 0) FROM alerts",
+                [(destination.name,) for destination in settings.alerts.destinations],
+            )
+
+    def add(self, alerts: Sequence[Alert]) -> None:
+        """Return once the alerts are on disk. One that is there already is passed over."""
+        if not alerts:
+            return
+        now = time.time()
+        with self._explained(), self._lock, self._db:
+            self._db.execute("DELETE FROM alerts WHERE raised < ?", (now - 2 * self._wait,))
+            self._db.executemany(
+                "INSERT OR IGNORE INTO alerts (id, raised, alert) VALUES (?, ?, ?)",
+                [(alert.id, now, msgspec.json.encode(alert)) for alert in alerts],
+            )
+
+    def waiting(self, destination: str) -> list[Entry]:
+        with self._lock:
+            rows = self._db.execute(
+                "SELECT position, raised, alert FROM alerts WHERE position > "
+                "(SELECT position FROM places WHERE destination = ?) ORDER BY position LIMIT ?",
+                (destination, _BATCH),
+            ).fetchall()
+        return [
+            Entry(position, raised, msgspec.json.decode(alert, type=Alert))
+            for position, raised, alert in rows
+        ]
+
+    def place(self, name: str) -> int:
+        with self._lock:
+            query = "SELECT ifnull(max(position), 0) FROM places WHERE destination = ?"
+            position: int = self._db.execute(query, [name]).fetchone()[0]
+        return position
+
+    def move(self, name: str, position: int) -> None:
+        with self._explained(), self._lock, self._db:
+            self._db.execute("REPLACE INTO places VALUES (?, ?)", (name, position))
+
+    def close(self) -> None:
+        with self._lock:
+            self._db.close()
+
+
+class _Queue:
+    def __init__(self, outbox: Outbox, destination: str, redact: Redact) -> None:
+        self._outbox, self._destination, self._redact = outbox, destination, redact
+        self._briefing = f"{destination}/briefing"
+
+    async def offer(self, carry: Carry) -> None:
+        entries = self._outbox.waiting(self._destination)
+        alerts = self._redact([entry.alert for entry in entries])
+        entries = [old._replace(alert=new) for old, new in zip(entries, alerts, strict=True)]
+        if entries and (done := await carry(entries)):
+            self._outbox.move(self._destination, entries[done - 1].position)
+
+    async def briefed(self) -> int:
+        return self._outbox.place(self._briefing)
+
+    async def brief(self, due: int, attempt: Attempt) -> None:
+        if await self.briefed() < due and await attempt():
+            self._outbox.move(self._briefing, due)

@@ -1,0 +1,135 @@
+"""Sends a destination its briefing at set times of day, each once."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from datetime import datetime, timedelta
+
+import structlog
+
+from hotvent.config.alerts import Destination
+from hotvent.config.settings import Settings
+from hotvent.config.values import DAY, HOUR, MINUTE
+from hotvent.delivery.courier import Courier
+from hotvent.delivery.messages import Message, briefing_messages
+from hotvent.delivery.published import Published
+from hotvent.delivery.queues import Queue
+from hotvent.history.index import is_indexed_before
+from hotvent.reports.briefing import read_briefing
+
+_POLL = 3
+# How long to wait for a tick that does not come: a quiet stream publishes only on the hour, and
+# one that is further behind may belong to a process that is still starting.
+_PATIENCE_IF_QUIET, _PATIENCE_IF_BEHIND = 2 * MINUTE, 15 * MINUTE
+_DRAFT_LIFE = 5 * MINUTE
+"""A briefing that waits for its destination is then made again, without what has been withdrawn."""
+
+
+class Schedule:
+    """Only the latest briefing is ever owed. It is made in the background, so no alert waits."""
+
+    def __init__(
+        self,
+        destination: Destination,
+        settings: Settings,
+        published: Published,
+        clock: Callable[[], float] = time.time,
+    ) -> None:
+        self._to, self._settings, self._published = destination, settings, published
+        self._courier, self._clock = Courier(destination, settings, clock), clock
+        self._spacing = max(settings.every, HOUR)
+        self._draft: asyncio.Task[tuple[Message, float]] | None = None
+        # The times of briefings: the last that was drafted, sent, and found in the queue's store.
+        self._drafted = self._sent = self._stored = 0
+
+    async def attend(self, queue: Queue) -> None:
+        """Take the next step toward the briefing that is due, if one is."""
+        if not self._to.briefings or (due := self._last_due()) <= self._stored:
+            return
+        if not self._draft or self._drafted != due:
+            await self._begin(queue, due)
+        elif self._draft.done() and self._courier.is_free():
+            await self._send(queue, due, self._draft)
+
+    def _last_due(self) -> int:
+        now, zone = self._clock(), self._courier.sender.zone
+        days = [datetime.fromtimestamp(now, zone).date() - timedelta(back) for back in (0, 1)]
+        times = (
+            datetime.combine(day, at, zone).timestamp()
+            for day in days
+            for at in self._to.briefing_times
+        )
+        return int(max((due for due in times if due <= now), default=0))
+
+    async def _begin(self, queue: Queue, due: int) -> None:
+        if self._draft:
+            self._draft.cancel()
+        self._draft = None
+        if (stored := await queue.briefed()) is None:
+            return
+        self._stored = stored
+        if not stored:  # a new destination is owed only a briefing that is still news
+            await queue.brief(int(self._clock()) - self._settings.alerts.backfill_after, _accepted)
+        elif stored < due == self._sent:  # storing failed after it was sent
+            await queue.brief(due, _accepted)
+        elif stored < due:
+            self._draft, self._drafted = asyncio.create_task(self._make(due)), due
+
+    async def _send(
+        self, queue: Queue, due: int, draft: asyncio.Task[tuple[Message, float]]
+    ) -> None:
+        (message, made_at), self._draft = draft.result(), None
+
+        async def attempt() -> bool:
+            if await self._courier.carry_briefing(message):
+                self._sent = due
+            else:
+                self._draft = draft
+            return self._sent == due
+
+        if self._clock() - made_at < _DRAFT_LIFE:
+            await queue.brief(due, attempt)
+
+    async def _make(self, due: int) -> tuple[Message, float]:
+        while True:
+            try:
+                tick = await self._await_tick(due)
+                if message := await asyncio.to_thread(self._message, due, tick):
+                    return message, self._clock()
+                await asyncio.sleep(_POLL)
+            except Exception as error:  # a broker or a disk that fails now may work later
+                log = structlog.get_logger().bind(destination=self._to.name)
+                log.warning("cannot make the briefing", cause=repr(error))
+                await asyncio.sleep(MINUTE)
+
+    async def _await_tick(self, due: int) -> int:
+        """Return the last tick, once it is the briefing's or a later one, or no more are coming."""
+        last, seen_at, settings = 0, 0.0, self._settings
+        while (tick := await asyncio.to_thread(self._published.last_tick)) <= due - settings.every:
+            patience = _PATIENCE_IF_QUIET if tick > due - self._spacing else _PATIENCE_IF_BEHIND
+            if tick != last:
+                last, seen_at = tick, self._clock()
+            elif tick and self._clock() - seen_at > settings.lateness + patience:
+                break
+            await asyncio.sleep(_POLL)
+        return tick
+
+    def _message(self, due: int, last_tick: int) -> Message | None:
+        """Return the longest form that fits, or None while the search index is behind."""
+        to, sender, lists = self._to, self._courier.sender, self._settings.alerts.watchlists
+        watchlists = [one for one in lists if one.name in to.watchlists or not to.watchlists]
+        since = min(due, last_tick) - 2 * (DAY + self._spacing)
+        with self._published.history(since, searchable=bool(watchlists)) as history:
+            tick = history.in_force(due) or history.after(due)
+            if watchlists and not is_indexed_before(history.database, tick):
+                return None
+            briefing = read_briefing(history, tick, watchlists, to.mute)
+        due_at, spacing = datetime.fromtimestamp(due, sender.zone), timedelta(seconds=self._spacing)
+        for message in briefing_messages(briefing, due_at, spacing, to):
+            if sender.fits(message):
+                break
+        return message
+
+
+async def _accepted() -> bool:
+    return True

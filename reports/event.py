@@ -1,0 +1,133 @@
+"""One topic's whole life, or all that was written with some words."""
+
+from collections import Counter
+from datetime import datetime
+
+from msgspec import Struct
+
+from hotvent.analysis.snapshots import Assignment, Timeline
+from hotvent.history.answers import Spread, TopicLife, TopicPoint
+from hotvent.history.articles import MATCHING, timeline_of
+from hotvent.history.members import Selection
+from hotvent.history.reader import History
+from hotvent.history.topics import TopicView, topic_view
+from hotvent.history.words import all_of, phrases_of
+from hotvent.reports.story import (
+    MOST_ARTICLES,
+    NoReport,
+    Story,
+    link_of,
+    story_of,
+    successor_of,
+)
+
+_MOST_STORIES, _MOST_TURNS = 50, 12
+
+
+class Turn(Struct, frozen=True):
+    """A headline, and when it first stood for its story on the hot list."""
+
+    point: TopicPoint
+    url: str
+
+
+class Event(Struct, frozen=True, kw_only=True):
+    at: datetime
+    query: str
+    """Empty in the report of a topic."""
+    stories: list[Story]
+    """The topic, or else the topics of the articles, those with the most of them first."""
+    main: Story | None
+    """The story whose summary and aspects are told."""
+    first: Assignment | None
+    """The first report of that story."""
+    course: list[Turn]
+    timeline: Timeline
+    spread: Spread
+    total: int
+    is_archived: bool
+    """Whether the archive has every article that `total` counts."""
+    articles: list[Assignment]
+    """The oldest first."""
+    story_ids: list[str | None]
+    """The story of each article."""
+
+
+def read_topic(history: History, time: int, topic_id: str) -> Event:
+    """A topic that another has taken over is told as part of that one."""
+    view = topic_view(history, successor_of(history, topic_id, time), time)
+    if not view:
+        raise NoReport(f"no topic with the id {topic_id!r} had been listed by that time")
+    life, spread = view.life(), view.spread()
+    story, articles = _story(history, life, time), view.articles(limit=MOST_ARTICLES).articles
+    return Event(
+        at=life.at,
+        query="",
+        stories=[story],
+        main=story,
+        first=spread.first,
+        course=_course(history, life.points),
+        timeline=life.timeline,
+        spread=spread,
+        total=story.total,
+        is_archived=life.outline.archived,
+        articles=articles,
+        story_ids=[story.topic.id] * len(articles),
+    )
+
+
+def read_query(history: History, time: int, query: str) -> Event:
+    """Its articles are those whose headline or lead holds every word, as in a search."""
+    keys = f"SELECT rowid AS key {MATCHING}"
+    found, at = Selection(history, keys, time, query=all_of(phrases_of(query))), history.at(time)
+    if not len(times := found.times()):
+        raise NoReport(f"no archived article up to that time has {query!r} in its headline or lead")
+    articles = found.page(limit=MOST_ARTICLES).articles
+    ids = {one.topic_id for one in articles}
+    successors = {one: one and successor_of(history, one, time) for one in ids}
+    story_ids = [successors[article.topic_id] for article in articles]
+    counts = Counter(filter(None, story_ids))
+    views = (topic_view(history, one, time) for one, _ in counts.most_common(_MOST_STORIES))
+    lives = {view.topic.id: view.life() for view in views if view}
+    stories = [_story(history, life, time) for life in lives.values()]
+    # A story that mentions the words in passing is listed, but does not tell their course.
+    about = [story for story in stories if 2 * counts[story.topic.id] >= story.total]
+    main = next(iter(about), None)
+    return Event(
+        at=at,
+        query=query,
+        stories=stories,
+        main=main,
+        first=TopicView(history, main.topic, time).spread().first if main else None,
+        course=_course(history, [point for one in about for point in lives[one.topic.id].points]),
+        timeline=timeline_of(
+            times, int(times.min()), datetime.fromtimestamp(int(times.max()), at.tzinfo)
+        ),
+        spread=found.spread(archived=history.archived_since() <= history.after(0)),
+        total=len(times),
+        is_archived=True,
+        articles=articles,
+        story_ids=story_ids,
+    )
+
+
+def _story(history: History, life: TopicLife, time: int) -> Story:
+    return story_of(history, life.topic if life.rank else life.peak, time, life.rank)
+
+
+def _course(history: History, points: list[TopicPoint]) -> list[Turn]:
+    """Return the first headline, the last, and the hottest of each stretch of those between."""
+    firsts: dict[str, TopicPoint] = {}
+    heat = Counter[str]()
+    for point in sorted(points, key=lambda point: point.at):
+        firsts.setdefault(point.label, point)
+        heat[point.label] += round(100 * point.heat)
+    labels = list(firsts)
+    if len(labels) > _MOST_TURNS:
+        between, count = labels[1:-1], _MOST_TURNS - 2
+        edges = [len(between) * number // count for number in range(count + 1)]
+        hottest = (
+            max(between[edges[n] : edges[n + 1]], key=heat.__getitem__) for n in range(count)
+        )
+        labels = [labels[0], *hottest, labels[-1]]
+    return [Turn(firsts[label], link_of(history, label)) for label in labels]

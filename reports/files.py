@@ -1,0 +1,79 @@
+"""A report as the bytes of a file."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from hotvent.config.alerts import Watchlist
+from hotvent.history.members import Members
+from hotvent.history.reader import History
+from hotvent.reports.briefing import Briefing, read_briefing
+from hotvent.reports.briefing_layout import briefing_document
+from hotvent.reports.event import read_query, read_topic
+from hotvent.reports.event_layout import event_document
+from hotvent.reports.markdown import as_markdown
+from hotvent.reports.story import MOST_ARTICLES, NoReport
+from hotvent.reports.webpage import as_webpage
+from hotvent.reports.wording import Language, Wording, language_of
+from hotvent.reports.workbook import Placed, briefing_workbook, event_workbook
+
+Format = Literal["md", "html", "xlsx"]
+
+MEDIA_TYPES = {
+    "md": "text/markdown; charset=utf-8",
+    "html": "text/html; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+
+
+class ReportFile(NamedTuple):
+    name: str
+    content: bytes
+
+
+def make_report(
+    history: History,
+    time: int,
+    watchlists: Sequence[Watchlist],
+    form: Format,
+    language: Language | None = None,
+    topic_id: str | None = None,
+    query: str | None = None,
+) -> ReportFile:
+    """Return the briefing at a time, or the event report of a topic or of some words.
+
+    The language is by default that of the headlines.
+    """
+    if not (tick := history.in_force(time)):
+        span = history.span()
+        raise NoReport(
+            f"the history starts at {span[0].isoformat()}" if span else "nothing has been published"
+        )
+    if topic_id or query:
+        event = (
+            read_query(history, tick, query) if query else read_topic(history, tick, f"{topic_id}")
+        )
+        headlines = [one.title for one in event.articles] or [event.stories[0].topic.label]
+        kind, say = "event", Wording(language or language_of(headlines), event.at)
+        content = event_workbook(event, say) if form == "xlsx" else event_document(event, say)
+    else:
+        briefing = read_briefing(history, tick, watchlists)
+        headlines = [story.topic.label for story in [*briefing.stories, *briefing.left]]
+        kind, say = "briefing", Wording(language or language_of(headlines), briefing.at)
+        content = (
+            briefing_workbook(briefing, *_articles(history, tick, briefing), say)
+            if form == "xlsx"
+            else briefing_document(briefing, say)
+        )
+    if not isinstance(content, bytes):
+        content = (as_markdown if form == "md" else as_webpage)(content, say).encode()
+    return ReportFile(f"hotvent-{kind}-{history.at(tick):%Y%m%d-%H%M}.{form}", content)
+
+
+def _articles(history: History, time: int, briefing: Briefing) -> tuple[list[Placed], int]:
+    """Return the articles of the stories, up to the limit, and how many there are."""
+    articles: list[Placed] = []
+    stories = [*briefing.stories, *briefing.left]
+    for story in stories:
+        page = Members(history, story.topic.id, time).page(limit=MOST_ARTICLES - len(articles))
+        articles += ((article, story.topic.id) for article in page.articles)
+    return articles, sum(story.total for story in stories)
