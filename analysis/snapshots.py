@@ -3,11 +3,12 @@
 from datetime import datetime
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
 from hotvent.analysis import display
 from hotvent.analysis.records import Author, Tombstone
+from hotvent.config.channels import WHOLE_STREAM
 
 Stage = Literal["birth", "growth", "mature", "recession"]
 
@@ -41,6 +42,8 @@ class HotTerms(Struct, frozen=True, kw_only=True):
     """All articles in each AD window, oldest first."""
     history_hours: int
     """How far back the windows reach. The list is warming up until this passes one AD window."""
+    channel: str | UnsetType = UNSET
+    """Its channel. It is left out for the whole stream."""
 
 
 class Sentence(Struct, frozen=True, kw_only=True):
@@ -122,6 +125,8 @@ class HotTopics(Struct, frozen=True, kw_only=True):
     topics: list[Topic]
     ended: list[Topic] = []
     """Topics that have just ended, each listed once, with its whole life."""
+    channel: str | UnsetType = UNSET
+    """Its channel. It is left out for the whole stream."""
 
 
 class Alert(Struct, frozen=True, kw_only=True):
@@ -136,6 +141,8 @@ class Alert(Struct, frozen=True, kw_only=True):
     article_count: int
     links: list[Sentence]
     watchlists: list[str] = []
+    channel: str | UnsetType = UNSET
+    """Its channel. It is left out for the whole stream."""
 
 
 class Assignment(Struct, frozen=True, kw_only=True, gc=False):
@@ -167,6 +174,10 @@ class Tick(Struct, frozen=True):
     def at(self) -> datetime:
         return self.terms.at
 
+    @property
+    def channel(self) -> str:
+        return channel_of(self.terms)
+
     def __repr__(self) -> str:
         return display.brief(self)
 
@@ -186,6 +197,10 @@ class Evidence(Struct, frozen=True, kw_only=True):
     """The newest headlines of articles that hold it."""
     blocked: bool = False
     """Whether a correction keeps it from the lists."""
+
+
+def channel_of(published: HotTerms | HotTopics | Alert) -> str:
+    return published.channel or WHOLE_STREAM
 
 
 def detached(tick: Tick) -> Tick:

@@ -50,6 +50,9 @@ class Destination(Section, frozen=True):
     """The times of day at which it gets the briefing, such as `["08:00", "17:30"]`."""
     kinds: tuple[Literal["burst", "escalation", "watch"], ...] = ("burst", "escalation", "watch")
     """The kinds of alert that it gets."""
+    channels: tuple[str, ...] = ()
+    """The channels whose alerts and briefings it gets. By default `all`, the whole stream, or
+    every channel if that is switched off."""
     watchlists: tuple[str, ...] = ()
     """If any are named, it gets only alerts about the words of these watchlists."""
     mute: tuple[Word, ...] = ()

@@ -5,7 +5,8 @@ from zoneinfo import ZoneInfo
 
 from msgspec import Meta
 
-from hotvent.config.alerts import AlertSettings
+from hotvent.config.alerts import AlertSettings, Destination
+from hotvent.config.channels import WHOLE_STREAM, Channel, check_channels
 from hotvent.config.corrections import CorrectionSettings
 from hotvent.config.detection import RankingSettings, TextSettings, WindowSettings
 from hotvent.config.feeds import FeedSettings
@@ -34,6 +35,10 @@ class Settings(Section, frozen=True):
     """How long published snapshots are kept: all of the last 24 hours, then one an hour."""
     archive_size: Annotated[int, Meta(ge=0)] = 1_000_000
     """The most articles that `run` and `serve` keep for pages and searches; the oldest go first."""
+    channels: tuple[Channel, ...] = ()
+    """Tables with a `name`, and any of `sections`, `sources` and `words`. There may be 100."""
+    whole_stream: bool = True
+    """Whether all the articles are ranked together too, as the channel `all`."""
 
     text: TextSettings = TextSettings()
     windows: WindowSettings = WindowSettings()
@@ -53,6 +58,24 @@ class Settings(Section, frozen=True):
                 f"every must divide an hour, or be whole hours that divide a day, got {self.every}"
             )
         check_zone(self.timezone)
+        check_channels(self.channels, self.whole_stream)
+        for destination in self.alerts.destinations:
+            if unknown := [name for name in destination.channels if name not in self.channel_names]:
+                raise ValueError(
+                    f"destination {destination.name} asks for the channel {unknown[0]}; "
+                    f"the channels are {', '.join(self.channel_names)}"
+                )
+
+    @property
+    def channel_names(self) -> tuple[str, ...]:
+        """Every channel that is ranked: the whole stream first, unless it is switched off."""
+        names = tuple(channel.name for channel in self.channels)
+        return (WHOLE_STREAM, *names) if self.whole_stream else names
+
+    def channels_for(self, destination: Destination) -> tuple[str, ...]:
+        """Return the channels whose alerts and briefings a destination gets."""
+        default = (WHOLE_STREAM,) if self.whole_stream else self.channel_names
+        return tuple(dict.fromkeys(destination.channels)) or default
 
     @property
     def zone(self) -> ZoneInfo:

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from hotvent.analysis.alerts.words import Words
-from hotvent.analysis.snapshots import Alert
+from hotvent.analysis.snapshots import Alert, channel_of
 from hotvent.config.alerts import Destination
 from hotvent.config.settings import Settings
 from hotvent.config.values import DAY, MINUTE
@@ -24,6 +24,7 @@ class Route:
 
     def __init__(self, destination: Destination, settings: Settings) -> None:
         self._destination, self._muted = destination, Words(destination.mute)
+        self._channels = settings.channels_for(destination)
         self._backfill_after = settings.alerts.backfill_after + settings.lateness
 
     def takes(self, entry: Entry) -> bool:
@@ -31,6 +32,7 @@ class Route:
         alert, watchlists = entry.alert, set(self._destination.watchlists)
         return (
             entry.raised - alert.at.timestamp() <= self._backfill_after
+            and channel_of(alert) in self._channels
             and alert.kind in self._destination.kinds
             and not (watchlists and watchlists.isdisjoint(alert.watchlists))
             and not self._muted.said_by(alert)

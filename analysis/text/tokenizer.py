@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import rjieba
@@ -53,10 +53,7 @@ class Tokenizer:
     def __init__(self, user_words: Iterable[str] = ()) -> None:
         words = set(fold_all(list(user_words)).splitlines()) - {""}
         han = sorted(word for word in words if re.fullmatch("[一-鿕]+", word))
-        jieba = rjieba.Jieba() if han else rjieba
-        for word in han:
-            jieba.add_word(word, None, None)
-        self._cut = jieba.cut
+        self._cut = _jieba_with(tuple(han)).cut if han else rjieba.cut
         # jieba cuts at symbols and spaces whatever its dictionary says.
         others = sorted(word for word in words.difference(han) if len(word) <= _LONGEST_WORD)
         self._kept = re.compile(any_word(others)) if others else None
@@ -94,6 +91,15 @@ class Tokenizer:
     def _phrase(self, text: str) -> bytes:
         """Return a word or phrase as it stands in the tokens of a row."""
         return self.tokenize([text]).keys[:-1].astype("<u8").tobytes()
+
+
+@lru_cache(maxsize=4)
+def _jieba_with(words: tuple[str, ...]) -> Any:
+    """Each instance has its own copy of the dictionary, so the channels share one."""
+    jieba = rjieba.Jieba()
+    for word in words:
+        jieba.add_word(word, None, None)
+    return jieba
 
 
 def holds(text: str, term: str) -> bool:

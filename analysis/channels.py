@@ -1,0 +1,119 @@
+"""Which channels a record goes to, and the `Detector` of one channel."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from msgspec import UNSET, UnsetType
+from msgspec.structs import replace
+
+from hotvent.analysis.corrections.ignoring import name_key
+from hotvent.analysis.detector import Detector
+from hotvent.analysis.records import Article, Record, Row
+from hotvent.analysis.segmenter import TEXT_CHARACTERS
+from hotvent.analysis.snapshots import Tick
+from hotvent.analysis.text.characters import fold_all
+from hotvent.analysis.text.markup import without_markup
+from hotvent.analysis.text.tokenizer import any_word, holds
+from hotvent.config.channels import WHOLE_STREAM
+from hotvent.config.corrections import SourceAlias, WordAlias
+from hotvent.config.settings import Settings
+
+_Index = dict[str, set[str]]
+"""The names of the channels that ask for each folded section, source or word."""
+
+
+class Router:
+    """Routes each record by its own fields. It keeps no state, so every worker routes alike.
+
+    A count or a withdrawal names only an id, so it goes to every channel. An article that comes
+    again in another section joins that channel too, as feeds list one article in several.
+    """
+
+    def __init__(self, settings: Settings) -> None:
+        channels, corrections = settings.channels, settings.corrections
+        self._names = settings.channel_names
+        self._sections = _index({each.name: each.sections for each in channels}, ())
+        self._sources = _index({each.name: each.sources for each in channels}, corrections.sources)
+        words = _index({each.name: each.words for each in channels}, corrections.words)
+        self._pattern = re.compile(any_word(sorted(words))) if words else None
+        # The pattern finds only the longest of the words that start at one place.
+        self._words = {
+            word: {name for start in _prefixes(word, words) for name in words[start]}
+            for word in words
+        }
+
+    def channels_of(self, record: Record) -> Sequence[str]:
+        """Return the channels that take a record, in the order of `Settings.channel_names`."""
+        if not isinstance(record, Article):
+            return self._names
+        found = {WHOLE_STREAM}
+        for section in record.sections if self._sections else ():
+            found.update(self._sections.get(name_key(section), ()))
+        if self._sources:
+            found.update(self._sources.get(name_key(record.source), ()))
+        if self._pattern:
+            texts = [record.title[:TEXT_CHARACTERS], record.text[:TEXT_CHARACTERS]]
+            text, start = without_markup(fold_all(texts)), 0
+            while match := self._pattern.search(text, start):
+                found.update(self._words[match[0]])
+                start = match.start() + 1
+        return [name for name in self._names if name in found]
+
+    def split(self, records: Sequence[Record], rows: Sequence[Row]) -> dict[str, list[Row]]:
+        """Return each channel's share of the rows that the `Segmenter` made of the records."""
+        by_channel: dict[str, list[Row]] = {name: [] for name in self._names}
+        for record, row in zip(records, rows, strict=True):
+            for name in self.channels_of(record):
+                by_channel[name].append(row)
+        return by_channel
+
+
+class ChannelDetector(Detector):
+    """The `Detector` of one channel or of the whole stream. Its ticks name the channel."""
+
+    def __init__(self, settings: Settings, channel: str, parts: Mapping[str, bytes] = {}) -> None:
+        super().__init__(settings, parts)
+        self.channel = channel
+
+    def advance(self, until: int) -> Iterator[Tick]:
+        return (with_channel(tick, self.channel) for tick in super().advance(until))
+
+
+def with_channel(tick: Tick, channel: str) -> Tick:
+    """Return a tick whose lists and alerts name a channel. Those of the whole stream name none.
+
+    An alert's id starts with the name too, since receivers drop a repeat by its id.
+    """
+    if tick.channel == channel:
+        return tick
+    name: str | UnsetType = UNSET if channel == WHOLE_STREAM else channel
+    prefix = f"{name}-" if name else ""
+    return replace(
+        tick,
+        terms=replace(tick.terms, channel=name),
+        topics=replace(tick.topics, channel=name),
+        alerts=[
+            replace(alert, channel=name, id=prefix + alert.id.rpartition("-")[2])
+            for alert in tick.alerts
+        ],
+    )
+
+
+def _index(
+    wanted: Mapping[str, Iterable[str]], aliases: Sequence[WordAlias | SourceAlias]
+) -> _Index:
+    tables = [{name_key(name) for name in (table.name, *table.aliases)} for table in aliases]
+    spellings = {key: table for table in tables for key in table}
+    index: _Index = defaultdict(set)
+    for channel, names in wanted.items():
+        for key in map(name_key, names):
+            for spelling in spellings.get(key, [key]):
+                index[spelling].add(channel)
+    return dict(index)
+
+
+def _prefixes(word: str, words: _Index) -> list[str]:
+    """Return the words that a word starts with, itself included, but no part of a Latin word."""
+    starts = (word[:end] for end in range(1, len(word) + 1))
+    return [start for start in starts if start == word or (start in words and holds(word, start))]

@@ -1,0 +1,62 @@
+"""Channels: parts of the stream that are ranked on their own."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from hotvent.config.alerts import Word
+from hotvent.config.corrections import SourceName
+from hotvent.config.values import Section
+
+WHOLE_STREAM = "all"
+"""The name of the default channel, which takes every article."""
+MOST_CHANNELS = 100
+
+_NAME = re.compile(r"[^\W_][\w-]{0,39}")
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
+
+
+class Channel(Section, frozen=True):
+    """A stream of its own, of the articles that match any of its sections, sources or words."""
+
+    name: str
+    """Its name in folders, keys and addresses: up to 40 letters, digits, `-` and `_`."""
+    sections: tuple[SourceName, ...] = ()
+    """Values of an article's `section`, in either script and any case."""
+    sources: tuple[SourceName, ...] = ()
+    """Values of its `source`, or their aliases in `corrections.sources`."""
+    words: tuple[Word, ...] = ()
+    """Words or phrases anywhere in its title or text, or their aliases in `corrections.words`."""
+
+    def __post_init__(self) -> None:
+        check_name(self.name)
+        if _comparable(self.name) == WHOLE_STREAM:
+            raise ValueError(f"{WHOLE_STREAM} is the name of the whole stream; choose another")
+        if not (self.sections or self.sources or self.words):
+            raise ValueError(f"the channel {self.name} needs sections, sources or words")
+
+
+def check_name(name: str) -> None:
+    if not _NAME.fullmatch(name):
+        raise ValueError(
+            "a channel's name must be up to 40 letters, digits, - and _, and start with a letter "
+            f"or a digit, got {name!r}"
+        )
+    if _WINDOWS_DEVICE.fullmatch(_comparable(name)):
+        raise ValueError(f"{name} cannot name a folder on Windows; choose another")
+
+
+def check_channels(channels: Sequence[Channel], whole_stream: bool) -> None:
+    if len(channels) > MOST_CHANNELS:
+        raise ValueError(f"there may be up to {MOST_CHANNELS} channels, got {len(channels)}")
+    if not (channels or whole_stream):
+        raise ValueError("whole_stream is false and there are no [[channels]]: nothing is ranked")
+    names = [_comparable(channel.name) for channel in channels]
+    for channel, name in zip(channels, names, strict=True):
+        if names.count(name) > 1:
+            raise ValueError(f"two channels are called {channel.name}; give each its own name")
+
+
+def _comparable(name: str) -> str:
+    """Return the form in which a file system that ignores case compares names."""
+    return unicodedata.normalize("NFKC", name).casefold()
