@@ -4,8 +4,10 @@ import re
 import sys
 from collections import Counter
 
-from hotvent.console.options import SOME_RECORDS_REJECTED
 from hotvent.console.output import counted, say
+
+# The exit status of a command that did its work but had to leave some records out.
+SOME_RECORDS_REJECTED = 3
 
 _PARTICULARS = re.compile(r"""'[^']*'|"[^"]*"|\d+""")
 _MOST_KINDS = 20

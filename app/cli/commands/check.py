@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
+from hotvent.cli.options import with_settings
 from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
-from hotvent.console.options import with_settings
 
 
 @click.command()

@@ -2,8 +2,8 @@
 
 import click
 
+from hotvent.cli.options import with_settings
 from hotvent.config.settings import Settings
-from hotvent.console.options import with_settings
 
 
 @click.command()

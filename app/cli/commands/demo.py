@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from hotvent.cli.options import with_settings
 from hotvent.config.settings import Settings
 from hotvent.config.values import HOUR
-from hotvent.console.options import with_settings
 
 if TYPE_CHECKING:
     from hotvent.analysis.snapshots import Tick

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
+from hotvent.cli.options import with_settings
 from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
-from hotvent.console.options import SOME_RECORDS_REJECTED, with_settings
 
 
 @click.command()
@@ -23,6 +23,7 @@ def poll(feeds: tuple[str, ...], once: bool, settings: Settings) -> None:
     import asyncio
 
     from hotvent.agents.logs import log_as_json
+    from hotvent.console.problems import SOME_RECORDS_REJECTED
     from hotvent.streams.feeds.addresses import feed_addresses
     from hotvent.streams.feeds.forwarding import forward
     from hotvent.streams.feeds.poller import Poller

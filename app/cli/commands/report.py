@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Literal, cast
 
 import click
 
+from hotvent.cli.options import with_settings
 from hotvent.config.settings import Settings
-from hotvent.console.options import with_settings
 
 if TYPE_CHECKING:
     from hotvent.reports.files import Format

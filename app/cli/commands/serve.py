@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
+from hotvent.cli.options import with_settings
 from hotvent.config.settings import Settings
-from hotvent.console.options import with_settings
 
 
 @click.command()

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from hotvent.cli.options import with_settings
 from hotvent.config.settings import Settings
-from hotvent.console.options import with_settings
 
 if TYPE_CHECKING:
     from hotvent.analysis.summaries.summary import Summary

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 import click
 
+from hotvent.cli.options import with_settings
 from hotvent.config.settings import Settings
-from hotvent.console.options import with_settings
 
 
 @click.command()

@@ -11,9 +11,6 @@ from hotvent.config.loading import SettingsOrigin
 
 Handler = Callable[..., None]
 
-# The exit status of a command that did its work but had to leave some records out.
-SOME_RECORDS_REJECTED = 3
-
 # Options that are short for `--set`: name -> (setting, metavar, help).
 _SHORTHANDS = {
     "every": ("every", "DURATION", "Length of a tick, such as 1m, 1h or 1d."),
