@@ -1,7 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# The editable install is a tree of links, so it is redone whenever a folder gains or loses a file.
-FOLDERS := $(shell find app agents delivery reports history streams analysis config -type d -not -name __pycache__)
+SUBPACKAGES := agents analysis config delivery history reports streams
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraints constraints.txt \
 	--compile-bytecode --reinstall-package hotvent --editable
 
@@ -14,15 +13,19 @@ demo: .venv/installed
 
 test: lint
 	scripts/system-programs
+	$(BIN)/python -m compileall -q app $(SUBPACKAGES)
 	$(BIN)/pytest -n 4 --dist loadfile
 
 setup: .venv/installed-dev
 
+# mypy and import-linter read a package from one folder, so they are given one made of links.
 lint: setup
+	@rm -rf .venv/links && mkdir -p .venv/links/hotvent
+	@ln -s $(addprefix ../../../,$(wildcard app/*) $(SUBPACKAGES)) .venv/links/hotvent
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports --no-logo
+	PYTHONPATH=.venv/links $(BIN)/lint-imports --no-logo
 
 docs: setup
 	$(BIN)/python -m scripts.reference
@@ -37,12 +40,12 @@ pins: | $(BIN)/uv
 $(BIN)/uv:
 	@scripts/new-venv "$(PYTHON)"
 
-.venv/installed: pyproject.toml constraints.txt $(FOLDERS) | $(BIN)/uv
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/uv
 	@echo "Installing Hotvent in .venv" >&2
 	@$(INSTALL) .
 	@touch $@
 
-.venv/installed-%: pyproject.toml constraints.txt $(FOLDERS) | $(BIN)/uv
+.venv/installed-%: pyproject.toml constraints.txt | $(BIN)/uv
 	@echo "Installing Hotvent and its $* tools in .venv" >&2
 	@$(INSTALL) '.[$*]'
 	@touch $@ .venv/installed

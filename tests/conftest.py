@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 from hypothesis import settings
@@ -9,6 +10,9 @@ settings.load_profile("seeded")
 # A developer's own settings must not reach the tests.
 for name in [name for name in os.environ if name.startswith("HOTVENT_")]:
     del os.environ[name]
+
+# A shell's background job ignores SIGINT, which the commands that tests interrupt would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.hookimpl(wrapper=True)
