@@ -7,8 +7,8 @@ briefing.
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
-from contextlib import AbstractContextManager, asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, asynccontextmanager, contextmanager, suppress
 from functools import partial
 
 import msgspec
@@ -20,10 +20,12 @@ from hotvent.analysis.snapshots import Alert
 from hotvent.config.alerts import Destination
 from hotvent.config.settings import Settings
 from hotvent.delivery.dispatcher import dispatch
-from hotvent.delivery.published import OnKafka
 from hotvent.delivery.queues import Attempt, Carry
 from hotvent.delivery.routing import Entry
+from hotvent.history.reader import History
+from hotvent.history.temporary import fill_index, history_of
 from hotvent.streams.kafka.clients import KafkaFailure, admin, connection
+from hotvent.streams.kafka.recent import last_tick, ticks_since
 from hotvent.streams.kafka.topics import Topics, ensure_topics
 
 
@@ -149,3 +151,20 @@ class _Queue(ConsumerRebalanceListener):  # type: ignore[misc]
             if alert.id not in self._seen:
                 self._seen.add(alert.id)
                 self._waiting.append(Entry(record.offset, record.timestamp / 1000, alert))
+
+
+class OnKafka:
+    """A worker keeps no history, so one is made for each briefing."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+
+    def last_tick(self) -> int:
+        return last_tick(self._settings)
+
+    @contextmanager
+    def history(self, since: int, searchable: bool) -> Iterator[History]:
+        with history_of(ticks_since(self._settings, since), self._settings.archive_size) as history:
+            if searchable:
+                fill_index(history)
+            yield history

@@ -8,7 +8,6 @@ import msgspec
 from hotvent.analysis.records import Article, Engagement, Tombstone
 from hotvent.analysis.snapshots import Alert, Assignment, HotTerms, HotTopics
 from hotvent.config.settings import Settings
-from hotvent.streams.kafka.topics import Topics, layout
 
 Json = dict[str, Any]
 
@@ -34,6 +33,8 @@ def json_schema(record: str) -> Json:
 
 def asyncapi(settings: Settings) -> Json:
     """Describe the topics from Hotvent's side: it receives the inputs and sends the outputs."""
+    from hotvent.streams.kafka.topics import Topics, layout  # `run` loads no Kafka client
+
     topics, configs = Topics(settings), layout(settings)
     channels = {
         "articles": (topics.articles, ["article", "tombstone"]),
@@ -71,6 +72,8 @@ def asyncapi(settings: Settings) -> Json:
 
 
 def _channel(topic: str, records: list[str], settings: Settings) -> Json:
+    from hotvent.streams.kafka.topics import Topics, layout
+
     config = layout(settings)[topic]
     stated = {name: config[name] for name in ("retention.ms", "max.message.bytes")}
     return {

@@ -4,8 +4,7 @@ import sys
 from datetime import UTC, datetime, timedelta
 
 from hotvent.config.alerts import Watchlist
-from hotvent.delivery.kafka import _briefed, dispatching_from_kafka
-from hotvent.delivery.published import OnKafka
+from hotvent.delivery.kafka import OnKafka, _briefed, dispatching_from_kafka
 from hotvent.history.temporary import fill_index, history_of
 from hotvent.reports.briefing import read_briefing
 from hotvent.streams.kafka.assignments import assignments_end

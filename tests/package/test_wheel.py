@@ -1,5 +1,9 @@
-"""The wheel, built through the source archive and installed with nothing but its dependencies."""
+"""The wheel, built through the source archive and installed with nothing but its dependencies.
 
+It is installed on a newer Python than the oldest supported one, which the other tests use.
+"""
+
+import os
 import shutil
 import subprocess
 import sys
@@ -9,6 +13,8 @@ from zipfile import ZipFile
 import pytest
 
 ROOT = Path(__file__).parents[2]
+NEWER_PYTHON = "3.13"
+QUICK_TESTS = ["tests/config", "tests/upgrade/test_stored_history.py"]
 UV = [sys.executable, "-m", "uv", "--quiet"]
 FOLDERS = {"app": "hotvent"} | {
     name: f"hotvent/{name}"
@@ -44,10 +50,17 @@ def installed(wheel, tmp_path_factory):
     home = tmp_path_factory.mktemp("user")
 
     def run(*command):
-        done = subprocess.run(command, cwd=home, check=True, stdout=subprocess.PIPE)
+        done = subprocess.run(command, cwd=home, env=environ, stdout=subprocess.PIPE)
+        assert not done.returncode, done.stdout.decode()
         return done.stdout.decode()
 
-    run(*UV, "venv", "--python", sys.executable, "venv")
+    # uv finds the interpreter or downloads it. A shim of pyenv runs only the version that is named.
+    environ = os.environ | {"PYENV_VERSION": NEWER_PYTHON}
+    if subprocess.run(
+        [*UV, "venv", "--python", NEWER_PYTHON, home / "venv"], env=environ
+    ).returncode:
+        pytest.skip(f"not installed: Python {NEWER_PYTHON}")
+    environ.pop("PYTHONDONTWRITEBYTECODE", None)
     shutil.copy(ROOT / "constraints.txt", home)
     run(*UV, "pip", "install", "--python", "venv", "--constraints", "constraints.txt", wheel)
     return lambda program, *arguments: run(home / "venv" / "bin" / program, *arguments)
@@ -79,3 +92,11 @@ def test_the_demo_and_a_replay_find_the_samples_story(installed):
     sample = installed("python", "-c", "from hotvent import sample; print(sample.PATH)").strip()
     assert "白鹭大桥" in installed("hotvent", "demo")
     assert "白鹭大桥" in installed("hotvent", "replay", sample, "--every", "1d")
+
+
+def test_the_quick_tests_pass_on_the_newer_python(installed, source):
+    environment = installed("python", "-c", "import sys; print(sys.prefix)").strip()
+    tools = ["--constraints", "constraints.txt", "pytest", "hypothesis"]
+    subprocess.run([*UV, "pip", "install", "--python", environment, *tools], cwd=ROOT, check=True)
+    report = installed("pytest", *(source / path for path in QUICK_TESTS))
+    assert f"Python {NEWER_PYTHON}." in report

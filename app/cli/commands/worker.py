@@ -1,8 +1,11 @@
 """`hotvent worker`."""
 
+import sys
+
 import click
 
 from hotvent.cli.options import with_settings
+from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
 
 
@@ -14,6 +17,11 @@ def worker(wait: bool, settings: Settings) -> None:
 
     Start more workers to share the partitions. Logs are JSON lines on standard error.
     """
+    if sys.platform == "win32":
+        raise HotventError(
+            "workers need Faust, which has no build for Windows; start them under WSL or in a "
+            "container, or use `hotvent run`"
+        )
     from hotvent.agents.logs import log_as_json
     from hotvent.agents.worker import run_worker
 
