@@ -6,9 +6,9 @@ from collections import defaultdict
 from hotvent.analysis.snapshots import Alert, Topic
 from hotvent.history.alerts import filter_columns
 from hotvent.history.database import unpack
+from hotvent.history.listings import add_listings
 from hotvent.history.phrases import Phrase, add_phrases, phrases_in, words_in
 from hotvent.history.reader import History
-from hotvent.history.spells import add_spells
 from hotvent.history.withdrawals import Withdrawals
 
 
@@ -49,7 +49,7 @@ def _read_ticks_again(database: sqlite3.Connection, withdrawals: Withdrawals) ->
     alerts = []
     while time := history.after(previous):
         tick = history.tick(time, since=previous)
-        add_spells(database, tick.topics, previous)
+        add_listings(database, tick.topics, previous)
         for topic in (*tick.topics.topics, *tick.topics.ended):
             note(time, topic)
         alerts += [(time, alert) for alert in tick.alerts]

@@ -2,19 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from datetime import datetime
+from datetime import UTC, datetime
+from itertools import takewhile
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 from msgspec.json import Decoder
+from msgspec.structs import replace
 
 from hotvent.analysis.records import Tombstone
 from hotvent.analysis.snapshots import Alert, Assignment, HotTerms, HotTopics, Tick
 from hotvent.config.errors import HotventError
-from hotvent.history.assignment_log import AssignmentLog, Entry
 
 T = TypeVar("T")
+_Entry = Assignment | Tombstone
 
 
 def read_ticks(folder: Path) -> Iterator[Tick]:
@@ -37,15 +39,15 @@ def read_ticks(folder: Path) -> Iterator[Tick]:
     return _with_log(ticks, _read(assignments, _entry)) if assignments.is_file() else ticks
 
 
-def _with_log(ticks: Iterator[Tick], entries: Iterator[Entry]) -> Iterator[Tick]:
-    log, tick = AssignmentLog(), next(ticks, None)
+def _with_log(ticks: Iterator[Tick], entries: Iterator[_Entry]) -> Iterator[Tick]:
+    log, tick = _AssignmentLog(), next(ticks, None)
     while tick:
         following = next(ticks, None)
         yield log.fill(tick, entries, is_last=not following)
         tick = following
 
 
-def _entry(line: bytes) -> Entry:
+def _entry(line: bytes) -> _Entry:
     fields = msgspec.json.decode(line, type=dict[str, object])
     if "withdrawn_at" in fields:
         return msgspec.convert(fields, Tombstone)
@@ -75,3 +77,59 @@ def _read(path: Path, decode: Callable[[bytes], T]) -> Iterator[T]:
                     yield decode(line)
             except (msgspec.DecodeError, UnicodeDecodeError) as error:
                 raise HotventError(f"{path}:{number}: {error}; replay again to mend it") from None
+
+
+class _AssignmentLog:
+    """A tick's entries are in order of arrival, so they end with the last article that it brought.
+
+    A tick that brought none takes entries until one disagrees with its list of topics.
+    """
+
+    def __init__(self) -> None:
+        self._waiting: list[_Entry] = []
+        self._previous = datetime.min.replace(tzinfo=UTC)
+
+    def fill(self, tick: Tick, log: Iterator[_Entry], is_last: bool = False) -> Tick:
+        """Return the next tick with its entries. The last tick takes all that are left."""
+        entries = self._waiting
+        if is_last:
+            entries += log
+        while not (entries and _is_from(tick.at, entries[-1])) and (entry := next(log, None)):
+            entries.append(entry)
+        count = len(entries) if is_last else self._count(tick, entries)
+        own, self._waiting, self._previous = entries[:count], entries[count:], tick.at
+        return replace(
+            tick,
+            assignments=[entry for entry in own if isinstance(entry, Assignment)],
+            withdrawals=[entry for entry in own if isinstance(entry, Tombstone)],
+        )
+
+    def _count(self, tick: Tick, entries: list[_Entry]) -> int:
+        due = list(takewhile(lambda entry: not _is_from(tick.at, entry), entries))
+        first_places = {entry.id: place for place, entry in reversed(list(enumerate(due)))}
+        if new := [n for n in first_places.values() if _is_from(self._previous, due[n])]:
+            return max(new) + 1
+        agrees = _agreement(tick)
+        # A tick tells of an article once.
+        others = (n for n, one in enumerate(due) if first_places[one.id] < n or not agrees(one))
+        return next(others, len(due))
+
+
+def _is_from(at: datetime, entry: _Entry) -> bool:
+    """A tombstone's date says little: it may be a bare day, or the time at which it was sent."""
+    return isinstance(entry, Assignment) and entry.published_at >= at
+
+
+def _agreement(tick: Tick) -> Callable[[_Entry], bool]:
+    topics = tick.topics.topics
+    topic_of = {article_id: topic.id for topic in topics for article_id in topic.article_ids}
+    named_in_full = {topic.id for topic in topics if topic.article_count <= len(topic.article_ids)}
+
+    def agrees(entry: _Entry) -> bool:
+        if isinstance(entry, Tombstone):
+            return entry.id not in topic_of
+        if entry.id in topic_of:
+            return entry.topic_id == topic_of[entry.id]
+        return entry.topic_id not in named_in_full
+
+    return agrees

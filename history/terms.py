@@ -16,9 +16,9 @@ from hotvent.history.answers import (
 )
 from hotvent.history.articles import IN_FORCE, MATCHING, timeline_of, times_of_matches
 from hotvent.history.database import folded
+from hotvent.history.explainer import TermExplainer
 from hotvent.history.reader import LATEST, History
 from hotvent.history.topics import briefs_of
-from hotvent.history.verdicts import Verdicts
 from hotvent.history.words import all_of, any_of
 
 _SAMPLE, _MOST_SOURCES, _MOST_TOPICS = 5000, 20, 50
@@ -34,7 +34,7 @@ def term_life(
     history: History, term: str, time: int = LATEST, evidence: Evidence | None = None
 ) -> TermLife:
     """`evidence` is how the word stands in the detector, if that is at this time."""
-    verdicts, covered = Verdicts(history, time), coverage(history, all_of([term]), time)
+    explainer, covered = TermExplainer(history, time), coverage(history, all_of([term]), time)
     points = history.rows(
         TermPoint,
         "SELECT at, rank, score, term_points.articles, topic_id "
@@ -42,9 +42,9 @@ def term_life(
         folded(term),
         time,
     )
-    verdict, standing = verdicts.of(term, evidence), None
+    verdict, standing = explainer.of(term, evidence), None
     if evidence:
-        now, examples = verdicts.snapshot, history.redaction.sentences(evidence.examples)
+        now, examples = explainer.snapshot, history.redaction.sentences(evidence.examples)
         standing = Standing(now.at, evidence.rank, evidence.term, now.window_sizes, examples)
     if points and not (standing and (standing.examples or not verdict.rank)):
         standing = _standing_on_list(history, points[-1])
@@ -62,10 +62,10 @@ def watchlist_life(
     history: History, name: str, evidence: Mapping[str, Evidence | None], time: int = LATEST
 ) -> WatchlistLife:
     """`evidence` has each of the list's words."""
-    verdicts, covered = Verdicts(history, time), coverage(history, any_of(evidence), time)
+    explainer, covered = TermExplainer(history, time), coverage(history, any_of(evidence), time)
     return WatchlistLife(
         name=name,
-        verdicts=[verdicts.of(word, found) for word, found in evidence.items()],
+        verdicts=[explainer.of(word, found) for word, found in evidence.items()],
         topics=_topics(history, [], covered, time),
         coverage=covered,
     )

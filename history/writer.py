@@ -11,9 +11,9 @@ from hotvent.history.alerts import filter_columns
 from hotvent.history.archive import Archive
 from hotvent.history.database import folded, pack
 from hotvent.history.index import check_index, forget_indexed
+from hotvent.history.listings import add_listings, rewind_listings, trim_listings
 from hotvent.history.migration import finish_migration
 from hotvent.history.phrases import Phrase, add_phrases, phrases_in, words_in
-from hotvent.history.spells import add_spells, rewind_spells, trim_spells
 from hotvent.history.withdrawals import Withdrawals, withdrawn_among
 from hotvent.streams.stored_parts import StoredParts
 
@@ -47,7 +47,7 @@ class HistoryWriter:
         if time <= self._last:
             self.rewind(time)
         self._add_articles(time, tick)
-        add_spells(self.database, tick.topics, previous=self._last)
+        add_listings(self.database, tick.topics, previous=self._last)
         self._last = time
         self._add_snapshots(time, tick)
         self._add_points(time, tick)
@@ -104,7 +104,7 @@ class HistoryWriter:
             "AND NOT EXISTS (SELECT 1 FROM topic_points WHERE id = topics.id)",
             (time,),
         )
-        rewind_spells(self.database, time)
+        rewind_listings(self.database, time)
         self._archive.rewind(time)
         self._last, self._thinned = self._last_tick(), 0
 
@@ -168,7 +168,7 @@ class HistoryWriter:
         self._topics, self._phrases = {}, set()
 
     def _trim(self, oldest: int) -> None:
-        trim_spells(self.database, oldest)
+        trim_listings(self.database, oldest)
         for table in ("ticks", "topics", "endings", "alerts"):
             self.database.execute(f"DELETE FROM {table} WHERE time < ?", (oldest,))
         self._archive.trim(oldest)

@@ -47,7 +47,7 @@ class ServiceError(Exception):
     """A server that could not be fetched or started."""
 
 
-class Server:
+class Daemon:
     """A background process with a folder of its own. It can be stopped and started again."""
 
     def __init__(self, folder: Path, port: int = 0) -> None:
@@ -105,7 +105,7 @@ class Server:
         raise NotImplementedError
 
 
-class Kafka(Server):
+class Kafka(Daemon):
     """One node, broker and controller at once. `{port}` in `properties` is its plain port."""
 
     def __init__(self, folder: Path, properties: Mapping[str, str] = {}, cluster: str = "") -> None:
@@ -182,7 +182,7 @@ class KafkaCluster:
             node.stop(how)
 
 
-class Redis(Server):
+class Redis(Daemon):
     """A Redis that stores nothing on disk: Hotvent rebuilds what it keeps there."""
 
     def __init__(self, folder: Path, arguments: Sequence[str] = (), port: int = 0) -> None:

@@ -12,7 +12,7 @@ from hotvent.batch.pipeline import play
 from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
 from hotvent.history.answers import Reason
-from hotvent.history.verdicts import reason_for
+from hotvent.history.explainer import reason_for
 
 _VERDICTS: dict[Reason, str] = {
     "listed": "hot, number {rank} on the list.",

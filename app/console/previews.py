@@ -64,10 +64,10 @@ class Previews:
     def feeds(self, addresses: Mapping[str, str]) -> None:
         """Download each feed once. Nothing is remembered of it."""
         from hotvent.streams.feeds.addresses import masked
-        from hotvent.streams.feeds.articles import harvest_all
+        from hotvent.streams.feeds.articles import read_feeds
 
-        harvests = asyncio.run(harvest_all(addresses, self._settings))
-        for name, found in zip(map(masked, addresses), harvests, strict=True):
+        contents = asyncio.run(read_feeds(addresses, self._settings))
+        for name, found in zip(map(masked, addresses), contents, strict=True):
             if isinstance(found, Exception):
                 self._report(Problem(name, None, str(found)))
                 continue

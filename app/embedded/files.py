@@ -14,7 +14,7 @@ from hotvent.config.settings import Settings
 from hotvent.config.values import DAY
 from hotvent.console import Problems
 from hotvent.embedded.engine import Engine
-from hotvent.history.receipts import Receipts
+from hotvent.history.seen_records import SeenRecords
 from hotvent.history.writer import HistoryWriter
 from hotvent.streams.decoding import BadRecord, as_arrived
 from hotvent.streams.files.reading import read_stream
@@ -86,7 +86,7 @@ class Files:
 
     def _play(self, items: Iterator[Record | Watermark]) -> None:
         settings, engine = self._settings, self._engine
-        receipts, records = Receipts(self._history.database), list[Record]()
+        seen, records = SeenRecords(self._history.database), list[Record]()
         clock, late, complete_until = engine.clock, False, math.inf
         for item in items:
             if isinstance(item, Watermark):
@@ -96,16 +96,16 @@ class Files:
             elif self._glimpse and not self._glimpse.vouches(item):
                 if item.time >= clock:
                     complete_until = min(complete_until, item.time)
-            elif record := self._admit(item, receipts, clock):
+            elif record := self._admit(item, seen, clock):
                 records.append(record)
                 late |= record.time < clock
         engine.add(records)
         if late:
             engine.advance(tick_after(clock, settings.every, settings.zone))
-        receipts.forget(engine.clock - settings.windows.total)
+        seen.forget(engine.clock - settings.windows.total)
         engine.commit()
 
-    def _admit(self, record: Record, receipts: Receipts, clock: int) -> Record | None:
+    def _admit(self, record: Record, seen: SeenRecords, clock: int) -> Record | None:
         now = int(time.time())
         try:
             arrived = as_arrived(record, now)
@@ -114,7 +114,7 @@ class Files:
             return None
         if isinstance(record, Article) and record.time > now - DAY:
             self.recent = True
-        if not receipts.is_new(record):
+        if not seen.is_new(record):
             return None
         try:
             check_lateness(record, self._settings, clock)

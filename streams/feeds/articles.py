@@ -16,9 +16,9 @@ from hotvent.streams.decoding import BadRecord, Decoder, as_arrived
 from hotvent.streams.decoding.objects import Fields
 from hotvent.streams.decoding.sections import section_of
 from hotvent.streams.feeds.addresses import host_of
-from hotvent.streams.feeds.fetching import Bookmark, Download, FeedError, fetch
+from hotvent.streams.feeds.fetching import Bookmark, Download, FetchError, fetch
 from hotvent.streams.feeds.identity import Ids, ids_of_items
-from hotvent.streams.feeds.parsing import Feed, parse_feed
+from hotvent.streams.feeds.parsing import ParsedFeed, parse_feed
 from hotvent.streams.http import new_session
 
 
@@ -27,7 +27,7 @@ class Item(NamedTuple):
     ids: Ids
 
 
-class Harvest(NamedTuple):
+class FeedContents(NamedTuple):
     """What one download held."""
 
     items: list[Item]
@@ -40,9 +40,9 @@ class Harvest(NamedTuple):
         return [item.article for item in self.items]
 
 
-def harvest(
+def read_download(
     address: str, download: Download, fetched: int, settings: Settings, folder: str = ""
-) -> Harvest:
+) -> FeedContents:
     """Read every item. One with no date, or a date a little ahead, is dated when it was fetched.
 
     `folder` is a section that all of them are in.
@@ -66,11 +66,11 @@ def harvest(
             items.append(Item(as_arrived(Article(**fields), fetched), ids))
         except BadRecord as error:
             refusals.append((number, str(error)))
-    return Harvest(items, sorted(refusals), feed.title)
+    return FeedContents(items, sorted(refusals), feed.title)
 
 
 def documents_in(
-    feed: Feed, settings: Settings
+    feed: ParsedFeed, settings: Settings
 ) -> tuple[dict[int, Document], list[tuple[int, str]]]:
     """Return the items by their numbers, and the numbers of those that are refused, with why."""
     decoder = Decoder(replace(settings, input=replace(settings.input, fields=FieldNames())))
@@ -84,16 +84,18 @@ def documents_in(
     return documents, refusals
 
 
-async def harvest_all(feeds: Mapping[str, str], settings: Settings) -> list[Harvest | FeedError]:
+async def read_feeds(
+    feeds: Mapping[str, str], settings: Settings
+) -> list[FeedContents | FetchError]:
     """Download and read each feed once, whatever has been delivered before."""
 
-    async def read(address: str) -> Harvest | FeedError:
+    async def read(address: str) -> FeedContents | FetchError:
         try:
             if download := await fetch(session, Bookmark(address), settings.feeds):
-                return harvest(address, download, int(time.time()), settings, feeds[address])
-        except FeedError as error:
+                return read_download(address, download, int(time.time()), settings, feeds[address])
+        except FetchError as error:
             return error
-        return Harvest([], [])
+        return FeedContents([], [])
 
     async with new_session(settings.feeds.timeout) as session:
         return await asyncio.gather(*map(read, feeds))

@@ -19,7 +19,7 @@ _HEADERS = {
 _PERMANENT = (HTTPStatus.MOVED_PERMANENTLY, HTTPStatus.PERMANENT_REDIRECT)
 
 
-class FeedError(HotventError):
+class FetchError(HotventError):
     """A feed that cannot be read now. The message never holds its address."""
 
     def __init__(self, cause: str, fault: Fault = "unreadable", retry_after: float = 0) -> None:
@@ -27,7 +27,7 @@ class FeedError(HotventError):
         self.fault, self.retry_after = fault, retry_after
 
 
-class FeedGone(FeedError):
+class FeedGone(FetchError):
     """A feed that its server has closed for good."""
 
 
@@ -54,7 +54,7 @@ async def fetch(
 ) -> Download | None:
     """Return the feed, or None if it has not changed since the bookmark."""
     if not is_web_address(bookmark.address):
-        raise FeedError("its address does not start with http:// or https://")
+        raise FetchError("its address does not start with http:// or https://")
     conditions = {"If-None-Match": bookmark.etag, "If-Modified-Since": bookmark.last_modified}
     headers = _HEADERS | {name: value for name, value in conditions.items() if value}
     try:
@@ -64,17 +64,17 @@ async def fetch(
             _check_status(response)
             body = await read_body(response, settings.max_bytes + 1)
             if len(body) > settings.max_bytes:
-                raise FeedError(f"it is over {settings.max_bytes:,} bytes (feeds.max_bytes)")
+                raise FetchError(f"it is over {settings.max_bytes:,} bytes (feeds.max_bytes)")
             charset, base = response.charset or "", str(response.url.with_user(None))
             return Download(body, charset, base, _next_bookmark(response, bookmark))
     except TimeoutError:
-        raise FeedError(
+        raise FetchError(
             f"no whole answer in {settings.timeout} (feeds.timeout)", "timeout"
         ) from None
     except aiohttp.ClientConnectorError as error:
-        raise FeedError(f"cannot connect: {error.os_error}", "unreachable") from None
+        raise FetchError(f"cannot connect: {error.os_error}", "unreachable") from None
     except (aiohttp.ClientError, ValueError) as error:  # their messages quote the address
-        raise FeedError(f"the request failed: {type(error).__name__}", "unreachable") from None
+        raise FetchError(f"the request failed: {type(error).__name__}", "unreachable") from None
 
 
 def _check_status(response: aiohttp.ClientResponse) -> None:
@@ -82,7 +82,7 @@ def _check_status(response: aiohttp.ClientResponse) -> None:
         raise FeedGone("HTTP 410: the feed is gone for good; take it off the list", "http")
     if response.status != HTTPStatus.OK:
         wait = seconds_to_wait(response.headers.get("Retry-After", ""))
-        raise FeedError(f"the server answered HTTP {response.status}", "http", wait)
+        raise FetchError(f"the server answered HTTP {response.status}", "http", wait)
 
 
 def _next_bookmark(response: aiohttp.ClientResponse, old: Bookmark) -> Bookmark:

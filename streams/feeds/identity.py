@@ -1,4 +1,4 @@
-"""The ids that an item of a feed may go by. The `Ledger` chooses one, and keeps to it."""
+"""The ids that an item of a feed may go by. The `FeedStore` chooses one, and keeps to it."""
 
 import re
 from collections import Counter
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hotvent.analysis.records import Document
 from hotvent.streams.decoding.ids import hashed, id_of
-from hotvent.streams.feeds.parsing import Feed
+from hotvent.streams.feeds.parsing import ParsedFeed
 
 _URI = re.compile(r"(https?|tag|urn):", re.I)
 _CAMPAIGN = re.compile(r"(?<=[?&])utm_\w+=[^&#]*&?")
@@ -21,12 +21,12 @@ class Ids(NamedTuple):
     own: str
     """An id that does not rest on the link alone."""
     former: str
-    """The id that ledgers of format 1 know it by."""
+    """The id that a store of format 1 knows it by."""
     guid: str
     """Empty unless it tells this item from the others of its feed."""
 
 
-def ids_of_items(feed: Feed, documents: Mapping[int, Document]) -> dict[int, Ids]:
+def ids_of_items(feed: ParsedFeed, documents: Mapping[int, Document]) -> dict[int, Ids]:
     """Return the ids of a feed's items, given each as it was decoded, by its number from 1."""
     guids = {number: feed.items[number - 1]["id"] for number in documents}
     links = {n: id_of({"url": _without_campaign(each.url)}, "") for n, each in documents.items()}

@@ -14,13 +14,13 @@ from hotvent.streams.decoding.objects import Fields, parse_json
 from hotvent.streams.decoding.text import valid_references
 from hotvent.streams.feeds.addresses import host_of
 from hotvent.streams.feeds.charsets import decoded
-from hotvent.streams.feeds.fetching import FeedError
+from hotvent.streams.feeds.fetching import FetchError
 
 _NO_FEED = "it is not RSS, Atom or JSON Feed; a web page names its feed in <link rel=alternate>"
 _MEDIA_PREFIX = re.compile(r"""xmlns:(\w+)=["']https?://search\.yahoo\.com/mrss""")
 
 
-class Feed(NamedTuple):
+class ParsedFeed(NamedTuple):
     items: list[Fields]
     home_page: str
     title: str
@@ -32,23 +32,25 @@ class _JsonFeed(msgspec.Struct):
     home_page_url: str | None = None
 
 
-def parse_feed(body: bytes, charset: str = "", base: str = "", *, advice: str) -> Feed:
+def parse_feed(body: bytes, charset: str = "", base: str = "", *, advice: str) -> ParsedFeed:
     """Return the items. Dates stay as written, since feedparser misreads Chinese ones.
 
     `base` is the feed's address, if it is known. `advice` says how to name another encoding.
     """
     if (text := decoded(body, charset)) is None:
-        raise FeedError(f"its encoding is not the declared one; name the right one, as in {advice}")
+        raise FetchError(
+            f"its encoding is not the declared one; name the right one, as in {advice}"
+        )
     text = text.lstrip()
     feed = _json_feed(text) if text.startswith("{") else _xml_feed(text)
     return feed._replace(items=[_placed(item, base or feed.home_page) for item in feed.items])
 
 
-def _json_feed(text: str) -> Feed:
+def _json_feed(text: str) -> ParsedFeed:
     try:
         feed = msgspec.convert(parse_json(text.encode()), _JsonFeed)
     except (ValueError, RecursionError):
-        raise FeedError(_NO_FEED) from None
+        raise FetchError(_NO_FEED) from None
     items = [
         {
             "id": item.get("id"),
@@ -61,10 +63,10 @@ def _json_feed(text: str) -> Feed:
         }
         for item in feed.items
     ]
-    return Feed(items, feed.home_page_url or "", feed.title or "")
+    return ParsedFeed(items, feed.home_page_url or "", feed.title or "")
 
 
-def _xml_feed(text: str) -> Feed:
+def _xml_feed(text: str) -> ParsedFeed:
     try:
         parsed = feedparser.parse(
             io.BytesIO(_captions_apart(valid_references(text)).encode()),
@@ -73,11 +75,11 @@ def _xml_feed(text: str) -> Feed:
             sanitize_html=False,
         )
     except Exception as error:  # it lets all kinds escape on broken markup
-        raise FeedError(f"its XML cannot be read: {type(error).__name__}") from None
+        raise FetchError(f"its XML cannot be read: {type(error).__name__}") from None
     if not parsed.get("version") and not parsed.entries:
-        raise FeedError(_NO_FEED)
+        raise FetchError(_NO_FEED)
     items = [_xml_item(dict(entry), dict(parsed.feed)) for entry in parsed.entries]
-    return Feed(items, parsed.feed.get("link", ""), parsed.feed.get("title", ""))
+    return ParsedFeed(items, parsed.feed.get("link", ""), parsed.feed.get("title", ""))
 
 
 def _captions_apart(xml: str) -> str:

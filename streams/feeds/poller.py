@@ -17,9 +17,9 @@ from hotvent.config.feeds import FeedSettings
 from hotvent.config.settings import Settings
 from hotvent.config.values import DAY
 from hotvent.streams.feeds.addresses import masked
-from hotvent.streams.feeds.articles import harvest
-from hotvent.streams.feeds.fetching import Bookmark, Fault, FeedError, FeedGone, fetch
-from hotvent.streams.feeds.ledger import Ledger
+from hotvent.streams.feeds.articles import read_download
+from hotvent.streams.feeds.fetching import Bookmark, Fault, FeedGone, FetchError, fetch
+from hotvent.streams.feeds.store import FeedStore
 from hotvent.streams.http import new_session
 
 Deliver = Callable[[list[Article]], Awaitable[None]]
@@ -53,11 +53,11 @@ class FeedStatus:
 class Poller:
     """Delivers each article once.
 
-    `addresses` gives each feed's folder. `ledger` is the file that keeps what has been delivered.
+    `addresses` gives each feed's folder. `store` is the file that keeps what has been delivered.
     """
 
-    def __init__(self, addresses: Mapping[str, str], settings: Settings, ledger: Path) -> None:
-        self._addresses, self._settings, self._path = addresses, settings, ledger
+    def __init__(self, addresses: Mapping[str, str], settings: Settings, store: Path) -> None:
+        self._addresses, self._settings, self._path = addresses, settings, store
         self._downloading, self._delivering = asyncio.Semaphore(_AT_ONCE), asyncio.Lock()
         self.status = {masked(address): FeedStatus() for address in addresses}
 
@@ -67,7 +67,7 @@ class Poller:
         Articles count as delivered when `deliver` returns. If it raises, so does this, and they
         are offered again at the next start.
         """
-        with closing(Ledger(self._path, self._settings.windows.total + DAY)) as self._ledger:
+        with closing(FeedStore(self._path, self._settings.windows.total + DAY)) as self._store:
             async with new_session(self._settings.feeds.timeout) as session:
                 tasks = [
                     asyncio.create_task(self._follow(address, session, deliver, once))
@@ -85,13 +85,13 @@ class Poller:
     ) -> None:
         name = masked(address)
         status = self.status[name]
-        status.title = self._ledger.title(address)
+        status.title = self._store.title(address)
         while True:
             retry_after = 0.0
             try:
                 await self._poll(address, session, deliver, status)
                 status.error, status.failures, status.last_success = "", 0, int(time.time())
-            except FeedError as error:
+            except FetchError as error:
                 status.error, status.fault, retry_after = str(error), error.fault, error.retry_after
                 status.failures += 1
                 log.warning("feed failed", feed=name, cause=status.error)
@@ -109,12 +109,12 @@ class Poller:
         self, address: str, session: aiohttp.ClientSession, deliver: Deliver, status: FeedStatus
     ) -> None:
         async with self._downloading:
-            download = await fetch(session, self._ledger.bookmark(address), self._settings.feeds)
+            download = await fetch(session, self._store.bookmark(address), self._settings.feeds)
         if not download:
             return
         now, name = int(time.time()), masked(address)
         items, refusals, title = await asyncio.to_thread(
-            harvest, address, download, now, self._settings, self._addresses[address]
+            read_download, address, download, now, self._settings, self._addresses[address]
         )
         status.title = shortened(title, _LONGEST_TITLE)
         status.left_out, status.all_left_out = "", bool(refusals) and not items
@@ -124,12 +124,12 @@ class Poller:
             log.warning("feed items left out", feed=name, items=count, cause=cause)
         recent = [item for item in items if item.article.time > now - self._settings.windows.total]
         async with self._delivering:
-            recent = self._ledger.with_known_ids(address, recent)
-            if new := sorted(self._ledger.unseen(recent), key=lambda article: article.time):
+            recent = self._store.with_known_ids(address, recent)
+            if new := sorted(self._store.unseen(recent), key=lambda article: article.time):
                 await deliver(new)
             # Without validators the refused items are read again, once a setting has mended them.
             bookmark = Bookmark(download.bookmark.address) if refusals else download.bookmark
-            self._ledger.note(address, bookmark, recent, now, status.title)
+            self._store.note(address, bookmark, recent, now, status.title)
         status.articles += len(new)
         log.info("feed read", feed=name, new=len(new), too_old=len(items) - len(recent))
 

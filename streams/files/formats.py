@@ -9,15 +9,13 @@ from hotvent.config.settings import Settings
 from hotvent.streams.decoding import Decoder
 from hotvent.streams.decoding.errors import BadRecord, quoted
 from hotvent.streams.decoding.objects import Fields, parse_object
-from hotvent.streams.files.delimited import delimited_rows, find_separator
-from hotvent.streams.files.json_files import is_json, json_objects
+from hotvent.streams.files.json_files import is_json, json_objects, records_in
 from hotvent.streams.files.problems import Problem, Report
-from hotvent.streams.files.prose import is_prose, prose_fields
 from hotvent.streams.files.saved_feeds import is_saved_feed, saved_items
 from hotvent.streams.files.source import Source
 from hotvent.streams.files.tables import HEADER_ROWS, Header, find_header, lacking, under_header
+from hotvent.streams.files.text_files import delimited_rows, find_separator, is_prose, prose_fields
 from hotvent.streams.files.workbooks import sheets
-from hotvent.streams.files.wrappers import records_in
 
 Located = tuple[str, int, Fields]  # the file, the line, the record
 

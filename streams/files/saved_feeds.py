@@ -24,7 +24,7 @@ def saved_items(
     """Yield each item's number and fields, with the id that polling the feed would give it."""
     # These load feedparser and aiohttp, which other files do not need.
     from hotvent.streams.feeds.articles import documents_in
-    from hotvent.streams.feeds.fetching import FeedError
+    from hotvent.streams.feeds.fetching import FetchError
     from hotvent.streams.feeds.identity import ids_of_items
     from hotvent.streams.feeds.parsing import parse_feed
 
@@ -33,7 +33,7 @@ def saved_items(
         raise HotventError(f"{source.name} is over {limit:,} bytes (feeds.max_bytes)")
     try:
         feed = parse_feed(body, advice="--encoding gb18030 or big5")
-    except FeedError as error:
+    except FetchError as error:
         raise HotventError(f"{source.name}: {error}") from None
     documents, refusals = documents_in(feed, settings)
     for number, cause in refusals:

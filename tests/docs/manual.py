@@ -14,7 +14,7 @@ PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
-class Block(NamedTuple):
+class Example(NamedTuple):
     page: str
     line: int
     language: str
@@ -42,7 +42,7 @@ def inline(page, *kinds):
 
 def blocks(*languages):
     return [
-        Block(page.name, token.map[0] + 1, token.info, token.content)
+        Example(page.name, token.map[0] + 1, token.info, token.content)
         for page in PAGES
         for token in tokens(page)
         if token.type == "fence" and (token.info in languages or not languages)

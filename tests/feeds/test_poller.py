@@ -10,8 +10,8 @@ from hotvent.cli.main import hotvent
 from hotvent.config.errors import HotventError
 from hotvent.config.feeds import FeedSettings
 from hotvent.config.loading import load_settings
-from hotvent.streams.feeds.ledger import Ledger
 from hotvent.streams.feeds.poller import Poller, pause_after
+from hotvent.streams.feeds.store import FeedStore
 from tests.feeds.documents import item, rss
 
 
@@ -121,9 +121,9 @@ def test_a_server_cannot_pause_a_feed_for_ever():
 
 
 def test_two_processes_cannot_share_a_ledger(tmp_path):
-    first = Ledger(tmp_path / "feeds.sqlite", 1)
+    first = FeedStore(tmp_path / "feeds.sqlite", 1)
     with pytest.raises(HotventError, match="state_dir"):
-        Ledger(tmp_path / "feeds.sqlite", 1)
+        FeedStore(tmp_path / "feeds.sqlite", 1)
     first.close()
 
 

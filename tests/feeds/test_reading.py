@@ -11,8 +11,8 @@ from hotvent.config.errors import HotventError
 from hotvent.config.loading import load_settings
 from hotvent.streams.decoding.ids import hashed
 from hotvent.streams.feeds.addresses import feed_addresses
-from hotvent.streams.feeds.articles import harvest
-from hotvent.streams.feeds.fetching import Bookmark, Download, FeedError
+from hotvent.streams.feeds.articles import read_download
+from hotvent.streams.feeds.fetching import Bookmark, Download, FetchError
 from tests.feeds.documents import item, rss
 
 ADDRESS = "https://news.example/feed"
@@ -31,7 +31,7 @@ def read(body, charset="", fetched=FETCHED, **overrides):
     body = body.encode() if isinstance(body, str) else body
     download = Download(body, charset, ADDRESS, Bookmark(ADDRESS))
     overrides = {name.replace("__", "."): value for name, value in overrides.items()}
-    return harvest(ADDRESS, download, fetched, load_settings(overrides=overrides))
+    return read_download(ADDRESS, download, fetched, load_settings(overrides=overrides))
 
 
 @pytest.mark.parametrize(
@@ -79,14 +79,14 @@ def test_an_item_with_only_a_title_keeps_its_id_between_polls():
 
 
 def test_a_wrongly_declared_encoding_is_refused_until_it_is_named():
-    with pytest.raises(FeedError, match=r"feeds\.encodings"):
+    with pytest.raises(FetchError, match=r"feeds\.encodings"):
         read(RSS.encode("gbk"))
     assert read(RSS.encode("gbk"), feeds__encodings="news.example=gb18030") == read(RSS)
 
 
 @pytest.mark.parametrize("body", ["<html><body>Please log in</body></html>", "", '{"error": 1}'])
 def test_a_page_that_is_no_feed(body):
-    with pytest.raises(FeedError, match="not RSS, Atom or JSON Feed"):
+    with pytest.raises(FetchError, match="not RSS, Atom or JSON Feed"):
         read(body)
 
 
@@ -94,7 +94,7 @@ def test_entities_neither_multiply_nor_open_files(tmp_path):
     (tmp_path / "private").write_text("hidden")
     doctype = f"""?><!DOCTYPE rss [<!ENTITY a "aaaaaaaa"><!ENTITY b "&a;&a;&a;&a;&a;&a;">
         <!ENTITY c SYSTEM "{(tmp_path / "private").as_uri()}">]>"""
-    with suppress(FeedError):
+    with suppress(FetchError):
         for article in read(rss(item("x", text="&b;&c;")).replace("?>", doctype)).articles:
             assert "hidden" not in article.text
             assert "a" * 9 not in article.text
@@ -104,7 +104,7 @@ def test_entities_neither_multiply_nor_open_files(tmp_path):
 @given(st.sampled_from([RSS, ATOM, JSON]), st.integers(0, 350), st.integers(0, 9), st.binary())
 def test_any_damage_gives_articles_or_a_named_error(feed, start, cut, junk):
     body = feed.encode()
-    with suppress(FeedError):
+    with suppress(FetchError):
         articles = read(body[:start] + junk + body[start + cut :]).articles
         assert all(article.id and article.time <= FETCHED for article in articles)
 

@@ -10,7 +10,7 @@ import pytest
 from hotvent.client import Client, FeedError
 from hotvent.config.loading import load_settings
 from hotvent.streams import http, tls
-from hotvent.streams.feeds.articles import harvest_all
+from hotvent.streams.feeds.articles import read_feeds
 from hotvent.streams.kafka.clients import connection
 from tests.feeds.conftest import Site
 from tests.feeds.documents import item, rss
@@ -48,10 +48,10 @@ def site(tmp_path, monkeypatch):
 def test_feeds_and_the_client_accept_it_once_it_is_trusted(site, tmp_path, monkeypatch):
     site.pages["/a"] = rss(item("一"))
     address = site.url("").replace("http:", "https:")
-    (refusal,) = asyncio.run(harvest_all({f"{address}/a": ""}, load_settings()))
+    (refusal,) = asyncio.run(read_feeds({f"{address}/a": ""}, load_settings()))
     assert "CERTIFICATE_VERIFY_FAILED" in str(refusal)
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
-    (found,) = asyncio.run(harvest_all({f"{address}/a": ""}, load_settings()))
+    (found,) = asyncio.run(read_feeds({f"{address}/a": ""}, load_settings()))
     assert len(found.articles) == 1
     with pytest.raises(FeedError) as raised:
         Client(address).status()

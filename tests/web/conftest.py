@@ -57,7 +57,7 @@ def sample_ticks():
     return list(play(read_stream([sample.PATH], settings, pytest.fail), settings))
 
 
-class Process(subprocess.Popen):
+class Command(subprocess.Popen):
     def listening(self):
         line = self.stdout.readline()
         assert "http://" in line, self.stderr.read()
@@ -88,7 +88,7 @@ def hotvent(tmp_path):
     with ExitStack() as stack:
 
         def start(*arguments, env={}, **streams):  # noqa: B006
-            process = Process(
+            process = Command(
                 [sys.executable, "-m", "hotvent", *map(str, arguments)],
                 cwd=tmp_path,
                 env=os.environ | {"HOTVENT_WEB__PORT": "0"} | env,

@@ -30,8 +30,8 @@ def poll(feeds: tuple[str, ...], once: bool, settings: Settings) -> None:
     from hotvent.streams.kafka.publishing import publishing
 
     log_as_json()
-    ledger = Path(settings.state_dir, "poll", f"{settings.kafka.topic_prefix}.sqlite")
-    poller = Poller(feed_addresses(feeds), settings, ledger)
+    store = Path(settings.state_dir, "poll", f"{settings.kafka.topic_prefix}.sqlite")
+    poller = Poller(feed_addresses(feeds), settings, store)
     with publishing(settings) as publisher:
         asyncio.run(forward(poller, publisher, once))
     if all(status.error for status in poller.status.values()):

@@ -69,7 +69,7 @@ def _writer(
     out: Path | None, csv: bool, inputs: Iterable[Path]
 ) -> Iterator[Callable[[Tick], None]]:
     """Give a function that writes a tick. Earlier results stay unless the whole run succeeds."""
-    from hotvent.streams.files.spreadsheets import csv_paths, spreadsheets
+    from hotvent.streams.files.csv_output import csv_paths, spreadsheets
     from hotvent.streams.files.writing import Outputs
 
     writers: list[Callable[[Tick], None]] = []

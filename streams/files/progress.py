@@ -12,7 +12,7 @@ T = TypeVar("T")
 _STEP = 256
 
 
-class Meter:
+class ProgressCounter:
     """Counts bytes while files are read, then records while they are given out in order."""
 
     def __init__(self, paths: Sequence[Path] = (), progress: OnProgress | None = None) -> None:

@@ -10,7 +10,7 @@ from xxhash import xxh3_64_intdigest
 from hotvent.analysis.records import Article, Record
 
 
-class Receipts:
+class SeenRecords:
     """One reading of the files, in order of time. Its receipts are committed with the history."""
 
     def __init__(self, database: sqlite3.Connection) -> None:

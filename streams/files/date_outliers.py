@@ -14,7 +14,7 @@ from hotvent.streams.files.sorting import Entry
 _MOST_ALIKE = 1000
 
 
-class LoneDates:
+class DateOutliers:
     """Sees all entries in `count`, and then, in order of time, in `set_aside`."""
 
     def __init__(self, settings: Settings, report: Report) -> None:

@@ -26,7 +26,7 @@ _SINCE_FORMAT_1 = """
 _ALONE = "PRAGMA busy_timeout = 0; PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT;"
 
 
-class Ledger:
+class FeedStore:
     """Remembers each article's id, and its text as a hash, until `memory` after it left a feed."""
 
     def __init__(self, path: Path, memory: int) -> None:
@@ -71,7 +71,7 @@ class Ledger:
 
     def unseen(self, items: Iterable[Item]) -> list[Article]:
         """Return the articles that are new, edited or in a new section, whatever their feed."""
-        distinct = {_mark(item.article): item.article for item in items}
+        distinct = {_fingerprint(item.article): item.article for item in items}
         return [article for article in distinct.values() if self._is_new(article)]
 
     def note(
@@ -79,12 +79,12 @@ class Ledger:
     ) -> None:
         """Record, all or nothing, that this version of a feed has been delivered."""
         key, advice = hashed(feed), "if it is damaged, move it away"
-        marks = [(_mark(article), key, now, article.section) for article, _ in items]
+        fingerprints = [(_fingerprint(article), key, now, article.section) for article, _ in items]
         guids = [(key, ids.guid, article.id, now) for article, ids in items if ids.guid]
         with explained(self._path, advice), self._database as database:
             database.execute("REPLACE INTO bookmarks VALUES (?, ?, ?, ?)", (feed, *bookmark))
             database.execute("REPLACE INTO titles VALUES (?, ?)", (key, title))
-            database.executemany("REPLACE INTO delivered VALUES (?, ?, ?, ?)", marks)
+            database.executemany("REPLACE INTO delivered VALUES (?, ?, ?, ?)", fingerprints)
             database.executemany("REPLACE INTO ids VALUES (?, ?, ?, ?)", guids)
             for table in ("delivered", "ids"):
                 expired = f"DELETE FROM {table} WHERE feed = ? AND last_seen < ?"
@@ -101,8 +101,8 @@ class Ledger:
     def _sections_delivered(self, article: Article) -> list[str | None]:
         """Return its section in each feed that has delivered this very text under this id."""
         query = "SELECT section FROM delivered WHERE mark = ?"
-        return [section for (section,) in self._database.execute(query, (_mark(article),))]
+        return [section for (section,) in self._database.execute(query, (_fingerprint(article),))]
 
 
-def _mark(article: Article) -> str:
+def _fingerprint(article: Article) -> str:
     return hashed(article.id, article.title, article.text)

@@ -31,7 +31,7 @@ def reason_for(
     return "named_otherwise" if in_topic else "no_story"
 
 
-class Verdicts:
+class TermExplainer:
     """Judges words at the tick in force at a time."""
 
     def __init__(self, history: History, time: int) -> None:

@@ -10,7 +10,7 @@ from hotvent.analysis.snapshots import HotTopics
 from hotvent.history.database import as_json
 
 
-def add_spells(database: sqlite3.Connection, snapshot: HotTopics, previous: int) -> None:
+def add_listings(database: sqlite3.Connection, snapshot: HotTopics, previous: int) -> None:
     """Record what changed since the tick at `previous`."""
     now = _moment(snapshot.at)
     listed = {one for (one,) in database.execute("SELECT id FROM spells WHERE until IS NULL")}
@@ -44,13 +44,13 @@ def add_spells(database: sqlite3.Connection, snapshot: HotTopics, previous: int)
             database.execute("REPLACE INTO merges VALUES (?, ?, ?, ?)", merge)
 
 
-def rewind_spells(database: sqlite3.Connection, time: int) -> None:
+def rewind_listings(database: sqlite3.Connection, time: int) -> None:
     database.execute("DELETE FROM merges WHERE time >= ?", [time])
     database.execute("DELETE FROM spells WHERE since >= ?", [time])
     database.execute("UPDATE spells SET until = NULL, left_at = NULL WHERE until >= ?", [time])
 
 
-def trim_spells(database: sqlite3.Connection, oldest: int) -> None:
+def trim_listings(database: sqlite3.Connection, oldest: int) -> None:
     database.execute("DELETE FROM merges WHERE time < ?", [oldest])
     expired = "SELECT id FROM topics WHERE time < ?1"
     database.execute(f"DELETE FROM spells WHERE until < ?1 OR id IN ({expired})", [oldest])
