@@ -25,6 +25,7 @@ from hotvent.analysis.terms.standing import Name, Placing, hot_terms
 from hotvent.analysis.text.characters import fold
 from hotvent.analysis.text.keys import keys_of
 from hotvent.analysis.windows.frequencies import Counts
+from hotvent.config.channels import WHOLE_STREAM
 from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
 from hotvent.streams.tls import TOO_STRICT
@@ -40,11 +41,13 @@ class _Windows(Struct, tag="windows/1"):
 
 
 class RedisView:
-    """Blocking calls, from any thread. With no `redis.url` it shows nothing."""
+    """One channel's view. Calls block, from any thread. With no `redis.url` it shows nothing."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, channel: str = WHOLE_STREAM) -> None:
         self._settings, prefix = settings.redis, settings.kafka.topic_prefix
         self._prefix = f"{{{prefix}}}" if self._settings.cluster else prefix  # all in one slot
+        if channel != WHOLE_STREAM:
+            self._prefix += f":channels:{channel}"
         self._options = _options(self._settings.url.reveal())
 
     @cached_property

@@ -14,6 +14,7 @@ from kafka import TopicPartition
 
 from hotvent.analysis.records import Tombstone
 from hotvent.analysis.snapshots import Assignment, Tick
+from hotvent.config.channels import WHOLE_STREAM
 from hotvent.config.settings import Settings
 from hotvent.streams.kafka.clients import producer, retried
 from hotvent.streams.kafka.publishing import Outgoing, Publisher
@@ -97,15 +98,17 @@ class AssignmentFeed:
 
 
 @retried
-def assignments_end(settings: Settings) -> int:
-    with reading(settings, Topics(settings).assignments) as reader:
+def assignments_end(settings: Settings, channel: str = WHOLE_STREAM) -> int:
+    with reading(settings, Topics(settings, channel).assignments) as reader:
         return sum(reader.ends().values())
 
 
 @retried
-def put_newest_last(settings: Settings, start: int, keys: Container[bytes | None]) -> None:
+def put_newest_last(
+    settings: Settings, start: int, keys: Container[bytes | None], channel: str = WHOLE_STREAM
+) -> None:
     """Write a key's newest record again, if an older tick's has followed it since `start`."""
-    topic = Topics(settings).assignments
+    topic = Topics(settings, channel).assignments
     newest: dict[bytes | None, Message] = {}
     stale: dict[bytes | None, bool] = {}
     with reading(settings, topic) as reader, producer(settings) as client:
@@ -120,9 +123,9 @@ def put_newest_last(settings: Settings, start: int, keys: Container[bytes | None
             Publisher(client, settings).write((topic, m.key, m.value, m.headers) for m in again)
 
 
-def taking_back(settings: Settings, after: int) -> Iterable[Outgoing]:
+def taking_back(settings: Settings, after: int, channel: str) -> Iterable[Outgoing]:
     """Return the records that take back what the ticks after a time said."""
-    topic, moment = Topics(settings).assignments, datetime.fromtimestamp(after, UTC)
+    topic, moment = Topics(settings, channel).assignments, datetime.fromtimestamp(after, UTC)
     keys: set[bytes] = set()
     with reading(settings, topic) as reader:
         for change in map(change_in, reader.drain()):

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from msgspec.json import decode
 
-from hotvent.analysis.snapshots import Alert, HotTerms, HotTopics, Tick
+from hotvent.analysis.snapshots import Alert, HotTerms, HotTopics, Tick, channel_of
+from hotvent.config.channels import WHOLE_STREAM
 from hotvent.config.settings import Settings
 from hotvent.streams.kafka.assignments import AssignmentFeed
 from hotvent.streams.kafka.messages import ASSIGNMENTS_HEADER
@@ -83,7 +84,8 @@ class Feed:
                 self._terms[message.key] = message.value
             elif message.value:
                 alert = decode(message.value, type=Alert)
-                self._alerts[alert.at][message.key] = alert
+                if channel_of(alert) == self._topics.channel:
+                    self._alerts[alert.at][message.key] = alert
             else:  # taken back by a rebuild
                 for alerts in self._alerts.values():
                     alerts.pop(message.key, None)
@@ -95,9 +97,11 @@ class Feed:
 
 
 @contextmanager
-def following(settings: Settings, position: Position | None = None) -> Iterator[Feed]:
-    """Open a `Feed`. It blocks, and belongs to one thread. Faults are `KafkaFailure`s."""
-    topics = Topics(settings)
+def following(
+    settings: Settings, position: Position | None = None, channel: str = WHOLE_STREAM
+) -> Iterator[Feed]:
+    """Open a channel's `Feed`. It blocks, belongs to one thread, and raises `KafkaFailure`."""
+    topics = Topics(settings, channel)
     ensure_topics(settings, topics.outputs)
     ids = topic_ids(settings, [topics.hot_topics, topics.assignments])
     if position is None or position.origin != ids[topics.hot_topics]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import msgspec
 
 from hotvent.analysis.snapshots import Tick
+from hotvent.config.channels import WHOLE_STREAM
 from hotvent.config.settings import Settings
 from hotvent.config.values import DAY
 from hotvent.streams.kafka.assignments import assignment_records
@@ -18,11 +19,17 @@ from hotvent.streams.kafka.topics import Topics
 def tick_records(topics: Topics, tick: Tick, stamp: Stamp) -> Iterator[Outgoing]:
     """Yield all that a tick publishes before its `closing_record`."""
     key, headers = tick.at.isoformat().encode(), _headers(tick, stamp)
-    yield Outgoing(topics.ticks, key, msgspec.json.encode(stamp), headers)
+    if topics.channel == WHOLE_STREAM:
+        yield stamp_record(topics, stamp)
     for alert in tick.alerts:
         yield Outgoing(topics.alerts, alert.id.encode(), msgspec.json.encode(alert), headers)
     yield Outgoing(topics.hot_terms, key, msgspec.json.encode(tick.terms), headers)
     yield from assignment_records(topics.assignments, tick)
+
+
+def stamp_record(topics: Topics, stamp: Stamp) -> Outgoing:
+    value = msgspec.json.encode(stamp)
+    return Outgoing(topics.ticks, stamp.at.isoformat().encode(), value, [(STAMP_HEADER, value)])
 
 
 def closing_record(topics: Topics, tick: Tick, stamp: Stamp, assignments_end: int) -> Outgoing:
@@ -32,26 +39,26 @@ def closing_record(topics: Topics, tick: Tick, stamp: Stamp, assignments_end: in
     return Outgoing(topics.hot_topics, key, value, headers)
 
 
-def thin(settings: Settings, now: float) -> int:
+def thin(settings: Settings, now: float, channel: str = WHOLE_STREAM) -> int:
     """Delete the ticks between whole hours that were published over a day ago; say how many."""
     keys = [
         key
-        for key, message in standing(settings).items()
+        for key, message in standing(settings, channel).items()
         if message.timestamp < 1000 * (now - DAY) and LASTING_HEADER not in dict(message.headers)
     ]
-    withdraw(settings, keys)
+    withdraw(settings, keys, channel)
     return len(keys)
 
 
-def standing(settings: Settings) -> dict[bytes, Message]:
+def standing(settings: Settings, channel: str = WHOLE_STREAM) -> dict[bytes, Message]:
     """Return the hot terms of every published tick that has not been deleted, by key."""
-    with reading(settings, Topics(settings).hot_terms) as reader:
+    with reading(settings, Topics(settings, channel).hot_terms) as reader:
         last = {message.key: message for message in reader.drain()}
     return {key: message for key, message in last.items() if key and message.value is not None}
 
 
-def withdraw(settings: Settings, keys: list[bytes]) -> None:
-    topics = Topics(settings)
+def withdraw(settings: Settings, keys: list[bytes], channel: str = WHOLE_STREAM) -> None:
+    topics = Topics(settings, channel)
     with producer(settings) as client:
         for topic in (topics.hot_topics, topics.hot_terms):  # so an interrupted run is finished
             Publisher(client, settings).write((topic, key, None) for key in keys)

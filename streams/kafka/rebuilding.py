@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 from kafka import TopicPartition
 
-from hotvent.analysis.snapshots import Alert
+from hotvent.analysis.snapshots import Alert, channel_of
 from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
 from hotvent.streams.decoding import BadRecord, Decoder
@@ -67,7 +67,8 @@ def plan_rebuild(settings: Settings) -> Plan:
         mark.time = 0 if mark.kind == "end" else mark.time
     expired = {lane: n for lane in kept if (n := kept[lane] - origin.offsets.get(lane, 0)) > 0}
     origin.offsets = {lane: max(kept[lane], origin.offsets.get(lane, 0)) for lane in kept}
-    last_tick = max(map(_time_of, standing(settings)), default=0)
+    published = (key for name in settings.channel_names for key in standing(settings, name))
+    last_tick = max(map(_time_of, published), default=0)
     whole_from = max((_first_time(settings, lane) or last_tick for lane in expired), default=0)
     if expired:  # ticks that had their whole history are better than any rebuilt without it
         origin.time = max(origin.time, min(last_tick, whole_from + settings.windows.total))
@@ -89,11 +90,15 @@ def start_over(settings: Settings, plan: Plan, skip_inputs: bool) -> None:
     """Empty the workers' topics, and take back the ticks that will be published anew."""
     topics, origin, marks = Topics(settings), plan.origin, plan.marks
     _empty(settings, [topics.progress, topics.state, topics.rows, topics.ticks])
-    withdraw(settings, [key for key in standing(settings) if _time_of(key) > origin.time])
+    if settings.channels:
+        _empty(settings, [topics.channels])
     with producer(settings) as client:
         publisher = Publisher(client, settings)
+        for channel in settings.channel_names:
+            later = [key for key in standing(settings, channel) if _time_of(key) > origin.time]
+            withdraw(settings, later, channel)
+            publisher.write(taking_back(settings, origin.time, channel))
         publisher.write((topics.alerts, key, None) for key in _alerts_after(settings, origin.time))
-        publisher.write(taking_back(settings, origin.time))
         if skip_inputs:
             with reading(settings, *topics.inputs) as reader:
                 origin.offsets, marks = by_lane(reader.ends()), []
@@ -146,7 +151,11 @@ def _alerts_after(settings: Settings, moment: int) -> list[bytes | None]:
     with reading(settings, Topics(settings).alerts) as reader:
         last = {message.key: message.value for message in reader.drain()}
     alerts = {key: msgspec.json.decode(value, type=Alert) for key, value in last.items() if value}
-    return [key for key, alert in alerts.items() if alert.at.timestamp() > moment]
+    return [
+        key
+        for key, alert in alerts.items()
+        if alert.at.timestamp() > moment and channel_of(alert) in settings.channel_names
+    ]
 
 
 def _time_of(key: bytes) -> int:

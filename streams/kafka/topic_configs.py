@@ -22,10 +22,15 @@ _METADATA_SECONDS = 3
 def align_configs(settings: Settings) -> None:
     """Set what the topics lack. What cannot be set is named, and is an error if it loses state."""
     topics = Topics(settings)
+    channels = [Topics(settings, channel.name) for channel in settings.channels]
+    owners = {name: own for own in channels for name in own.outputs}
     with admin(settings) as client:
         wanted = layout(settings)
         entries = _entries(client, wanted)
-        changes = {name: _changes(topics, name, wanted[name], entries[name]) for name in wanted}
+        changes = {
+            name: _changes(owners.get(name, topics), name, wanted[name], entries[name])
+            for name in wanted
+        }
         refused, cause = _alter(client, {name: c for name, c in changes.items() if c})
     if not refused:
         return
@@ -43,7 +48,7 @@ def align_configs(settings: Settings) -> None:
 
 def _internal(topics: Topics) -> list[str]:
     """Return the topics that work under one cleanup policy only."""
-    return [topics.state, topics.progress, topics.rows, topics.control]
+    return [topics.state, topics.progress, topics.rows, topics.control, topics.channels]
 
 
 def _entries(client: KafkaAdminClient, names: Iterable[str]) -> dict[str, Any]:
