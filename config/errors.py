@@ -2,4 +2,4 @@
 
 
 class HotventError(Exception):
-    """A fault that the user can mend. The message is one line: the cause, then the way out."""
+    """An error that the user can fix. The message is one line: the cause, then the fix."""

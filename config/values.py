@@ -11,7 +11,7 @@ _UNITS = {"d": DAY, "h": HOUR, "m": MINUTE, "s": 1}
 
 
 class Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """A group of settings. The string under each field is its entry in the reference."""
+    """A table of settings. The string under each field is its entry in the reference."""
 
 
 class Duration(int):

@@ -15,6 +15,7 @@ from hotvent.delivery.replies import Failure
 from hotvent.delivery.routing import Entry, Route
 from hotvent.delivery.sender import Sender
 from hotvent.delivery.webhook import Webhook
+from hotvent.streams.http import backoff
 
 _LONGEST_BACKOFF = 60
 
@@ -32,7 +33,7 @@ class Courier:
         self.sender, self._route = sender_for(destination, settings), Route(destination, settings)
         self._wait, self._clock = settings.alerts.wait, clock
         self._log = structlog.get_logger().bind(destination=destination.name)
-        self._resume_at, self._backoff = 0.0, 1.0
+        self._resume_at, self._failures = 0.0, 0
         self._singly_until = -1
 
     def is_free(self) -> bool:
@@ -87,7 +88,8 @@ class Courier:
 
     def _pause_after(self, failure: Failure | None) -> float:
         if not failure or failure.final:
-            self._backoff = 1
+            self._failures = 0
             return self.sender.spacing
-        self._backoff = min(2 * self._backoff, _LONGEST_BACKOFF)
-        return max(self.sender.spacing, failure.pause, self._backoff * random.uniform(0.5, 1))
+        self._failures += 1
+        pause = backoff(1, self._failures, _LONGEST_BACKOFF)
+        return max(self.sender.spacing, failure.pause, pause * random.uniform(0.5, 1))

@@ -55,7 +55,7 @@ def find_alerts(
 
 
 def alerted_watchlists(history: History) -> dict[str, list[str]]:
-    """Return the words that have alerted, by watchlist. A replay's lists are known only so."""
+    """Return the words that have alerted, by watchlist. A replay stores no other trace of them."""
     pairs = history.rows(
         _Watched,
         "SELECT DISTINCT list.value, word.value FROM alerts JOIN json_each(watchlists) AS list "

@@ -1,4 +1,4 @@
-"""What the history tells, beside the snapshots themselves."""
+"""The results of queries on the history. Their names and docstrings are the OpenAPI schemas'."""
 
 from datetime import date, datetime
 from typing import Literal

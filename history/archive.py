@@ -11,8 +11,8 @@ _LARGEST_INTEGER = 2**63 - 1
 _EXTRA_DELETIONS = 2000
 """An archive that is over its size shrinks by this many articles a tick, so none takes long."""
 
-# A tick's articles go in as one JSON array, because Python gives up its lock at every row of
-# `executemany`, and the indexer's thread then keeps it for milliseconds.
+# A tick's articles go in as one JSON array, because sqlite3 releases the GIL at every row of
+# `executemany`, and the indexer's thread then holds it for milliseconds.
 _FIELDS = "published_at", "source", "author", "followers", "participants", "url", "title", "lead"
 
 
@@ -40,7 +40,8 @@ UPDATE memberships SET until = max(since, :time) WHERE (key, since) IN ({_given(
     SELECT key, since FROM given CROSS JOIN articles USING (id) CROSS JOIN memberships USING (key)
     WHERE until IS NULL AND memberships.topic_id IS NOT given.topic_id)
 """
-# An article's first topic holds from its publication: a compacted log tells nothing earlier.
+# An article's first membership starts at its publication, since a compacted topic has no earlier
+# assignment of it.
 _JOIN = f"""
 INSERT OR REPLACE INTO memberships {_given("id", "topic_id")}
 SELECT key, ifnull((SELECT max(until) FROM memberships WHERE key = articles.key),
@@ -91,7 +92,7 @@ class Archive:
             self._drop_oldest(count)
 
     def rewind(self, time: int) -> None:
-        """Undo the moves between topics from a time on. The articles stay, unless all goes."""
+        """Undo the moves between topics from a time on. At time 0, delete the articles too."""
         self._database.execute("DELETE FROM memberships WHERE since >= ?", [time])
         self._database.execute("UPDATE memberships SET until = NULL WHERE until >= ?", [time])
         if not time:

@@ -97,7 +97,7 @@ def _with_index(database: sqlite3.Connection, folder: Path) -> sqlite3.Connectio
 
 @contextmanager
 def _lock(folder: Path) -> Iterator[None]:
-    """Hold a lock that the system gives back however the process ends."""
+    """Hold a file lock, which the system releases however the process ends."""
     with closing(sqlite3.connect(folder / "lock", timeout=0)) as lock:
         try:
             lock.execute("BEGIN EXCLUSIVE")

@@ -12,8 +12,8 @@ from hotvent.history.index import is_indexed_before
 from hotvent.history.reader import History
 from hotvent.history.words import all_of
 
-_RISEN = 2
-"""In standard deviations. It only chooses the words of the reason, and ranks nothing."""
+_USUAL_Z_SCORE = 2
+"""Below this the reason is `usual`. It has no effect on the ranking."""
 _DAYS_BEFORE, _SAMPLE = 11, 100
 
 
@@ -26,13 +26,13 @@ def reason_for(
         return "blocked"
     if not articles:
         return "absent"
-    if z_score is not None and z_score < _RISEN:
+    if z_score is not None and z_score < _USUAL_Z_SCORE:
         return "usual"
     return "named_otherwise" if in_topic else "no_story"
 
 
 class TermExplainer:
-    """Judges words at the tick in force at a time."""
+    """Explains words as of the last tick up to a time."""
 
     def __init__(self, history: History, time: int) -> None:
         self._history, self._time = history, history.in_force(time)
@@ -48,7 +48,7 @@ class TermExplainer:
         self._earlier = sum(history.value(query, start, start + DAY) or 0 for start in whole_days)
 
     def of(self, word: str, evidence: Evidence | None = None) -> Verdict:
-        """Judge by the hot list, or else the detector's `evidence`, or else the archive."""
+        """Take the figures from the hot list, else the detector's `evidence`, else the archive."""
         listed = enumerate(self.snapshot.terms, 1)
         rank, term = next(
             ((rank, hot) for rank, hot in listed if folded(hot.term) == folded(word)),
@@ -70,7 +70,11 @@ class TermExplainer:
         )
 
     def _from_archive(self, word: str) -> Verdict:
-        """Expect the word's share of the days before, with a Poisson count's deviation."""
+        """Count the word in headlines and leads, and score it as a Poisson count.
+
+        ``expected = today's articles * the word's share of the articles of earlier days``, and
+        ``z_score = (articles - expected) / sqrt(expected + 1)``.
+        """
         if not self._is_counted:
             return Verdict(word=word, at=self.snapshot.at, rank=None, reason="unknown")
         times = times_of_matches(self._history, all_of([word]), self._time, self._since)

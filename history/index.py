@@ -1,4 +1,4 @@
-"""The full-text index of the archive. It follows the writer, so no tick waits for it."""
+"""The full-text index of the archive. It is updated after commits, so no tick waits for it."""
 
 import sqlite3
 
@@ -22,7 +22,7 @@ def update_index(database: sqlite3.Connection) -> bool:
     """Index the next batch of committed changes, and tell whether there were any.
 
     It needs a connection of its own. A batch is read and written in single statements, because
-    Python gives up its lock at every row, and a busy thread keeps it for milliseconds.
+    sqlite3 releases the GIL at every row, and a busy thread holds it for milliseconds.
     """
     (batch,) = database.execute(
         "SELECT json_group_array(json_array(serial, key, added, title, lead)) FROM ("
@@ -46,7 +46,7 @@ def update_index(database: sqlite3.Connection) -> bool:
 
 
 def forget_indexed(database: sqlite3.Connection) -> None:
-    """Shorten the log of changes by what the index has taken in. The caller commits."""
+    """Delete the changes that have been indexed from their log. The caller commits."""
     database.execute(f"DELETE FROM unindexed WHERE serial <= {_POSITION}")
 
 

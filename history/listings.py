@@ -1,6 +1,6 @@
-"""Records each time that a topic enters and leaves the hot list, and which topic took it over.
+"""Records the intervals for which each topic was listed (the table `spells`), and its merges.
 
-Unlike the snapshots, these records are not thinned out.
+Old snapshots are thinned out to one an hour; these rows are not.
 """
 
 import sqlite3

@@ -1,4 +1,4 @@
-"""The articles of a topic's whole life, and how they spread."""
+"""All the articles that a topic has had, and their sources and authors."""
 
 from collections.abc import Sequence
 
@@ -13,11 +13,11 @@ from hotvent.history.tables import KEY_BITS
 _MOST_SOURCES, _MOST_POSTS = 200, 10
 
 _MEMBERS = f"""
-WITH RECURSIVE family (id) AS (
+WITH RECURSIVE merged (id) AS (
     SELECT :topic
-    UNION SELECT merges.id FROM merges JOIN family ON successor = family.id WHERE time <= :time)
+    UNION SELECT merges.id FROM merges JOIN merged ON successor = merged.id WHERE time <= :time)
 SELECT key FROM memberships
-WHERE topic_id IN family AND {IN_FORCE} AND key < :before << {KEY_BITS}
+WHERE topic_id IN merged AND {IN_FORCE} AND key < :before << {KEY_BITS}
 """
 _KEYS_OF_IDS = "SELECT key FROM articles WHERE id IN (SELECT value FROM json_each(:ids))"
 
@@ -109,9 +109,9 @@ class Selection:
 
 
 class Members(Selection):
-    """The articles that were in a topic at a time, or in one that it had taken over by then.
+    """The articles that were in a topic at a time, or in one merged into it by then.
 
-    A topic that was itself taken over has those that it had just before.
+    For a topic that was itself merged away, they are those it had just before the merge.
     """
 
     def __init__(self, history: History, topic_id: str, time: int) -> None:

@@ -1,4 +1,4 @@
-"""All that was ever said of each topic, for searches."""
+"""Every label, term and summary sentence that a topic has had, stored for searches."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator
@@ -19,7 +19,7 @@ class Phrase(NamedTuple):
     """It is the topic's label or one of its terms."""
     text: str
     quoted: str
-    """The label or sentence that it is withdrawn with, if any."""
+    """The quoted text whose withdrawal removes this phrase, if any."""
 
 
 def phrases_in(topic: Topic) -> Iterator[Phrase]:

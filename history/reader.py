@@ -53,7 +53,7 @@ class History:
         return self.redaction.topics([unpack(content, list[Topic])[rank - 1]])[0]
 
     def tick(self, time: int, since: int) -> Tick:
-        """Return a stored tick with all that ended or alerted `since`, in thinned ticks too."""
+        """Return a stored tick, with the endings and alerts of every tick after `since`."""
         terms, between = self.terms(time), "WHERE time > ? AND time <= ? ORDER BY time, rowid"
         ended = self.topics_from(f"SELECT topic FROM endings {between}", since, time)
         alerts = self.alerts_from(f"SELECT alert FROM alerts {between}", since, time)
@@ -86,8 +86,8 @@ class History:
     def rows(self, kind: type[S], query: str, /, *parameters: object, **named: object) -> list[S]:
         """Return a struct for each row, whose columns are its fields.
 
-        They come as one value, because Python gives up its lock at every row, and a thread that
-        is making a tick then keeps it for milliseconds.
+        They come as one value, because sqlite3 releases the GIL at every row, and a thread that
+        is making a tick then holds it for milliseconds.
         """
         columns = [f'"{field}"' for field in kind.__struct_fields__]
         pairs = ", ".join(f"'{column[1:-1]}', {column}" for column in columns)

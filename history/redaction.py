@@ -9,7 +9,7 @@ from hotvent.history.withdrawals import is_withdrawn_text, withdrawn_among
 
 
 class Redaction:
-    """A withdrawn label gives way to a sentence of another article, or else to the terms."""
+    """Replaces a withdrawn label with another article's sentence, or else with the terms."""
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database

@@ -80,9 +80,10 @@ def _read(path: Path, decode: Callable[[bytes], T]) -> Iterator[T]:
 
 
 class _AssignmentLog:
-    """A tick's entries are in order of arrival, so they end with the last article that it brought.
+    """Divides the lines of `assignments.jsonl`, which name no tick, among the ticks.
 
-    A tick that brought none takes entries until one disagrees with its list of topics.
+    A tick's entries are in order of arrival, so they end with its last new article. A tick with no
+    new article takes entries until one contradicts its list of topics.
     """
 
     def __init__(self) -> None:
@@ -110,13 +111,13 @@ class _AssignmentLog:
         if new := [n for n in first_places.values() if _is_from(self._previous, due[n])]:
             return max(new) + 1
         agrees = _agreement(tick)
-        # A tick tells of an article once.
+        # A tick has at most one entry for an article.
         others = (n for n, one in enumerate(due) if first_places[one.id] < n or not agrees(one))
         return next(others, len(due))
 
 
 def _is_from(at: datetime, entry: _Entry) -> bool:
-    """A tombstone's date says little: it may be a bare day, or the time at which it was sent."""
+    """Tombstones never count: their date may be a bare day, or the time of sending."""
     return isinstance(entry, Assignment) and entry.published_at >= at
 
 

@@ -41,14 +41,14 @@ def _terms(history: History, substrings: list[str]) -> list[TermBrief]:
 
 
 def _topic_ids(history: History, substrings: list[str]) -> list[str]:
-    """Those that are named by the words come before those that mention them."""
+    """Topics with the words in their label or terms come before those with them elsewhere."""
     # For each word: 2 if a name of the topic has it, 1 if another phrase does, or else 0.
-    merits = ["max((instr(words, ?) > 0) * (1 + naming))"] * len(substrings)
+    scores = ["max((instr(words, ?) > 0) * (1 + naming))"] * len(substrings)
     found = history.rows(
         _Found,
         "SELECT id FROM ("
-        f" SELECT id, min(2, {', '.join(merits)}) AS merit FROM phrases GROUP BY id"
-        ") JOIN topics USING (id) WHERE merit ORDER BY merit DESC, time DESC, id",
+        f" SELECT id, min(2, {', '.join(scores)}) AS relevance FROM phrases GROUP BY id"
+        ") JOIN topics USING (id) WHERE relevance ORDER BY relevance DESC, time DESC, id",
         *substrings,
     )
     return [topic.id for topic in found]

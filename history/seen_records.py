@@ -1,4 +1,4 @@
-"""Which records of the files have been played, so that a file may be read again and again."""
+"""Digests of the records already read from files, so that a second reading skips them."""
 
 import math
 import sqlite3
@@ -11,7 +11,7 @@ from hotvent.analysis.records import Article, Record
 
 
 class SeenRecords:
-    """One reading of the files, in order of time. Its receipts are committed with the history."""
+    """One reading of the files, in order of time. The digests are committed with the history."""
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
@@ -19,11 +19,11 @@ class SeenRecords:
         self._earliest = math.inf
 
     def is_new(self, record: Record) -> bool:
-        """Write a receipt for the record, unless an earlier reading did."""
+        """Store the record's digest, and return False if an earlier reading stored it."""
         if record.time != self._time:
             self._time, self._copies = record.time, Counter()
         self._earliest = min(self._earliest, record.time)
-        # Stored receipts may be from before articles had a section.
+        # Stored digests may be from before articles had a section.
         bare = (
             msgspec.structs.replace(record, section="") if isinstance(record, Article) else record
         )
@@ -35,6 +35,6 @@ class SeenRecords:
         return bool(self._database.execute(query, (record.time, digest)).rowcount)
 
     def forget(self, before: int) -> None:
-        """Drop receipts from before a time, unless the files still reach back that far."""
+        """Drop digests from before a time, unless the files still reach back that far."""
         query = "DELETE FROM receipts WHERE time < ?"
         self._database.execute(query, (min(before, self._earliest),))

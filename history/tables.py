@@ -10,7 +10,7 @@ KEY_BITS = 20
 """An article's key is its time of publication, shifted by this, plus a serial number. So the search
 index, which knows only keys, can order and count its matches by time."""
 
-# Endings and alerts stand apart from their ticks, so they outlive a tick that is thinned out.
+# Endings and alerts have no foreign key to `ticks`, so they remain when a tick is thinned out.
 _FORMAT_1 = """
 CREATE TABLE ticks (time INTEGER PRIMARY KEY, at TEXT, day TEXT, hour INT, articles INT, heat REAL);
 CREATE INDEX ticks_by_hour ON ticks (hour);
@@ -53,7 +53,7 @@ CREATE TABLE merges (id TEXT PRIMARY KEY, successor TEXT, time INT, at TEXT);
 CREATE INDEX merges_by_successor ON merges (successor);
 """
 
-# Article ids and texts are known here by their digests, since an id may be a link.
+# Article ids and texts are stored as digests, since an id may be a link.
 _WITHDRAWALS = """
 CREATE TABLE withdrawals (article INTEGER PRIMARY KEY, time INT);
 CREATE INDEX withdrawals_by_time ON withdrawals (time);

@@ -1,4 +1,4 @@
-"""A history that is made for one look at some ticks."""
+"""A temporary history of some ticks, deleted after use."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -14,7 +14,7 @@ from hotvent.history.writer import HistoryWriter
 
 @contextmanager
 def history_of(ticks: Iterable[Tick], archive_size: int) -> Iterator[History]:
-    """Yield the ticks as a history. It finds no words until `fill_index`."""
+    """Yield the ticks as a history. Searches find nothing until `fill_index` is called."""
     with (
         TemporaryDirectory(prefix="hotvent-") as name,
         open_for_writing(Path(name)) as database,

@@ -1,4 +1,4 @@
-"""Any word, or a watchlist of them, through the history up to a time."""
+"""The history of any word, or of a watchlist, up to a given time."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -33,7 +33,7 @@ class _Count(Struct):
 def term_life(
     history: History, term: str, time: int = LATEST, evidence: Evidence | None = None
 ) -> TermLife:
-    """`evidence` is how the word stands in the detector, if that is at this time."""
+    """`evidence` has the detector's figures for the word, if the detector is at this time."""
     explainer, covered = TermExplainer(history, time), coverage(history, all_of([term]), time)
     points = history.rows(
         TermPoint,
@@ -101,7 +101,7 @@ def coverage(history: History, query: str, time: int = LATEST) -> Coverage:
 
 
 def _standing_on_list(history: History, point: TermPoint) -> Standing:
-    """The summary of the term's topic gives the examples."""
+    """Return the term's figures on a hot list, with its topic's summary as the examples."""
     time = int(point.at.timestamp())
     snapshot = history.terms(time)
     summaries = (topic.summary for topic in history.topics(time) if topic.id == point.topic_id)

@@ -1,4 +1,4 @@
-"""One topic through the history. Nothing after the time that is asked about is told."""
+"""One topic's history, as it was known at a given time."""
 
 from collections.abc import Iterable
 from datetime import datetime
@@ -68,7 +68,7 @@ class TopicView:
             first = datetime.fromtimestamp(int(times.min()), zone) if articles else None
         elif articles is None:
             articles = max(topic.article_count, sum(topic.timeline.counts))
-        # A spell that went on after the time has its best rank so far from the lists that are kept.
+        # For an interval that ends after the time, the best rank comes from the stored lists.
         spells = history.rows(
             Spell,
             "SELECT entered_at, iif(until <= :time, left_at, NULL), "
@@ -116,7 +116,7 @@ class TopicView:
         return start.timestamp() >= self._history.archived_since()
 
     def _timeline(self, outline: Outline, at: datetime) -> Timeline:
-        """It runs to the last article, or on to the present while the topic is listed."""
+        """Count by the hour up to the last article, or up to `at` while the topic is listed."""
         if not (outline.archived and outline.articles):
             return self.topic.timeline
         times, is_listed = self._members.times(), outline.spells and not outline.spells[-1].left_at
@@ -152,7 +152,7 @@ def topic_view(history: History, topic_id: str, time: int = LATEST) -> TopicView
     if entered is not None and entered > time:
         return None
     if not (topic := last_published(history, topic_id, time)):
-        # The ticks at which it was new have been thinned out, so the first that is left must do.
+        # Its first ticks have been thinned out: use the earliest that remains.
         later = history.value(
             "SELECT min(time) FROM (SELECT time FROM topic_points WHERE id = ?1 "
             "UNION ALL SELECT time FROM endings WHERE id = ?1 "

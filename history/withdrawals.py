@@ -1,7 +1,7 @@
-"""Which articles have been withdrawn, and which published texts are their words.
+"""Which articles have been withdrawn, and which published texts were quoted from them.
 
-A label does not name its article, and the article may later be corrected or leave the archive.
-So each text is traced to its article when it is first published. `redaction.py` acts on this.
+A label carries no article id, and its article may later be edited or leave the archive. So each
+text's source is looked up when the text is first published. `redaction.py` reads the result.
 """
 
 import re
@@ -13,12 +13,12 @@ from hotvent.history.archive import Archive
 from hotvent.history.database import as_json, digest
 
 _VARIANT = re.compile(r"~[0-9a-f]{8,}\Z")
-_HOLDER = """
-WITH RECURSIVE family (id) AS (
-    SELECT :topic UNION SELECT merges.id FROM merges JOIN family ON successor = family.id)
+_SOURCE = """
+WITH RECURSIVE merged (id) AS (
+    SELECT :topic UNION SELECT merges.id FROM merges JOIN merged ON successor = merged.id)
 SELECT id FROM articles WHERE id IN (SELECT value FROM json_each(:ids)) AND instr(title, :text)
 UNION ALL
-SELECT id FROM articles WHERE key IN (SELECT key FROM memberships WHERE topic_id IN family)
+SELECT id FROM articles WHERE key IN (SELECT key FROM memberships WHERE topic_id IN merged)
     AND (instr(title, :text) OR instr(lead, :text))
 LIMIT 1
 """
@@ -43,7 +43,7 @@ def is_withdrawn_text(database: sqlite3.Connection, text: str) -> bool:
 
 
 class Withdrawals:
-    """The writing side. The caller commits."""
+    """Stores withdrawals, and the source of each published text. The caller commits."""
 
     def __init__(self, database: sqlite3.Connection, archive: Archive) -> None:
         self._database, self._archive = database, archive
@@ -80,10 +80,11 @@ class Withdrawals:
         topic_id: str | None = None,
         article_ids: Sequence[str] = (),
     ) -> None:
-        """Find the article that has a text, among some sentences or else in the archive.
+        """Store which article a text is quoted from: one of `sentences`, else one in the archive.
 
-        If there is none, as in old history, any of the articles may have had it, and the withdrawal
-        of any one withdraws it. It comes back if it is published again from an article that stands.
+        If none is found, as in migrated history, all the given articles count as its sources, and
+        withdrawing any of them withdraws the text. A withdrawn text is restored when it is
+        published again from an article that is not withdrawn.
         """
         database, key = self._database, digest(text)
         is_fresh, self._traced[key] = key not in self._traced, time
@@ -92,13 +93,13 @@ class Withdrawals:
         known = database.execute("SELECT withdrawn FROM texts WHERE text = ?", [key]).fetchone()
         if known == (0,):
             return
-        holder = self._holder(text.removesuffix("…"), sentences, topic_id, article_ids)
-        if known and not holder:
+        source = self._source_of(text.removesuffix("…"), sentences, topic_id, article_ids)
+        if known and not source:
             return
-        sources = {holder} if holder else {*article_ids, *(one.id for one in sentences)}
+        sources = {source} if source else {*article_ids, *(one.id for one in sentences)}
         withdrawn = bool(withdrawn_among(database, sources))
         database.execute("DELETE FROM texts WHERE text = ?", [key])
-        database.execute("INSERT INTO texts VALUES (?, ?, ?, ?)", (key, time, withdrawn, holder))
+        database.execute("INSERT INTO texts VALUES (?, ?, ?, ?)", (key, time, withdrawn, source))
         database.execute(
             "INSERT INTO quotations SELECT value, ? FROM json_each(?)",
             (key, as_json(set().union(*map(_digests, sources)))),
@@ -113,16 +114,16 @@ class Withdrawals:
         for table in ("withdrawals", "texts"):
             self._database.execute(f"DELETE FROM {table} WHERE time < ?", [oldest])
 
-    def _holder(
+    def _source_of(
         self, text: str, sentences: Iterable[Sentence], topic_id: str | None, ids: Sequence[str]
     ) -> str | None:
-        holders = [sentence.id for sentence in sentences if text in sentence.text]
-        if standing := set(holders) - withdrawn_among(self._database, holders):
-            return min(standing)
+        quoted = [sentence.id for sentence in sentences if text in sentence.text]
+        if remaining := set(quoted) - withdrawn_among(self._database, quoted):
+            return min(remaining)
         if not topic_id:
             return None
         parameters = {"text": text, "topic": topic_id, "ids": as_json(ids)}
-        found = self._database.execute(_HOLDER, parameters).fetchone()
+        found = self._database.execute(_SOURCE, parameters).fetchone()
         return found[0] if found else None
 
 

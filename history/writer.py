@@ -37,12 +37,12 @@ class HistoryWriter:
         finish_migration(database, self._withdrawals)
         check_index(database)
         self._last, self._thinned = self._last_tick(), 0
-        # A topic says much the same tick after tick, so these are written once for each commit.
+        # Topics change little between ticks, so these are written once for each commit.
         self._topics: dict[str, tuple[int, Topic]] = {}
         self._phrases: set[Phrase] = set()
 
     def add(self, tick: Tick) -> None:
-        """Add the next tick. An earlier one starts the history anew from there."""
+        """Add the next tick. One that is not after the last rewinds the history to it first."""
         time = int(tick.at.timestamp())
         if time <= self._last:
             self.rewind(time)
@@ -67,7 +67,7 @@ class HistoryWriter:
             )
 
     def progress(self) -> StoredParts:
-        """Return what was stored with the last commit. It holds until the next."""
+        """Return the state stored with the last commit. It is valid until the next commit."""
         query = "SELECT content FROM progress WHERE name = ?"
         names = {name for (name,) in self.database.execute("SELECT name FROM progress")}
         return StoredParts(names, lambda name: self.database.execute(query, [name]).fetchone()[0])

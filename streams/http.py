@@ -32,6 +32,15 @@ async def read_body(response: aiohttp.ClientResponse, limit: int) -> bytes:
     return bytes(body)
 
 
+def backoff(base: int, failures: int, ceiling: int) -> int:
+    """Return ``min(base * 2 ** failures, ceiling)``, for failures in a row.
+
+    >>> [backoff(5, failures, 60) for failures in (0, 1, 2, 999)]
+    [5, 10, 20, 60]
+    """
+    return int(min(base << min(failures, 20), ceiling))
+
+
 def seconds_to_wait(retry_after: str) -> float:
     """Read a `Retry-After` header, which is seconds or a date.
 

@@ -10,14 +10,14 @@ from hotvent.streams.decoding import BadRecord
 
 
 class TooLate(BadRecord):
-    """An article for which no window is left."""
+    """An article that is older than all the windows."""
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(f"it is older than the stored windows ({settings.windows.total})")
 
 
 def check_lateness(record: Record | Row, settings: Settings, *clocks: int) -> None:
-    """Raise `TooLate` for an article that is over TW behind any clock. A clock of 0 is unset."""
+    """Raise `TooLate` for an article over `windows.total` behind any clock. 0 is no clock."""
     now, span = max(clocks), settings.windows.total
     if isinstance(record, Article | TermRow) and now and record.time < now - span:
         raise TooLate(settings)

@@ -24,7 +24,7 @@ def with_watermarks(records: Iterable[Record], settings: Settings) -> Iterator[R
 def pause_before_live(lag: float) -> float:
     """Return how long to wait for more history, when the newest article is `lag` seconds old.
 
-    Following the wall clock closes the ticks in between for good, so the more, the longer.
+    It is a minute for each day of lag: following the wall clock closes those ticks for good.
 
     >>> pause_before_live(4 * DAY), pause_before_live(3600)
     (240.0, 2.5)

@@ -1,4 +1,4 @@
-"""Records as people write them, to the records that Hotvent works on."""
+"""Turns fields of any naming and format into articles, engagement rows and tombstones."""
 
 from hotvent.streams.decoding.dates import as_arrived
 from hotvent.streams.decoding.decoder import Decoder, encode, fields_of

@@ -1,4 +1,4 @@
-"""Counts as people write them."""
+"""Parses counts such as 1,234, 1.2万 and 10万+."""
 
 import re
 import unicodedata

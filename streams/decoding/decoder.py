@@ -26,7 +26,7 @@ from hotvent.streams.decoding.unread import UnreadTexts
 # What `encode` writes carries this field: it is already clean, and in Hotvent's own names.
 _FORMAT_FIELD, _FORMAT_VERSION = "hotvent", 1
 _LONGEST_SOURCE, _LONGEST_URL = 256, 4096
-_SUBSTANCE = {"title", "text", "observed_at", "withdrawn_at"}
+_CONTENT_FIELDS = {"title", "text", "observed_at", "withdrawn_at"}
 
 _D = TypeVar("_D", bound=Document)
 
@@ -34,7 +34,7 @@ _D = TypeVar("_D", bound=Document)
 class Decoder:
     """Reads records by their usual field names, or by those in the settings.
 
-    `notify` hears once of each field whose long text goes unread.
+    `notify` is called once for each field whose long text is not read.
     """
 
     def __init__(self, settings: Settings, notify: Callable[[str], None] = warnings.warn) -> None:
@@ -81,7 +81,7 @@ class Decoder:
         for key in layout.envelopes:
             if (
                 isinstance(inner := fields[key], dict)
-                and not _SUBSTANCE & layout.pick(fields).keys()
+                and not _CONTENT_FIELDS & layout.pick(fields).keys()
             ):
                 merged = fields | {key: None} | inner
                 inside = self.layout(merged)

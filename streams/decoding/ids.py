@@ -34,7 +34,7 @@ def id_of(values: Fields, default: str) -> str:
 
 
 def link_of(values: Fields) -> str:
-    """Return the record's link. Words in its place, as a hyperlink's cell shows, are none.
+    """Return the record's link, or nothing if the field holds words, such as a link's caption.
 
     >>> [link_of({"url": url}) for url in ("t.cn/A6", "点击查看", "N/A", "-")]
     ['t.cn/A6', '', '', '']

@@ -19,7 +19,7 @@ _WORD = re.compile(r"[^\W\d_]+")
 
 
 class UnreadTexts:
-    """Finds each such field once. It gives up on a field that is often long, but never a body."""
+    """Reports each such field once, and stops checking a field after 200 long values."""
 
     def __init__(self) -> None:
         self._looks: Counter[str] = Counter()

@@ -32,7 +32,7 @@ class FeedGone(FetchError):
 
 
 class Bookmark(NamedTuple):
-    """Where a feed is now, and which version of it has been read."""
+    """A feed's current address, and the HTTP validators of the version last read."""
 
     address: str
     etag: str = ""

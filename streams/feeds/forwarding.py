@@ -1,4 +1,4 @@
-"""From feeds into Kafka."""
+"""Publishes the articles of feeds to Kafka."""
 
 import asyncio
 import signal
@@ -16,7 +16,7 @@ log = structlog.get_logger()
 
 
 async def forward(poller: Poller, publisher: Publisher, once: bool) -> None:
-    """Publish what the poller finds until SIGTERM. Unless it is `once`, outlast any outage."""
+    """Publish what the poller finds until SIGTERM. Without `once`, retry through outages."""
 
     async def deliver(articles: list[Article]) -> None:
         while True:

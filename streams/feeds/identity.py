@@ -1,4 +1,4 @@
-"""The ids that an item of a feed may go by. The `FeedStore` chooses one, and keeps to it."""
+"""The candidate ids of a feed's item. `FeedStore` chooses one, and remembers it."""
 
 import re
 from collections import Counter
@@ -49,7 +49,7 @@ def _shared(names: Mapping[int, str], documents: Mapping[int, Document]) -> set[
 
 
 def _without_campaign(link: str) -> str:
-    """Take off what a feed adds to a link to count its clicks.
+    """Remove the `utm_` parameters from a link.
 
     >>> _without_campaign("https://example.org/a?p=1&utm_source=rss&utm_medium=feed")
     'https://example.org/a?p=1'

@@ -1,4 +1,4 @@
-"""Polls feeds, each at its own pace, and hands on what is new."""
+"""Polls each feed on its own schedule, and delivers the new articles."""
 
 import asyncio
 import random
@@ -20,7 +20,7 @@ from hotvent.streams.feeds.addresses import masked
 from hotvent.streams.feeds.articles import read_download
 from hotvent.streams.feeds.fetching import Bookmark, Fault, FeedGone, FetchError, fetch
 from hotvent.streams.feeds.store import FeedStore
-from hotvent.streams.http import new_session
+from hotvent.streams.http import backoff, new_session
 
 Deliver = Callable[[list[Article]], Awaitable[None]]
 
@@ -30,7 +30,7 @@ log = structlog.get_logger()
 
 @dataclass
 class FeedStatus:
-    """How a feed has fared since the start."""
+    """A feed's counts and errors since the process started."""
 
     title: str = ""
     articles: int = 0
@@ -127,7 +127,7 @@ class Poller:
             recent = self._store.with_known_ids(address, recent)
             if new := sorted(self._store.unseen(recent), key=lambda article: article.time):
                 await deliver(new)
-            # Without validators the refused items are read again, once a setting has mended them.
+            # Drop the validators, so that rejected items are read again after a setting changes.
             bookmark = Bookmark(download.bookmark.address) if refusals else download.bookmark
             self._store.note(address, bookmark, recent, now, status.title)
         status.articles += len(new)
@@ -140,5 +140,5 @@ def pause_after(failures: int, retry_after: float, settings: FeedSettings) -> fl
     >>> [pause_after(failures, 0, FeedSettings()) for failures in (0, 1, 2, 9)]
     [300, 600, 1200, 3600]
     """
-    backoff = min(settings.interval << min(failures, 20), settings.longest_backoff)
-    return max(int(settings.interval), int(backoff), min(retry_after, DAY))
+    pause = backoff(settings.interval, failures, settings.longest_backoff)
+    return max(int(settings.interval), pause, min(retry_after, DAY))

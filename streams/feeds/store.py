@@ -23,7 +23,7 @@ _SINCE_FORMAT_1 = """
     CREATE TABLE titles (feed PRIMARY KEY, title);
     CREATE TABLE format_1_polls AS SELECT feed, max(last_seen) AS last FROM delivered GROUP BY feed;
 """
-_ALONE = "PRAGMA busy_timeout = 0; PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT;"
+_EXCLUSIVE = "PRAGMA busy_timeout = 0; PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT;"
 
 
 class FeedStore:
@@ -33,7 +33,7 @@ class FeedStore:
         self._path, self._memory = path, memory
         with explained(path, "give each process a state_dir of its own"):
             tables, upgrades = _FORMAT_1_TABLES + _SINCE_FORMAT_1, {1: _SINCE_FORMAT_1}
-            self._database = open_database(path, FORMAT_VERSION, tables, _ALONE, upgrades)
+            self._database = open_database(path, FORMAT_VERSION, tables, _EXCLUSIVE, upgrades)
 
     def close(self) -> None:
         self._database.close()
@@ -48,7 +48,7 @@ class FeedStore:
         return str(self._database.execute(query, (hashed(feed),)).fetchone()[0])
 
     def with_known_ids(self, feed: str, items: Iterable[Item]) -> list[Item]:
-        """Give each item the id that it has been delivered under, if any, so an edit is an edit."""
+        """Give each item the id it was delivered under, if any, so an edit is no new article."""
         database, key = self._database, (hashed(feed),)
         known = dict(database.execute("SELECT guid, id FROM ids WHERE feed = ?", key))
         taken = set(known.values())

@@ -1,4 +1,4 @@
-"""The hot lists as CSV that Excel opens rightly."""
+"""The hot lists as CSV that Excel opens correctly."""
 
 import csv
 import io
@@ -45,7 +45,7 @@ def spreadsheets(folder: Path) -> Iterator[Callable[[Tick], None]]:
 
 
 def inert(cell: object) -> object:
-    """Keep a text a text.
+    """Prefix an apostrophe to text that Excel would read as a formula, number or date.
 
     >>> inert("=1+1"), inert("007"), inert("5G"), inert(-1.5)
     ("'=1+1", "'007", '5G', -1.5)

@@ -1,4 +1,4 @@
-"""Dates that must be slips or placeholders, such as 2002 or 2099 among articles of 2020."""
+"""Leaves out records with outlying dates, such as 2002 or 2099 among articles of 2020."""
 
 import time
 from collections.abc import Iterable, Iterator
@@ -15,7 +15,7 @@ _MOST_ALIKE = 1000
 
 
 class DateOutliers:
-    """Sees all entries in `count`, and then, in order of time, in `set_aside`."""
+    """Needs two passes: `count` in any order, and then `set_aside` in order of time."""
 
     def __init__(self, settings: Settings, report: Report) -> None:
         self._settings, self._report = settings, report
@@ -28,12 +28,12 @@ class DateOutliers:
             yield entry
 
     def set_aside(self, entries: Iterable[Entry]) -> Iterator[Record]:
-        """Where every record is far from the next, none stands out, and all are kept."""
+        """Yield the records that are not outliers. If all are isolated, all are kept."""
         cause = f"is over {self._settings.windows.total} from every other date"
         waiting: list[Entry] = []
         any_close = False
-        for entry, lone in self._with_loneness(self._up_to_the_present(entries)):
-            if lone:
+        for entry, isolated in self._flag_isolated(self._up_to_the_present(entries)):
+            if isolated:
                 waiting.append(entry)
             else:
                 any_close = True
@@ -47,7 +47,7 @@ class DateOutliers:
         return self._total // 20
 
     def _up_to_the_present(self, entries: Iterable[Entry]) -> Iterator[Entry]:
-        """Stop at a leap into the future. A made stream may lie there whole, or run on into it."""
+        """Drop records after a gap that ends in the future, unless nearly all records are there."""
         last = None
         for entry in entries:
             leaps = last is not None and entry[0] > max(self._tomorrow, last + DAY)
@@ -57,8 +57,8 @@ class DateOutliers:
                 last = entry[0]
                 yield entry
 
-    def _with_loneness(self, entries: Iterable[Entry]) -> Iterator[tuple[Entry, bool]]:
-        """A record is lone if no other is within TW, but for a few with the very same time."""
+    def _flag_isolated(self, entries: Iterable[Entry]) -> Iterator[tuple[Entry, bool]]:
+        """Flag each record that has no other within `windows.total`, bar a few of its own time."""
         last, held = None, list[Entry]()
         for entry in entries:
             gap = last is None or entry[0] - last > self._settings.windows.total

@@ -47,7 +47,7 @@ def _from_json(source: Source, decoder: Decoder, report: Report) -> Iterator[Loc
 def _from_workbook(
     source: Source, mapping: FieldNames, report: Report, dated: bool
 ) -> Iterator[Located]:
-    """Read every sheet of records. Notes are passed over quietly, undated articles are not."""
+    """Read each sheet with a header. Of the others, report those with articles but no dates."""
     refusals, passed_over, found = [], [], False
     for name, rows in sheets(source):
         start = list(islice(rows, HEADER_ROWS))

@@ -62,7 +62,7 @@ def _with_replies(fields: Fields, decoder: Decoder) -> list[Fields]:
 
 
 def _is_article(found: set[str]) -> bool:
-    """An answer may have a `message` and a `timestamp`, and a JSON Feed has a `title`."""
+    """Text alone does not prove it: an API's response has a `message`, a JSON Feed a `title`."""
     return bool(found & {"title", "text"}) and len(found & {"id", "title", "published_at"}) > 1
 
 
@@ -101,14 +101,14 @@ def json_objects(source: Source, report: Report) -> Iterator[tuple[int, bytes]]:
 
 
 def _spanning_lines(source: Source, report: Report) -> Iterator[tuple[int, bytes]]:
-    """A wrapper too large to be one record is stepped into, and left where its list ends."""
+    """Scan objects from a stream. Of a wrapper over the record limit, read the first list."""
     pieces, text, start, line, inside = source.text(), "", 0, 1, False
     while True:
         gap = _BETWEEN_OBJECTS.match(text, start)
         assert gap
         start, line = gap.end(), line + gap[0].count("\n")
         if inside and "]" in gap[0]:
-            if "[" in text[start:] + _as_much_again(pieces, MAX_BYTES):
+            if "[" in text[start:] + _read_more(pieces, MAX_BYTES):
                 report(Problem(source.name, line, _SECOND_LIST))
             return
         failure = None
@@ -116,7 +116,7 @@ def _spanning_lines(source: Source, report: Report) -> Iterator[tuple[int, bytes
             end = _SCANNER.raw_decode(text, start)[1]
         except (ValueError, RecursionError) as error:
             text, start = text[start:], 0
-            if more := _as_much_again(pieces, len(text)):
+            if more := _read_more(pieces, len(text)):
                 text += more
                 continue
             failure, end = error, len(text)
@@ -132,8 +132,8 @@ def _spanning_lines(source: Source, report: Report) -> Iterator[tuple[int, bytes
         start, line = end, line + text.count("\n", start, end)
 
 
-def _as_much_again(pieces: Iterator[str], held: int) -> str:
-    """Double what is held, so that a long object is scanned only a few times."""
+def _read_more(pieces: Iterator[str], held: int) -> str:
+    """Read as much as is held already, so that a long object is scanned only a few times."""
     more = ""
     while len(more) <= held <= MAX_BYTES and (piece := next(pieces, "")):
         more += piece

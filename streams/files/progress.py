@@ -1,4 +1,4 @@
-"""How far the work on some files has come."""
+"""Progress of reading files, and of playing their sorted records."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path

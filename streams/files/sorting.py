@@ -1,4 +1,4 @@
-"""Records in order of time, however many there are."""
+"""An external merge sort of records by time."""
 
 import heapq
 import os
@@ -14,7 +14,7 @@ from hotvent.analysis.records import Article, Engagement, Record, Tombstone
 Entry = tuple[int, str, int | None, Record]  # the time, the file, the line, the record
 
 RUN_CHARACTERS = 40_000_000  # what is sorted in memory at once: about 100 MB
-_RECORD_CHARACTERS = 250  # what a record weighs beside its text
+_RECORD_CHARACTERS = 250  # a record's size without its text
 _BLOCK = 64
 _KINDS: tuple[type[Record], ...] = (Article, Engagement, Tombstone)
 _Stored = list[tuple[int, bytes, int | None, int, msgspec.Raw]]
@@ -29,7 +29,7 @@ def in_order(entries: Iterable[Entry], run_characters: int = RUN_CHARACTERS) -> 
         size = 0
         for entry in entries:
             run.append(entry)
-            size += _weight(entry[3])
+            size += _size(entry[3])
             if size > run_characters:
                 runs.append(_stored(sorted(run, key=_by_time), spill))
                 run, size = [], 0
@@ -37,7 +37,7 @@ def in_order(entries: Iterable[Entry], run_characters: int = RUN_CHARACTERS) -> 
         yield from heapq.merge(*runs, sorted(run, key=_by_time), key=_by_time)
 
 
-def _weight(record: Record) -> int:
+def _size(record: Record) -> int:
     text = len(record.title) + len(record.text) if isinstance(record, Article) else 0
     return text + _RECORD_CHARACTERS
 

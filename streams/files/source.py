@@ -101,7 +101,7 @@ class Source:
 
 @contextmanager
 def open_source(path: Path, encoding: str, on_bytes: OnBytes | None = None) -> Iterator[Source]:
-    """Open a file, or standard input for `-`. `on_bytes` hears how much more has been read."""
+    """Open a file, or standard input for `-`. `on_bytes` gets the size of each chunk read."""
     with nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb") as file:
         yield Source(path, _chunks(file, on_bytes), encoding)
 

@@ -1,4 +1,4 @@
-"""Rows under a header, wherever the header stands."""
+"""Finds a table's header among its first rows, and reads the rows under it."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
@@ -25,7 +25,7 @@ class Header(NamedTuple):
 
 
 def find_header(rows: Iterable[tuple[int, Cells]], mapping: FieldNames) -> Header | None:
-    """Return the first of the rows that name the most fields. Titles above it name few.
+    """Return the first of the rows that name the most fields, which skips any caption.
 
     >>> find_header(enumerate([["八月新闻"], [], ["标题", "发布时间"]], 1), FieldNames()).row
     3

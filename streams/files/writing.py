@@ -16,7 +16,7 @@ _ENCODER = msgspec.json.Encoder()
 
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """Open a file that takes the place of `path` if the block ends well, and vanishes if not."""
+    """Open a file that takes the place of `path` if the block ends well, and is deleted if not."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
