@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
+from xxhash import xxh3_64_hexdigest
 
 from hotvent.analysis.corrections.ignoring import name_key
 from hotvent.analysis.detector import Detector
@@ -19,8 +20,10 @@ from hotvent.config.channels import WHOLE_STREAM
 from hotvent.config.corrections import SourceAlias, WordAlias
 from hotvent.config.settings import Settings
 
-_Index = dict[str, set[str]]
-"""The names of the channels that ask for each folded section, source or word."""
+_Rule = tuple[str, str]
+"""A channel's name, and one of its sections, sources or words as the settings spell it."""
+_Index = dict[str, set[_Rule]]
+"""The rules that each folded section, source or word matches."""
 
 
 class Router:
@@ -30,35 +33,38 @@ class Router:
     again in another section joins that channel too, as feeds list one article in several.
     """
 
-    def __init__(self, settings: Settings) -> None:
-        channels, corrections = settings.channels, settings.corrections
-        self._names = settings.channel_names
+    def __init__(self, settings: Settings, names: Sequence[str] = ()) -> None:
+        """Route to the channels with these names, or else to all."""
+        self._names, corrections = names or settings.channel_names, settings.corrections
+        channels = [channel for channel in settings.channels if channel.name in self._names]
         self._sections = _index({each.name: each.sections for each in channels}, ())
         self._sources = _index({each.name: each.sources for each in channels}, corrections.sources)
         words = _index({each.name: each.words for each in channels}, corrections.words)
         self._pattern = re.compile(any_word(sorted(words))) if words else None
         # The pattern finds only the longest of the words that start at one place.
         self._words = {
-            word: {name for start in _prefixes(word, words) for name in words[start]}
+            word: {rule for start in _prefixes(word, words) for rule in words[start]}
             for word in words
         }
 
     def channels_of(self, record: Record) -> Sequence[str]:
-        """Return the channels that take a record, in the order of `Settings.channel_names`."""
+        """Return the channels that take a record, in the order of their names."""
         if not isinstance(record, Article):
             return self._names
-        found = {WHOLE_STREAM}
-        for section in record.sections if self._sections else ():
-            found.update(self._sections.get(name_key(section), ()))
+        found = {WHOLE_STREAM, *(channel for channel, _ in self.matches(record))}
+        return [name for name in self._names if name in found]
+
+    def matches(self, article: Article) -> Iterator[_Rule]:
+        for section in article.sections if self._sections else ():
+            yield from self._sections.get(name_key(section), ())
         if self._sources:
-            found.update(self._sources.get(name_key(record.source), ()))
+            yield from self._sources.get(name_key(article.source), ())
         if self._pattern:
-            texts = [record.title[:TEXT_CHARACTERS], record.text[:TEXT_CHARACTERS]]
+            texts = [article.title[:TEXT_CHARACTERS], article.text[:TEXT_CHARACTERS]]
             text, start = without_markup(fold_all(texts)), 0
             while match := self._pattern.search(text, start):
-                found.update(self._words[match[0]])
+                yield from self._words[match[0]]
                 start = match.start() + 1
-        return [name for name in self._names if name in found]
 
     def split(self, records: Sequence[Record], rows: Sequence[Row]) -> dict[str, list[Row]]:
         """Return each channel's share of the rows that the `Segmenter` made of the records."""
@@ -81,23 +87,27 @@ class ChannelDetector(Detector):
 
 
 def with_channel(tick: Tick, channel: str) -> Tick:
-    """Return a tick whose lists and alerts name a channel. Those of the whole stream name none.
-
-    An alert's id starts with the name too, since receivers drop a repeat by its id.
-    """
+    """Return a tick whose lists and alerts name a channel. Those of the whole stream name none."""
     if tick.channel == channel:
         return tick
     name: str | UnsetType = UNSET if channel == WHOLE_STREAM else channel
-    prefix = f"{name}-" if name else ""
     return replace(
         tick,
         terms=replace(tick.terms, channel=name),
         topics=replace(tick.topics, channel=name),
         alerts=[
-            replace(alert, channel=name, id=prefix + alert.id.rpartition("-")[2])
+            replace(alert, channel=name, id=id_prefix(channel) + alert.id.rpartition("-")[2])
             for alert in tick.alerts
         ],
     )
+
+
+def id_prefix(channel: str) -> str:
+    """Return the start of the ids of a channel's alerts, since receivers drop repeats by id.
+
+    It is a hash because ids go into HTTP headers, and a name need not be ASCII.
+    """
+    return "" if channel == WHOLE_STREAM else f"{xxh3_64_hexdigest(channel.encode())}-"
 
 
 def _index(
@@ -107,9 +117,9 @@ def _index(
     spellings = {key: table for table in tables for key in table}
     index: _Index = defaultdict(set)
     for channel, names in wanted.items():
-        for key in map(name_key, names):
-            for spelling in spellings.get(key, [key]):
-                index[spelling].add(channel)
+        for name in names:
+            for spelling in spellings.get(key := name_key(name), [key]):
+                index[spelling].add((channel, name))
     return dict(index)
 
 

@@ -47,14 +47,22 @@ class FeedError(HotventError):
 class Client:
     """Reads from `hotvent run` or `hotvent serve`. `at` looks back to a past time.
 
+    It reads one `channel`, by default the whole stream; `status().channels` names them all.
     A page of `Articles` has the `offset` of the next page as `next`.
     """
 
-    def __init__(self, url: str = _DEFAULT_URL, token: str = "") -> None:
+    def __init__(
+        self, url: str = _DEFAULT_URL, token: str = "", channel: str | None = None
+    ) -> None:
         parts = urlsplit(url)
         if parts.scheme not in ("http", "https") or "@" in parts.netloc or parts.query:
             raise FeedError("expected an address such as http://HOST:PORT, with the token apart")
         self._url, self._token = url.partition("#")[0].rstrip("/"), token.strip()
+        self._channel = channel
+
+    def channel(self, name: str | None) -> "Client":
+        """Return a client of another channel of the same server."""
+        return Client(self._url, self._token, name)
 
     def status(self) -> Status:
         return self._get(Status, "status")
@@ -179,6 +187,7 @@ class Client:
                 raise FeedError(f"cannot read the answer of {self._url}: {error}") from None
 
     def _open(self, path: str, **parameters: object) -> HTTPResponse:
+        parameters["channel"] = self._channel
         given = {name: value for name, value in parameters.items() if value is not None}
         query = msgspec.to_builtins(given, enc_hook=lambda at: at.isoformat())  # pandas.Timestamp
         request = Request(f"{self._url}/api/{path}?{urlencode(query)}")

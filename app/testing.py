@@ -11,7 +11,8 @@ from hotvent.analysis.records import Record, Watermark
 from hotvent.analysis.snapshots import Alert, Tick, Topic
 from hotvent.api.arguments import Input, Item, Options, parts_of, settings_from
 from hotvent.api.replaying import open_input
-from hotvent.batch.pipeline import play
+from hotvent.batch.pipeline import new_detectors, play_channels
+from hotvent.config.channels import choose_channel
 from hotvent.config.values import Duration
 from hotvent.streams.decoding import Decoder, fields_of
 from hotvent.streams.decoding.dates import read_date
@@ -20,8 +21,50 @@ _START = "2026-01-01 00:00"  # where time stands for undated articles, if nothin
 _DATES = {"published_at", "observed_at", "withdrawn_at"}
 
 
-class Player:
+class Published:
+    """All that one channel, or the whole stream, has published."""
+
+    def __init__(self) -> None:
+        self.ticks: list[Tick] = []
+
+    @property
+    def terms(self) -> list[str]:
+        """The hot terms of the latest tick, hottest first."""
+        return [term.term for term in self.ticks[-1].terms.terms] if self.ticks else []
+
+    @property
+    def topics(self) -> list[Topic]:
+        """The hot topics of the latest tick, hottest first."""
+        return self.ticks[-1].topics.topics if self.ticks else []
+
+    @property
+    def alerts(self) -> list[Alert]:
+        """Every alert so far."""
+        return [alert for tick in self.ticks for alert in tick.alerts]
+
+    def topic(self, word: str) -> Topic:
+        """Return the hottest topic with a word in its terms or label, or fail the test."""
+        for topic in self.topics:
+            if any(word in name for name in (*topic.terms, topic.label)):
+                return topic
+        labels = [topic.label for topic in self.topics]
+        when = f"at {self.ticks[-1].at}" if self.ticks else "before the first tick"
+        raise AssertionError(f"no hot topic is about {word!r} {when}; they are {labels}")
+
+    def messages(self, topic: Literal["hot-terms", "hot-topics", "alerts"]) -> list[bytes]:
+        """Return the values that a consumer of an output topic would have received."""
+        published: dict[str, list[object]] = {
+            "hot-terms": [tick.terms for tick in self.ticks],
+            "hot-topics": [tick.topics for tick in self.ticks],
+            "alerts": [*self.alerts],
+        }
+        return [msgspec.json.encode(value) for value in published[topic]]
+
+
+class Player(Published):
     """Feeds articles to the real detector, and keeps all that it publishes.
+
+    Its own ticks are those of the whole stream, or of the first channel if that is switched off.
 
     >>> player = Player()
     >>> player.add({"title": "大桥封闭", "published_at": "2026-06-01 09:05"})
@@ -30,15 +73,21 @@ class Player:
     """
 
     def __init__(self, settings: Options = None) -> None:
+        super().__init__()
         self._options, self.settings = settings, settings_from(settings)
-        self._detector: Detector | None = None
+        self._detectors: dict[str, Detector] = {}
+        first, *others = self.settings.channel_names
+        self._published = {first: self, **{name: Published() for name in others}}
         self._waiting: list[Record] = []
         self._now = 0
-        self.ticks: list[Tick] = []
+
+    def channel(self, name: str) -> Published:
+        """Return a channel's `ticks`, `terms`, `topics`, `alerts`, `topic` and `messages`."""
+        return self._published[choose_channel(name, self.settings.channel_names)]
 
     def play(self, source: Input) -> list[Tick]:
         """Play files, a recording or a list of articles to their end. Return the new ticks."""
-        options = self.settings if self._detector else self._options
+        options = self.settings if self._detectors else self._options
         self.settings, items = open_input(source, options)
         return self._run([*items])
 
@@ -72,44 +121,13 @@ class Player:
     def now(self) -> datetime:
         return read_date(self._now or _START, self.settings.zone, self.settings.input)
 
-    @property
-    def terms(self) -> list[str]:
-        """The hot terms of the latest tick, hottest first."""
-        return [term.term for term in self.ticks[-1].terms.terms] if self.ticks else []
-
-    @property
-    def topics(self) -> list[Topic]:
-        """The hot topics of the latest tick, hottest first."""
-        return self.ticks[-1].topics.topics if self.ticks else []
-
-    @property
-    def alerts(self) -> list[Alert]:
-        """Every alert so far."""
-        return [alert for tick in self.ticks for alert in tick.alerts]
-
-    def topic(self, word: str) -> Topic:
-        """Return the hottest topic with a word in its terms or label, or fail the test."""
-        for topic in self.topics:
-            if any(word in name for name in (*topic.terms, topic.label)):
-                return topic
-        labels = [topic.label for topic in self.topics]
-        raise AssertionError(f"no hot topic is about {word!r} at {self.now}; they are {labels}")
-
-    def messages(self, topic: Literal["hot-terms", "hot-topics", "alerts"]) -> list[bytes]:
-        """Return the values that a consumer of an output topic would have received."""
-        published: dict[str, list[object]] = {
-            "hot-terms": [tick.terms for tick in self.ticks],
-            "hot-topics": [tick.topics for tick in self.ticks],
-            "alerts": [*self.alerts],
-        }
-        return [msgspec.json.encode(value) for value in published[topic]]
-
     def _run(self, items: list[Record | Watermark]) -> list[Tick]:
-        self._detector = self._detector or Detector(self.settings)
+        self._detectors = self._detectors or new_detectors(self.settings, self._published)
         times = [item.time for item in items if isinstance(item, Watermark)]
         if not times:
             return []
-        ticks = list(play([*self._waiting, *items], self.settings, self._detector))
+        before = len(self.ticks)
+        for tick in play_channels([*self._waiting, *items], self.settings, self._detectors):
+            self._published[tick.channel].ticks.append(tick)
         self._waiting, self._now = [], max(self._now, *times)
-        self.ticks += ticks
-        return ticks
+        return self.ticks[before:]

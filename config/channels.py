@@ -3,9 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from pathlib import Path
 
 from hotvent.config.alerts import Word
 from hotvent.config.corrections import SourceName
+from hotvent.config.errors import HotventError
 from hotvent.config.values import Section
 
 WHOLE_STREAM = "all"
@@ -34,6 +36,27 @@ class Channel(Section, frozen=True):
             raise ValueError(f"{WHOLE_STREAM} is the name of the whole stream; choose another")
         if not (self.sections or self.sources or self.words):
             raise ValueError(f"the channel {self.name} needs sections, sources or words")
+
+
+def choose_channel(name: str | None, names: Sequence[str]) -> str:
+    """Return the channel that a user asked for. The default is the first."""
+    if name is None:
+        return names[0]
+    if name not in names:
+        raise HotventError(f"there is no channel {name!r}; choose from {', '.join(names)}")
+    return name
+
+
+def channel_folder(folder: Path, channel: str) -> Path:
+    """Return the folder of a channel's results or state, given that of the whole stream."""
+    return folder if channel == WHOLE_STREAM else folder / "channels" / channel
+
+
+def channels_in(folder: Path, file: str) -> list[str]:
+    """Return the channels whose folders hold a file: the whole stream first, then by name."""
+    names = sorted(path.parent.name for path in folder.glob(f"channels/*/{file}"))
+    whole = [WHOLE_STREAM] if (folder / file).exists() else []
+    return [*whole, *(name for name in names if name != WHOLE_STREAM)]
 
 
 def check_name(name: str) -> None:

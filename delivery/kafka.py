@@ -159,12 +159,13 @@ class OnKafka:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
 
-    def last_tick(self) -> int:
-        return last_tick(self._settings)
+    def last_tick(self, channel: str) -> int:
+        return last_tick(self._settings, channel)
 
     @contextmanager
-    def history(self, since: int, searchable: bool) -> Iterator[History]:
-        with history_of(ticks_since(self._settings, since), self._settings.archive_size) as history:
+    def history(self, channel: str, since: int, searchable: bool) -> Iterator[History]:
+        ticks = ticks_since(self._settings, since, channel)
+        with history_of(ticks, self._settings.archive_size) as history:
             if searchable:
                 fill_index(history)
             yield history

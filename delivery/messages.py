@@ -5,8 +5,10 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+from hotvent.analysis.channels import id_prefix
 from hotvent.analysis.snapshots import Alert
 from hotvent.config.alerts import Destination
+from hotvent.config.channels import WHOLE_STREAM
 from hotvent.delivery.text import digest, kind_of
 from hotvent.reports.briefing import Briefing
 from hotvent.reports.briefing_layout import briefing_document, short_documents
@@ -35,10 +37,11 @@ def alerts_message(alerts: Sequence[Alert], language: str, zone: ZoneInfo) -> Me
 
 
 def briefing_messages(
-    briefing: Briefing, due: datetime, spacing: timedelta, to: Destination
+    briefing: Briefing, channel: str, due: datetime, spacing: timedelta, to: Destination
 ) -> Iterator[Message]:
     """Yield ever shorter forms of the briefing that is `due`. Ticks are at most `spacing` apart."""
-    say = Wording(to.language, briefing.at.astimezone(due.tzinfo))
+    say = Wording(to.language, briefing.at.astimezone(due.tzinfo), channel)
+    message_id = f"{id_prefix(channel)}briefing-{int(due.timestamp())}"
     notes = [Note(say("stale", say.now))] if briefing.at <= due - spacing else []
     full = [briefing_document(briefing, say)] if to.kind == "email" else []
     for document in [*full, *short_documents(briefing, say)]:
@@ -47,4 +50,6 @@ def briefing_messages(
         document = document._replace(blocks=[*notes, *blocks])
         text, html = as_plain_text(document), as_webpage(document, say) if full else ""
         data = {"at": briefing.at, "title": document.title, "text": text}
-        yield Message(f"briefing-{int(due.timestamp())}", "briefing", due, data, text, html)
+        if channel != WHOLE_STREAM:
+            data["channel"] = channel
+        yield Message(message_id, "briefing", due, data, text, html)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import msgspec
 
-from hotvent.analysis.snapshots import Alert
+from hotvent.analysis.snapshots import Alert, channel_of
 from hotvent.config.settings import Settings
 from hotvent.delivery.dispatcher import dispatch
 from hotvent.delivery.published import InFolder
@@ -38,7 +38,7 @@ def dispatching(
     """Deliver from the outbox at `path`, and yield the function that puts alerts in it.
 
     Before each attempt, `redact` takes out what was withdrawn while the alerts waited.
-    Briefings are made from the history beside the outbox.
+    Briefings are made from the histories beside the outbox.
     """
     if not settings.alerts.destinations:
         yield lambda alerts: None
@@ -47,7 +47,7 @@ def dispatching(
         closing(Outbox(settings, path)) as outbox,
         dispatch(
             settings,
-            lambda to: nullcontext(_Queue(outbox, to.name, redact)),
+            lambda to: nullcontext(_Queue(outbox, to.name, settings.channels_for(to), redact)),
             InFolder(path.parent),
             grace=5,
         ),
@@ -109,14 +109,18 @@ class Outbox:
 
 
 class _Queue:
-    def __init__(self, outbox: Outbox, destination: str, redact: Redact) -> None:
+    def __init__(
+        self, outbox: Outbox, destination: str, channels: Sequence[str], redact: Redact
+    ) -> None:
         self._outbox, self._destination, self._redact = outbox, destination, redact
-        self._briefing = f"{destination}/briefing"
+        self._channels, self._briefing = channels, f"{destination}/briefing"
 
     async def offer(self, carry: Carry) -> None:
         entries = self._outbox.waiting(self._destination)
-        alerts = self._redact([entry.alert for entry in entries])
-        entries = [old._replace(alert=new) for old, new in zip(entries, alerts, strict=True)]
+        # Only its own channels' alerts are sent, and a removed channel may have no history.
+        own = [entry.alert for entry in entries if channel_of(entry.alert) in self._channels]
+        redacted = {alert.id: alert for alert in self._redact(own)}
+        entries = [old._replace(alert=redacted.get(old.alert.id, old.alert)) for old in entries]
         if entries and (done := await carry(entries)):
             self._outbox.move(self._destination, entries[done - 1].position)
 

@@ -1,9 +1,11 @@
-"""Sends a destination its briefing at set times of day, each once."""
+"""Sends a destination its channels' briefings at set times of day, each once."""
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from datetime import datetime, timedelta
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 import structlog
 
@@ -24,6 +26,14 @@ _PATIENCE_IF_QUIET, _PATIENCE_IF_BEHIND = 2 * MINUTE, 15 * MINUTE
 _DRAFT_LIFE = 5 * MINUTE
 """A briefing that waits for its destination is then made again, without what has been withdrawn."""
 
+T = TypeVar("T")
+
+
+class _Draft(NamedTuple):
+    messages: dict[str, Message]
+    """By channel."""
+    made_at: float
+
 
 class Schedule:
     """Only the latest briefing is ever owed. It is made in the background, so no alert waits."""
@@ -38,9 +48,10 @@ class Schedule:
         self._to, self._settings, self._published = destination, settings, published
         self._courier, self._clock = Courier(destination, settings, clock), clock
         self._spacing = max(settings.every, HOUR)
-        self._draft: asyncio.Task[tuple[Message, float]] | None = None
+        self._draft: asyncio.Task[_Draft] | None = None
         # The times of briefings: the last that was drafted, sent, and found in the queue's store.
         self._drafted = self._sent = self._stored = 0
+        self._sent_by_channel: dict[str, int] = {}
 
     async def attend(self, queue: Queue) -> None:
         """Take the next step toward the briefing that is due, if one is."""
@@ -75,37 +86,56 @@ class Schedule:
         elif stored < due:
             self._draft, self._drafted = asyncio.create_task(self._make(due)), due
 
-    async def _send(
-        self, queue: Queue, due: int, draft: asyncio.Task[tuple[Message, float]]
-    ) -> None:
-        (message, made_at), self._draft = draft.result(), None
+    async def _send(self, queue: Queue, due: int, draft: asyncio.Task[_Draft]) -> None:
+        """Make one attempt, with the first channel that has not been sent."""
+        (messages, made_at), self._draft = draft.result(), None
+        waiting = [channel for channel in messages if self._sent_by_channel.get(channel) != due]
 
         async def attempt() -> bool:
-            if await self._courier.carry_briefing(message):
-                self._sent = due
-            else:
+            if waiting and await self._courier.carry_briefing(messages[waiting[0]]):
+                self._sent_by_channel[waiting.pop(0)] = due
+            if waiting:
                 self._draft = draft
-            return self._sent == due
+            else:
+                self._sent = due
+            return not waiting
 
         if self._clock() - made_at < _DRAFT_LIFE:
             await queue.brief(due, attempt)
 
-    async def _make(self, due: int) -> tuple[Message, float]:
+    async def _make(self, due: int) -> _Draft:
+        """A channel that has published nothing has no briefing, and delays no other."""
+        while not (channels := await self._retrying(self._published_channels)):
+            await asyncio.sleep(_POLL)
+        ticks = await asyncio.gather(
+            *(self._retrying(partial(self._await_tick, channel, due)) for channel in channels)
+        )
+        messages = {}
+        for channel, tick in zip(channels, ticks, strict=True):
+            make = partial(asyncio.to_thread, self._message, channel, due, tick)
+            while not (message := await self._retrying(make)):
+                await asyncio.sleep(_POLL)
+            messages[channel] = message
+        return _Draft(messages, self._clock())
+
+    async def _published_channels(self) -> list[str]:
+        channels, last_tick = self._settings.channels_for(self._to), self._published.last_tick
+        return [channel for channel in channels if await asyncio.to_thread(last_tick, channel)]
+
+    async def _retrying(self, step: Callable[[], Awaitable[T]]) -> T:
         while True:
             try:
-                tick = await self._await_tick(due)
-                if message := await asyncio.to_thread(self._message, due, tick):
-                    return message, self._clock()
-                await asyncio.sleep(_POLL)
+                return await step()
             except Exception as error:  # a broker or a disk that fails now may work later
                 log = structlog.get_logger().bind(destination=self._to.name)
                 log.warning("cannot make the briefing", cause=repr(error))
                 await asyncio.sleep(MINUTE)
 
-    async def _await_tick(self, due: int) -> int:
+    async def _await_tick(self, channel: str, due: int) -> int:
         """Return the last tick, once it is the briefing's or a later one, or no more are coming."""
         last, seen_at, settings = 0, 0.0, self._settings
-        while (tick := await asyncio.to_thread(self._published.last_tick)) <= due - settings.every:
+        last_tick = partial(self._published.last_tick, channel)
+        while (tick := await asyncio.to_thread(last_tick)) <= due - settings.every:
             patience = _PATIENCE_IF_QUIET if tick > due - self._spacing else _PATIENCE_IF_BEHIND
             if tick != last:
                 last, seen_at = tick, self._clock()
@@ -114,18 +144,18 @@ class Schedule:
             await asyncio.sleep(_POLL)
         return tick
 
-    def _message(self, due: int, last_tick: int) -> Message | None:
+    def _message(self, channel: str, due: int, last_tick: int) -> Message | None:
         """Return the longest form that fits, or None while the search index is behind."""
         to, sender, lists = self._to, self._courier.sender, self._settings.alerts.watchlists
         watchlists = [one for one in lists if one.name in to.watchlists or not to.watchlists]
         since = min(due, last_tick) - 2 * (DAY + self._spacing)
-        with self._published.history(since, searchable=bool(watchlists)) as history:
+        with self._published.history(channel, since, searchable=bool(watchlists)) as history:
             tick = history.in_force(due) or history.after(due)
             if watchlists and not is_indexed_before(history.database, tick):
                 return None
             briefing = read_briefing(history, tick, watchlists, to.mute)
         due_at, spacing = datetime.fromtimestamp(due, sender.zone), timedelta(seconds=self._spacing)
-        for message in briefing_messages(briefing, due_at, spacing, to):
+        for message in briefing_messages(briefing, channel, due_at, spacing, to):
             if sender.fits(message):
                 break
         return message

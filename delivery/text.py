@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 from hotvent.analysis.snapshots import Alert, Sentence
 from hotvent.reports.document import one_line, safe_link
 
-# The id of a trial alert starts with this; a real one is hexadecimal.
+# The id of a trial alert starts with this; a real one starts with hexadecimal digits.
 TRIAL = "test-"
 
 _PHRASES = {
@@ -43,8 +43,9 @@ def _paragraph(alert: Alert, phrases: dict[str, str], zone: ZoneInfo) -> str:
         f"{alert.at.astimezone(zone):%m-%d %H:%M}",
         " ".join(alert.watchlists),
     ]
+    channel = f" · {alert.channel}" if alert.channel else ""
     lines = [
-        f"【Hotvent {phrases[kind_of(alert)]}】{alert.label}",
+        f"【Hotvent {phrases[kind_of(alert)]}{channel}】{alert.label}",
         " · ".join(filter(None, facts)),
         *map(_link, alert.links),
     ]

@@ -57,7 +57,10 @@ class History:
         terms, between = self.terms(time), "WHERE time > ? AND time <= ? ORDER BY time, rowid"
         ended = self.topics_from(f"SELECT topic FROM endings {between}", since, time)
         alerts = self.alerts_from(f"SELECT alert FROM alerts {between}", since, time)
-        return Tick(terms, HotTopics(at=terms.at, topics=self.topics(time), ended=ended), alerts)
+        topics = HotTopics(
+            at=terms.at, topics=self.topics(time), ended=ended, channel=terms.channel
+        )
+        return Tick(terms, topics, alerts)
 
     def hours(self) -> list[Hour]:
         return self.rows(

@@ -36,7 +36,7 @@ def briefing_document(briefing: Briefing, say: Wording) -> Document:
     if briefing.watches:
         blocks += [Heading(2, Text(say("watchlists"))), Note(say("mentions"))]
         blocks += (block for watch in briefing.watches for block in _watch(watch, say))
-    return Document(say("briefing", say.now), blocks)
+    return Document(say.title("briefing", say.now), blocks)
 
 
 def short_documents(briefing: Briefing, say: Wording) -> Iterator[Document]:
@@ -47,7 +47,7 @@ def short_documents(briefing: Briefing, say: Wording) -> Iterator[Document]:
         yield _short(briefing, say, count, links)
     for stories in range(count - 1, -1, -1):
         yield _short(briefing, say, stories, links=0)
-    yield Document(say("briefing", say.now), [])
+    yield Document(say.title("briefing", say.now), [])
 
 
 def quoted(sentence: Sentence, say: Wording) -> Text:
@@ -161,7 +161,7 @@ def _short(
             for watch in briefing.watches
         ]
         blocks += [Heading(2, Text(say("watchlists"), remark=say("last_day"))), Items(counts)]
-    return Document(say("briefing", say.now), blocks)
+    return Document(say.title("briefing", say.now), blocks)
 
 
 def _counts(watch: Watch) -> str:

@@ -51,7 +51,7 @@ def event_document(event: Event, say: Wording) -> Document:
 
 
 def title_of(event: Event, say: Wording) -> str:
-    return say("event_report", event.query or event.stories[0].topic.label)
+    return say.title("event_report", event.query or event.stories[0].topic.label)
 
 
 def accounts_table(spread: Spread, say: Wording) -> Table:

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from hotvent.analysis.snapshots import channel_of
 from hotvent.config.alerts import Watchlist
+from hotvent.config.channels import WHOLE_STREAM
 from hotvent.history.members import Members
 from hotvent.history.reader import History
 from hotvent.reports.briefing import Briefing, read_briefing
@@ -48,17 +50,18 @@ def make_report(
         raise NoReport(
             f"the history starts at {span[0].isoformat()}" if span else "nothing has been published"
         )
+    channel = channel_of(history.terms(tick))
     if topic_id or query:
         event = (
             read_query(history, tick, query) if query else read_topic(history, tick, f"{topic_id}")
         )
         headlines = [one.title for one in event.articles] or [event.stories[0].topic.label]
-        kind, say = "event", Wording(language or language_of(headlines), event.at)
+        kind, say = "event", Wording(language or language_of(headlines), event.at, channel)
         content = event_workbook(event, say) if form == "xlsx" else event_document(event, say)
     else:
         briefing = read_briefing(history, tick, watchlists)
         headlines = [story.topic.label for story in [*briefing.stories, *briefing.left]]
-        kind, say = "briefing", Wording(language or language_of(headlines), briefing.at)
+        kind, say = "briefing", Wording(language or language_of(headlines), briefing.at, channel)
         content = (
             briefing_workbook(briefing, *_articles(history, tick, briefing), say)
             if form == "xlsx"
@@ -66,7 +69,8 @@ def make_report(
         )
     if not isinstance(content, bytes):
         content = (as_markdown if form == "md" else as_webpage)(content, say).encode()
-    return ReportFile(f"hotvent-{kind}-{history.at(tick):%Y%m%d-%H%M}.{form}", content)
+    name = kind if channel == WHOLE_STREAM else f"{channel}-{kind}"
+    return ReportFile(f"hotvent-{name}-{history.at(tick):%Y%m%d-%H%M}.{form}", content)
 
 
 def _articles(history: History, time: int, briefing: Briefing) -> tuple[list[Placed], int]:

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from datetime import datetime, tzinfo
 from typing import Literal
 
+from hotvent.config.channels import WHOLE_STREAM
+
 Language = Literal["zh", "en"]
 
 _HAN = re.compile("[\u3400-\u9fff]")
@@ -121,10 +123,10 @@ _PHRASES: dict[str, tuple[str, ...]] = {
 
 
 class Wording:
-    """The phrases of one language, and times in one zone."""
+    """The phrases of one language, and times in one zone, for one channel's report."""
 
-    def __init__(self, language: Language, at: datetime) -> None:
-        self.language, self._at = language, at
+    def __init__(self, language: Language, at: datetime, channel: str = WHOLE_STREAM) -> None:
+        self.language, self._at, self._channel = language, at, channel
         self.zone: tzinfo | None = at.tzinfo
 
     def __call__(self, name: str, *values: object) -> str:
@@ -132,6 +134,10 @@ class Wording:
         if self.language == "zh":
             return chinese.format(*values)
         return singular[0] if singular and values == (1,) else english.format(*values)
+
+    def title(self, name: str, subject: str) -> str:
+        channel = "" if self._channel == WHOLE_STREAM else f" · {self._channel}"
+        return self(name, subject) + channel
 
     def day(self, at: datetime) -> str:
         """The year is told unless it is the report's own."""

@@ -43,7 +43,7 @@ def briefing_workbook(
         _stories(stories, say),
         _articles(articles, stories, say),
         _Sheet("watchlists", "watchlist word last_day day_before", mentions),
-        _about(say("briefing", say.now), len(articles), total, say),
+        _about(say.title("briefing", say.now), len(articles), total, say),
     ]
     return _written(sheets, say)
 

@@ -8,7 +8,8 @@ from pathlib import Path
 from hotvent.analysis.records import Record, Watermark
 from hotvent.analysis.snapshots import Tick
 from hotvent.api.arguments import Input, Options, parts_of, refuse, settings_from
-from hotvent.batch.pipeline import play
+from hotvent.batch.pipeline import new_detectors, play_channels
+from hotvent.config.channels import choose_channel
 from hotvent.config.settings import Settings
 from hotvent.streams.decoding import fields_of
 from hotvent.streams.files.problems import Report
@@ -17,14 +18,19 @@ from hotvent.streams.files.recorded import with_recorded_every
 
 
 def replay(
-    source: Input, settings: Options = None, on_problem: Report | None = None
+    source: Input,
+    settings: Options = None,
+    on_problem: Report | None = None,
+    *,
+    channel: str | None = None,
 ) -> Iterator[Tick]:
     """Yield every tick of some files or records, as `hotvent replay` would write them.
 
     Records are `Article`s and their kin, dicts such as a file would hold, or the rows of a
     pandas or polars frame, in any order.
     `settings` may be dotted names and values. A record that cannot be used raises `BadRecord`,
-    unless there is an `on_problem` to tell.
+    unless there is an `on_problem` to tell. The ticks are those of `channel`, by default the whole
+    stream.
 
     >>> from hotvent import sample
     >>> *_, last = replay(sample.PATH, {"every": "1d", "ranking.top": 3})
@@ -32,7 +38,8 @@ def replay(
     ('2026-06-17 00:00:00+08:00', 3)
     """
     settings, items = open_input(source, settings, on_problem)
-    return play(items, settings)
+    names = [choose_channel(channel, settings.channel_names)]
+    return play_channels(items, settings, new_detectors(settings, names))
 
 
 def open_input(

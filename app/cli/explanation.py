@@ -5,10 +5,11 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from hotvent.analysis.detector import Detector
+from hotvent.analysis.channels import ChannelDetector
 from hotvent.analysis.records import Record, Watermark
 from hotvent.analysis.snapshots import Evidence, HotTerms, Tick, Topic
-from hotvent.batch.pipeline import play
+from hotvent.batch.pipeline import play_channels
+from hotvent.config.channels import WHOLE_STREAM
 from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
 from hotvent.history.answers import Reason
@@ -35,14 +36,18 @@ class Explanation(Struct):
 
 
 def explain_term(
-    items: Iterable[Record | Watermark], term: str, at: datetime | None, settings: Settings
+    items: Iterable[Record | Watermark],
+    term: str,
+    at: datetime | None,
+    settings: Settings,
+    channel: str = WHOLE_STREAM,
 ) -> Explanation:
     """Explain a term at the last tick up to `at`, or else at the tick where it did best."""
-    detector, best = Detector(settings), None
+    detector, best = ChannelDetector(settings, channel), None
     if at:
         at = at if at.tzinfo else at.replace(tzinfo=settings.zone)
         items = _up_to(int(at.timestamp()), items)
-    for tick in play(items, settings, detector):
+    for tick in play_channels(items, settings, {channel: detector}):
         explanation = _explanation(tick, detector.evidence(term))
         if at or best is None or _merit(explanation) > _merit(best):
             best = explanation
@@ -56,8 +61,9 @@ def in_words(explanation: Explanation, settings: Settings) -> list[str]:
     term, topic = evidence.term, explanation.topic
     windows = zip(term.counts, hot_terms.window_sizes, strict=True)
     estimated = " (estimated)" if term.estimated else ""
+    where = f" in {hot_terms.channel}" if hot_terms.channel else ""
     lines = [
-        f"{term.term} at {hot_terms.at:%Y-%m-%d %H:%M %z}: {_verdict(explanation)}",
+        f"{term.term}{where} at {hot_terms.at:%Y-%m-%d %H:%M %z}: {_verdict(explanation)}",
         "",
         f"last 24 hours     {term.articles} of {hot_terms.articles} articles, "
         f"against {term.expected:g} expected{estimated}",

@@ -20,6 +20,11 @@ _SHORTHANDS = {
 }
 
 
+channel_option = click.option(
+    "--channel", metavar="NAME", help="One of the channels. [default: the whole stream]"
+)
+
+
 def with_settings(*shorthands: str, **defaults: str) -> Callable[[Handler], Handler]:
     """Add `--config`, `--set` and the named shorthands, and pass the result as `settings`.
 

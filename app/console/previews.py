@@ -15,6 +15,7 @@ from rich.text import Text
 from hotvent.analysis.records import Article, Engagement, Record, Tombstone, Watermark
 from hotvent.analysis.text.shortening import shortened
 from hotvent.config.settings import Settings
+from hotvent.console.channel_counts import ChannelCounts
 from hotvent.console.output import counted, plain, say, table, terminal
 from hotvent.streams.decoding import BadRecord, Decoder
 from hotvent.streams.decoding.objects import Fields, parse_object
@@ -35,6 +36,7 @@ class Previews:
         self._settings, self._shown, self._report = settings, shown, report
         self._decoder, self._console = Decoder(settings, lambda _: None), terminal()
         self.usable = 0
+        self.channels = ChannelCounts(settings)
 
     def files(self, paths: Sequence[Path]) -> None:
         """Read the files whole and together, as `replay` does."""
@@ -133,6 +135,8 @@ class Previews:
         span: tuple[int, ...] = ()
         for record in records:
             kinds[_KINDS[type(record)]] += 1
+            if isinstance(record, Article):
+                self.channels.add(record)
             span = min((record.time, *span)), max((record.time, *span))
         self.usable += kinds.total()
         if not span:

@@ -6,14 +6,15 @@ from rich.text import Text
 
 from hotvent.analysis.snapshots import Tick
 from hotvent.analysis.text.shortening import shortened
-from hotvent.console.output import counted, table, terminal
+from hotvent.console.output import counted, plain, table, terminal
 
 
 def hot_list(tick: Tick) -> RenderableType:
     """Return a tick's hot terms, each beside its story."""
     snapshot, topics = tick.terms, {topic.id: topic for topic in tick.topics.topics}
     day = f"{counted(snapshot.articles, 'article')} in the last 24 hours"
-    heading = Text.assemble((f"Hot at {tick.at:%Y-%m-%d %H:%M %z}", "bold"), f"  {day}")
+    hot = f"Hot in {plain(snapshot.channel)}" if snapshot.channel else "Hot"
+    heading = Text.assemble((f"{hot} at {tick.at:%Y-%m-%d %H:%M %z}", "bold"), f"  {day}")
     if not snapshot.terms:
         return Group(heading, "Nothing stands out: a hot term needs several articles on one story.")
     columns = [
@@ -32,5 +33,6 @@ def hot_list(tick: Tick) -> RenderableType:
     return Group(heading, table(columns, rows))
 
 
-def show_hot_list(tick: Tick) -> None:
-    terminal().print(hot_list(tick))
+def show_hot_list(*ticks: Tick) -> None:
+    parts = [part for tick in ticks for part in ("", hot_list(tick))]
+    terminal().print(Group(*parts[1:]))

@@ -1,8 +1,9 @@
 """Polls feeds into the engine."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 from hotvent.analysis.records import Article
@@ -29,11 +30,17 @@ class Feeds:
     ) -> None:
         self._engine, self._server = engine, server
         self._zone, self._titles = settings.zone, titles
-        self._poller = Poller(addresses, settings, folder / "feeds.sqlite")
+        store = folder / "feeds.sqlite"
+        self._poller = Poller(addresses, settings, store)
+        # A channel that was added since the last start takes what the feeds still list.
+        empty = {name for name, channel in engine.channels.items() if not channel.detector.clock}
+        self._added = empty if store.exists() else set()
 
     def start(self) -> None:
-        """Start polling, and wait a little for the first round, lest its articles be late."""
-        self._server.background.start(self._poller.run(self._deliver))
+        """Start polling, and wait for the first round, so that its articles are not late."""
+        deliver = partial(self._deliver, self._engine.channels)
+        again = partial(self._deliver, self._added) if self._added else None
+        self._server.background.start(self._poller.run(deliver, again=again))
         deadline, feeds = time.monotonic() + _FIRST_ROUND_SECONDS, self._poller.status.values()
         while time.monotonic() < deadline and not all(f.error or f.last_success for f in feeds):
             self._server.attend(wait=0.1)
@@ -59,9 +66,10 @@ class Feeds:
     def _moment(self, seconds: int) -> datetime:
         return datetime.fromtimestamp(seconds, self._zone)
 
-    async def _deliver(self, articles: list[Article]) -> None:
-        await self._server.background.in_main_thread(self._store, articles)
+    async def _deliver(self, channels: Container[str], articles: list[Article]) -> None:
+        await self._server.background.in_main_thread(self._store, channels, articles)
 
-    def _store(self, articles: list[Article]) -> None:
-        self._engine.add(articles)
+    def _store(self, channels: Container[str], articles: list[Article]) -> None:
+        route = self._engine.router.channels_of
+        self._engine.add([(one, [n for n in route(one) if n in channels]) for one in articles])
         self._engine.commit()

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import msgspec
@@ -13,9 +13,8 @@ from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
 from hotvent.config.values import DAY
 from hotvent.console import Problems
-from hotvent.embedded.engine import Engine
+from hotvent.embedded.engine import Engine, Routed
 from hotvent.history.seen_records import SeenRecords
-from hotvent.history.writer import HistoryWriter
 from hotvent.streams.decoding import BadRecord, as_arrived
 from hotvent.streams.files.reading import read_stream
 from hotvent.streams.late_records import TooLate, check_lateness
@@ -24,17 +23,17 @@ from hotvent.streams.late_records import TooLate, check_lateness
 _REST_PER_READING, _LOOK_SECONDS = 9, 0.5
 
 
-class _Glimpse:
+class _PartialReading:
     """A reading of files that are being written, whose last record may be cut short.
 
-    So it vouches only for what the reading before it found too.
+    A record is confirmed once two readings in a row have found it.
     """
 
-    def __init__(self, previous: "_Glimpse | None") -> None:
+    def __init__(self, previous: "_PartialReading | None") -> None:
         self._before: set[int] = previous._found if previous else set()
         self._found: set[int] = set()
 
-    def vouches(self, item: Record | str) -> bool:
+    def confirms(self, item: Record | str) -> bool:
         self._found.add(
             digest := hash(item if isinstance(item, str) else msgspec.msgpack.encode(item))
         )
@@ -42,15 +41,16 @@ class _Glimpse:
 
 
 class Files:
-    """Each record counts once, however often the files are read and the process is started."""
+    """Each record counts once in a channel, however often the files are read.
 
-    def __init__(
-        self, paths: Sequence[Path], settings: Settings, engine: Engine, history: HistoryWriter
-    ) -> None:
-        self._paths, self._settings, self._engine, self._history = paths, settings, engine, history
+    Each channel remembers the records that it has seen, so a new one takes all that the files hold.
+    """
+
+    def __init__(self, paths: Sequence[Path], settings: Settings, engine: Engine) -> None:
+        self._paths, self._settings, self._engine = paths, settings, engine
         self._played = self._seen = self._stamps()
         self._next_look = 0.0
-        self._glimpse: _Glimpse | None = None
+        self._partial: _PartialReading | None = None
         self._problems, self._reported = Problems(), set[str]()
         self.recent = False
         """An article is under a day old, so these files are a live stream. On older files the
@@ -68,9 +68,9 @@ class Files:
         before, self._seen = self._seen, self._stamps()
         if self._played not in (before, self._seen):
             if self._seen == before:
-                self._played, self._glimpse = self._seen, None
+                self._played, self._partial = self._seen, None
             else:
-                self._glimpse = _Glimpse(self._glimpse)
+                self._partial = _PartialReading(self._partial)
             self._play(self._read_or_report())
         rest = _REST_PER_READING * (time.monotonic() - started)
         self._next_look = time.monotonic() + max(rest, _LOOK_SECONDS)
@@ -86,26 +86,31 @@ class Files:
 
     def _play(self, items: Iterator[Record | Watermark]) -> None:
         settings, engine = self._settings, self._engine
-        seen, records = SeenRecords(self._history.database), list[Record]()
-        clock, late, complete_until = engine.clock, False, math.inf
+        seen = {name: SeenRecords(one.history.database) for name, one in engine.channels.items()}
+        clocks = {name: one.detector.clock for name, one in engine.channels.items()}
+        clock, complete_until = max(clocks.values()), math.inf
+        batch, changed, late = list[Routed](), set[str](), False
         for item in items:
             if isinstance(item, Watermark):
-                engine.add(records)
-                records = []
+                engine.add(batch)
+                batch = []
                 engine.advance(min(item.time, complete_until))
-            elif self._glimpse and not self._glimpse.vouches(item):
+            elif self._partial and not self._partial.confirms(item):
                 if item.time >= clock:
                     complete_until = min(complete_until, item.time)
-            elif record := self._admit(item, seen, clock):
-                records.append(record)
-                late |= record.time < clock
-        engine.add(records)
+            elif record := self._arrived(item):
+                channels = self._new_in(item, seen, clocks)
+                batch.append((record, channels))
+                changed.update(channels)
+                late = late or any(record.time < clocks[name] for name in channels)
+        engine.add(batch)
         if late:
-            engine.advance(tick_after(clock, settings.every, settings.zone))
-        seen.forget(engine.clock - settings.windows.total)
+            engine.advance(tick_after(clock, settings.every, settings.zone), sorted(changed))
+        for name, channel in engine.channels.items():
+            seen[name].forget(channel.detector.clock - settings.windows.total)
         engine.commit()
 
-    def _admit(self, record: Record, seen: SeenRecords, clock: int) -> Record | None:
+    def _arrived(self, record: Record) -> Record | None:
         now = int(time.time())
         try:
             arrived = as_arrived(record, now)
@@ -114,19 +119,26 @@ class Files:
             return None
         if isinstance(record, Article) and record.time > now - DAY:
             self.recent = True
-        if not seen.is_new(record):
-            return None
-        try:
-            check_lateness(record, self._settings, clock)
-        except TooLate as error:
-            advice = "to count it, play all the files into a new state_dir"
-            self._report(f"{record.id!r}: {error}; {advice}")
-            return None
         return arrived
+
+    def _new_in(
+        self, record: Record, seen: Mapping[str, SeenRecords], clocks: Mapping[str, int]
+    ) -> list[str]:
+        """Return the channels that take a record and have not had it, unless it is too late."""
+        channels = []
+        for name in self._engine.router.channels_of(record):
+            if seen[name].is_new(record):
+                try:
+                    check_lateness(record, self._settings, clocks[name])
+                    channels.append(name)
+                except TooLate as error:
+                    advice = "to count it, play all the files into a new state_dir"
+                    self._report(f"{record.id!r}: {error}; {advice}")
+        return channels
 
     def _report(self, problem: object) -> None:
         text = str(problem)
-        if text not in self._reported and (not self._glimpse or self._glimpse.vouches(text)):
+        if text not in self._reported and (not self._partial or self._partial.confirms(text)):
             self._reported.add(text)
             self._problems(problem)
 

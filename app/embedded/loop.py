@@ -3,10 +3,16 @@
 import time
 from collections.abc import Sequence
 from contextlib import closing
+from functools import partial
+from itertools import groupby
 from pathlib import Path
+
+import structlog
 
 from hotvent.agents.logs import log_as_json
 from hotvent.analysis.detector import IncompatibleState
+from hotvent.analysis.snapshots import Alert, channel_of
+from hotvent.config.channels import WHOLE_STREAM, channel_folder, channels_in
 from hotvent.config.errors import HotventError
 from hotvent.config.loading import SettingsOrigin
 from hotvent.config.settings import Settings
@@ -21,6 +27,7 @@ from hotvent.streams.feeds.addresses import feed_addresses, feed_titles, is_feed
 from hotvent.web.server import serving_until_stopped
 
 _TURN_SECONDS = 0.1
+_log = structlog.get_logger("hotvent.run")
 
 
 def run_embedded(sources: Sequence[str], settings: Settings, origin: SettingsOrigin) -> None:
@@ -34,8 +41,7 @@ def run_embedded(sources: Sequence[str], settings: Settings, origin: SettingsOri
     folder = Path(settings.state_dir) / "run"
     with (
         serving_until_stopped(settings, folder) as server,
-        closing(open_for_reading(folder)) as history,
-        dispatching(settings, folder / "outbox.sqlite", Redaction(history).alerts) as submit,
+        dispatching(settings, folder / "outbox.sqlite", partial(_redacted, folder)) as submit,
     ):
         try:
             engine = Engine(settings, server, submit)
@@ -44,9 +50,13 @@ def run_embedded(sources: Sequence[str], settings: Settings, origin: SettingsOri
                 f"{error}; go back to that, or delete {folder} (or set another state_dir) to "
                 "rebuild from the sources"
             ) from None
-        files = Files(paths, settings, engine, server.history)
-        files.play()
+        for name in channels_in(folder, "history.sqlite"):
+            if name not in (WHOLE_STREAM, *settings.channel_names):
+                kept = str(channel_folder(folder, name))
+                _log.warning("a channel was removed; its state is kept", folder=kept)
+        files = Files(paths, settings, engine)
         feeds = Feeds(addresses, titles, settings, folder, engine, server)
+        files.play()
         feeds.start()
         settings_file = SettingsFile(settings, origin)
         while True:
@@ -62,3 +72,12 @@ def run_embedded(sources: Sequence[str], settings: Settings, origin: SettingsOri
             server.origin.failures = feeds.failures()
             server.origin.no_input = feeds.all_fail() and not files.recent
             server.attend(wait=_TURN_SECONDS)
+
+
+def _redacted(folder: Path, alerts: list[Alert]) -> list[Alert]:
+    """Take out of each alert what its channel's history says was withdrawn."""
+    redacted: list[Alert] = []
+    for channel, run in groupby(alerts, channel_of):
+        with closing(open_for_reading(channel_folder(folder, channel))) as history:
+            redacted += Redaction(history).alerts(list(run))
+    return redacted

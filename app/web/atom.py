@@ -7,18 +7,22 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from hotvent.analysis.snapshots import Alert
 from hotvent.analysis.text.links import is_web_address
+from hotvent.config.channels import WHOLE_STREAM
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def atom_feed(alerts: list[Alert], site: str) -> bytes:
+def atom_feed(alerts: list[Alert], site: str, channel: str) -> bytes:
     """Return the feed of alerts, which are newest first. `site` is the dashboard's address."""
     feed = Element("feed", xmlns="http://www.w3.org/2005/Atom")
     updated = alerts[0].at if alerts else datetime.fromtimestamp(0, UTC)
-    _add_texts(feed, id=f"{site}alerts.atom", title="Hotvent", updated=updated.isoformat())
+    title, query = "Hotvent", ""
+    if channel != WHOLE_STREAM:
+        title, query = f"Hotvent · {channel}", f"?channel={quote(channel)}"
+    _add_texts(feed, id=f"{site}alerts.atom{query}", title=title, updated=updated.isoformat())
     _add_texts(SubElement(feed, "author"), name="Hotvent")
-    SubElement(feed, "link", rel="self", href=f"{site}alerts.atom")
-    SubElement(feed, "link", href=f"{site}#/alerts")
+    SubElement(feed, "link", rel="self", href=f"{site}alerts.atom{query}")
+    SubElement(feed, "link", href=f"{site}#/alerts{query}")
     feed.extend([_entry(alert, site) for alert in alerts])
     document: bytes = tostring(feed, "utf-8", xml_declaration=True)
     return document
@@ -34,7 +38,8 @@ def _entry(alert: Alert, site: str) -> Element:
         content="\n".join([" · ".join(alert.terms), *(link.text for link in alert.links)]),
     )
     page = f"topic/{quote(alert.topic_id)}" if alert.topic_id else "alerts"
-    SubElement(entry, "link", href=f"{site}#/{page}?at={quote(alert.at.isoformat())}")
+    channel = f"channel={quote(alert.channel)}&" if alert.channel else ""
+    SubElement(entry, "link", href=f"{site}#/{page}?{channel}at={quote(alert.at.isoformat())}")
     for category in (alert.kind, *alert.watchlists):
         SubElement(entry, "category", term=_clean(category))
     for link in alert.links:

@@ -49,8 +49,12 @@ class Refusal(Exception):
         self.status = status
 
 
-class Query(Struct, forbid_unknown_fields=True):
+class Query(Struct, forbid_unknown_fields=True, kw_only=True):
     """The parameters of a request, from its path and its query string."""
+
+    channel: Annotated[
+        Text | None, Meta(description="One of the status's `channels`. Default: the first.")
+    ] = None
 
 
 class When(Query):
@@ -110,7 +114,7 @@ class Days(Query):
 
 
 async def status(feed: Feed, query: Query) -> Status:
-    """Whether the feed is live, stale or still warming up."""
+    """Whether the feed is live, stale or still warming up, and which channels it has."""
     return await feed.read(feed.status)
 
 

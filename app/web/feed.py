@@ -1,13 +1,13 @@
-"""All that a request may ask about."""
+"""One channel's history and status, as requests read them."""
 
 import asyncio
 import queue
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor
 from datetime import datetime
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from hotvent.analysis.alerts.rules import HISTORY_HOURS
 from hotvent.analysis.snapshots import Evidence
@@ -16,31 +16,48 @@ from hotvent.config.values import HOUR, MINUTE
 from hotvent.history.database import open_for_reading
 from hotvent.history.index import count_unindexed
 from hotvent.history.reader import LATEST, History
+from hotvent.web.events import Events
 from hotvent.web.indexing import Indexer
 from hotvent.web.status import Origin, Status
 
 _GRACE, _STALLED = 5 * MINUTE, MINUTE
 _EVIDENCE_SECONDS = 2
-_THREADS = 4
 
 T = TypeVar("T")
 
 
-class Feed:
-    """The history and its origin. Queries have threads of their own, so none delays a tick."""
+class Shared(NamedTuple):
+    """What the channels of a server have in common."""
 
-    def __init__(self, settings: Settings, folder: Path, origin: Origin, indexer: Indexer) -> None:
-        self.settings, self.origin, self.indexer = settings, origin, indexer
-        self._threads = ThreadPoolExecutor(_THREADS, "queries")
+    settings: Settings
+    channels: list[str]
+    origin: Origin
+    query_threads: Executor
+    index_thread: Executor
+
+
+class Feed:
+    """One channel. Queries have threads of their own, so none delays a tick."""
+
+    def __init__(self, channel: str, folder: Path, shared: Shared) -> None:
+        self.channel, self.settings, self.origin = channel, shared.settings, shared.origin
+        self.indexer, self.events = Indexer(folder, shared.index_thread), Events(folder)
+        self._folder, self._shared = folder, shared
         self._idle = queue.LifoQueue[History]()
-        for _ in range(_THREADS):
-            self._idle.put(History(open_for_reading(folder)))
+
+    def announce(self) -> None:
+        """Tell the subscribers and the indexer that there may be a new commit."""
+        self.events.announce()
+        self.indexer.wake()
 
     async def read(self, query: Callable[[History], T]) -> T:
         """Run a query on one consistent state of the history."""
 
         def run() -> T:
-            history = self._idle.get()
+            try:
+                history = self._idle.get_nowait()
+            except queue.Empty:
+                history = History(open_for_reading(self._folder))
             try:
                 with history.database as database:
                     database.execute("BEGIN")
@@ -48,7 +65,7 @@ class Feed:
             finally:
                 self._idle.put(history)
 
-        return await asyncio.get_running_loop().run_in_executor(self._threads, run)
+        return await asyncio.get_running_loop().run_in_executor(self._shared.query_threads, run)
 
     async def search(self, query: Callable[[History], T]) -> T:
         """Run a query that needs the search index, which is given a moment to catch up."""
@@ -66,7 +83,8 @@ class Feed:
         if not self.origin.evidence or time < await self.read(History.in_force):
             return None
         try:
-            return await asyncio.wait_for(self.origin.evidence(term), _EVIDENCE_SECONDS)
+            evidence = self.origin.evidence(self.channel, term)
+            return await asyncio.wait_for(evidence, _EVIDENCE_SECONDS)
         except TimeoutError:
             return None
 
@@ -95,9 +113,12 @@ class Feed:
             problems=list(map(str, origin.failures)),
             unindexed=unindexed,
             fiction=origin.fiction,
+            channel=self.channel,
+            channels=self._shared.channels,
         )
 
     def close(self) -> None:
-        self._threads.shutdown()
+        self.indexer.close()
+        self.events.close()
         while not self._idle.empty():
             self._idle.get().database.close()

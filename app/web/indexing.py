@@ -1,7 +1,7 @@
 """Keeps the search index up to date, in a thread of its own."""
 
 import asyncio
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,9 +14,8 @@ _SETTLE_SECONDS = 0.1
 class Indexer:
     """Its methods, but for `close`, belong to the server's event loop."""
 
-    def __init__(self, folder: Path) -> None:
-        self._database = open_for_indexing(folder)
-        self._thread = ThreadPoolExecutor(1, "index")
+    def __init__(self, folder: Path, thread: Executor) -> None:
+        self._database, self._thread = open_for_indexing(folder), thread
         self._wanted, self._idle = asyncio.Event(), asyncio.Event()
         self._is_ready = False
         self.wake()
@@ -49,5 +48,4 @@ class Indexer:
         return self._is_ready
 
     def close(self) -> None:
-        self._thread.shutdown()
         self._database.close()

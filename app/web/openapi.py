@@ -58,12 +58,12 @@ def _other_paths() -> Json:
         "Events named `tick`, whose data is a Tick's `terms`, `topics` and `alerts`: the present "
         "one first, or else those after the `Last-Event-ID` header or `after`."
     )
-    others: list[tuple[str, str, str, type[Query]]] = [
+    others: list[tuple[str, str, str, type[Query] | None]] = [
         ("/api/events", events, "text/event-stream", Resume),
         ("/api/report", "The briefing or an event report, as a file.", "*/*", Report),
         ("/alerts.atom", "The alerts as an Atom feed.", "application/atom+xml", Recent),
-        ("/livez", "200 unless the process is stuck.", "text/plain", Query),
-        ("/readyz", "200 once the history is loaded and its source is there.", "text/plain", Query),
+        ("/livez", "200 unless the process is stuck.", "text/plain", None),
+        ("/readyz", "200 once the history is loaded and its source is there.", "text/plain", None),
     ]
     return {
         path: _get(path, summary, media, query, {"type": "string"})
@@ -71,7 +71,9 @@ def _other_paths() -> Json:
     }
 
 
-def _get(path: str, summary: str | None, media: str, query: type[Query], answer: Json) -> Json:
+def _get(
+    path: str, summary: str | None, media: str, query: type[Query] | None, answer: Json
+) -> Json:
     error = {"application/json": {"schema": {"$ref": REFERENCE.format(name="Error")}}}
     responses = {
         "200": {"description": summary, "content": {media: {"schema": answer}}},
@@ -79,7 +81,7 @@ def _get(path: str, summary: str | None, media: str, query: type[Query], answer:
     }
     name = "_".join(part.strip("{}") for part in path.replace(".", "/").split("/") if part)
     operation = {"operationId": name, "summary": summary, "responses": responses}
-    return {"get": operation | {"parameters": _parameters(path, query)}}
+    return {"get": operation | {"parameters": _parameters(path, query) if query else []}}
 
 
 def _parameters(path: str, query: type[Query]) -> list[Json]:

@@ -2,6 +2,7 @@
 
 from time import monotonic
 from typing import Annotated
+from urllib.parse import quote
 
 from aiohttp import web
 from msgspec import Meta
@@ -47,6 +48,6 @@ async def download(feed: Feed, asked: Report) -> web.Response:
         raise Refusal(404, str(error)) from None
     headers = {
         "Content-Type": MEDIA_TYPES[asked.format],
-        "Content-Disposition": f'attachment; filename="{file.name}"',
+        "Content-Disposition": f'attachment; filename="{quote(file.name)}"',
     }
     return web.Response(body=file.content, headers=headers)

@@ -1,11 +1,11 @@
-"""Serves a history while the main thread writes it."""
+"""Serves each channel's history while the main thread writes it."""
 
 import logging
 import os
 import signal
-import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -17,42 +17,62 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 from aiohttp.log import server_logger
 
-from hotvent.analysis.snapshots import Evidence
+from hotvent.analysis.snapshots import Evidence, Tick
+from hotvent.config.channels import WHOLE_STREAM, channel_folder
 from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
 from hotvent.config.web import WebSettings
 from hotvent.history.database import open_for_writing
 from hotvent.history.writer import HistoryWriter
+from hotvent.streams.open_files import MOST_OPEN_FILES, allow_many_open_files
 from hotvent.web.access import check_exposure
 from hotvent.web.background import Background
-from hotvent.web.events import Events
-from hotvent.web.feed import Feed
-from hotvent.web.indexing import Indexer
+from hotvent.web.feed import Feed, Shared
 from hotvent.web.routes import application
 from hotvent.web.status import Origin
 
-_CONNECTIONS = 10_000
+_QUERY_THREADS = 4
 
 
 class Server:
-    """The main thread's side of a running server: commit ticks to `history`, then `attend`."""
+    """The main thread's side of a running server: `add` ticks, `commit`, then `attend`."""
 
     def __init__(
-        self, history: HistoryWriter, feed: Feed, background: Background, events: Events
+        self,
+        histories: Mapping[str, HistoryWriter],
+        feeds: Mapping[str, Feed],
+        origin: Origin,
+        background: Background,
     ) -> None:
-        self.history, self.origin, self.background = history, feed.origin, background
-        self._events, self._indexer = events, feed.indexer
+        self.histories, self.origin, self.background = histories, origin, background
+        self._feeds, self._announced = feeds, dict[str, tuple[int, bool]]()
         self.url = ""
 
+    @property
+    def history(self) -> HistoryWriter:
+        """That of the default channel."""
+        return next(iter(self.histories.values()))
+
+    def add(self, tick: Tick) -> None:
+        self.histories[tick.channel].add(tick)
+
+    def commit(self) -> None:
+        """Publish the ticks that were added, with no state beside them."""
+        for history in self.histories.values():
+            history.commit()
+
     def attend(self, wait: float = 0) -> None:
-        """Send subscribers what has been committed, and do errands, waiting a while for one."""
+        """Announce new commits, and run the web thread's jobs, waiting a while for one."""
         self.origin.heartbeat = time.monotonic()
-        self.background.loop.call_soon_threadsafe(self._events.announce)
-        self.background.loop.call_soon_threadsafe(self._indexer.wake)
+        for name, history in self.histories.items():
+            version = history.database.total_changes, history.database.in_transaction
+            if self._announced.get(name) != version:
+                self._announced[name] = version
+                self.background.loop.call_soon_threadsafe(self._feeds[name].announce)
         self.background.run_errands(wait)
 
-    def explain_with(self, evidence: Callable[[str], Evidence]) -> None:
-        """Let readers look up any word by a function that only the main thread may call."""
+    def explain_with(self, evidence: Callable[[str, str], Evidence]) -> None:
+        """Let readers look up a channel's words, by a function that the main thread calls."""
         self.origin.evidence = partial(self.background.in_main_thread, evidence)
 
     def rest(self) -> NoReturn:
@@ -63,21 +83,37 @@ class Server:
 
 
 @contextmanager
-def serving(settings: Settings, folder: Path | None = None) -> Iterator[Server]:
-    """Serve the history in a folder, or else a temporary one that is kept whole."""
+def serving(
+    settings: Settings, folder: Path | None = None, channels: Sequence[str] = ()
+) -> Iterator[Server]:
+    """Serve the histories in a folder, or else temporary ones that are kept whole.
+
+    The channels are by default those of the settings.
+    """
     check_exposure(settings.web)
-    _allow_many_connections()
+    allow_many_open_files()
+    names = list(channels or settings.channel_names)
     with ExitStack() as stack:
         keep = settings.history if folder else None
         folder = folder or Path(stack.enter_context(TemporaryDirectory(prefix="hotvent-")))
-        database = stack.enter_context(open_for_writing(folder))
-        history = HistoryWriter(database, keep, settings.archive_size)
-        indexer = stack.enter_context(closing(Indexer(folder)))
-        feed = stack.enter_context(closing(Feed(settings, folder, Origin(), indexer)))
-        events = stack.enter_context(closing(Events(folder)))
-        server = Server(history, feed, stack.enter_context(Background()), events)
-        server.background.start(indexer.run())
-        runner = server.background.call(_listen(application(feed, events), settings.web))
+        # The whole stream's history is always opened, since its lock is the whole folder's.
+        databases = {
+            name: stack.enter_context(open_for_writing(channel_folder(folder, name)))
+            for name in dict.fromkeys([WHOLE_STREAM, *names])
+        }
+        histories = {n: HistoryWriter(databases[n], keep, settings.archive_size) for n in names}
+        threads = ThreadPoolExecutor(_QUERY_THREADS, "queries"), ThreadPoolExecutor(1, "index")
+        shared = Shared(settings, names, Origin(), *threads)
+        feeds = {
+            name: stack.enter_context(closing(Feed(name, channel_folder(folder, name), shared)))
+            for name in names
+        }
+        for pool in threads:  # they end before the connections that they use are closed
+            stack.enter_context(pool)
+        server = Server(histories, feeds, shared.origin, stack.enter_context(Background()))
+        for feed in feeds.values():
+            server.background.start(feed.indexer.run())
+        runner = server.background.call(_listen(application(feeds, shared), settings.web))
         stack.callback(lambda: server.background.call(runner.cleanup()))
         host, port, *_ = runner.addresses[0]
         server.url = WebSettings(host, port).url
@@ -85,10 +121,12 @@ def serving(settings: Settings, folder: Path | None = None) -> Iterator[Server]:
 
 
 @contextmanager
-def serving_until_stopped(settings: Settings, folder: Path | None = None) -> Iterator[Server]:
+def serving_until_stopped(
+    settings: Settings, folder: Path | None = None, channels: Sequence[str] = ()
+) -> Iterator[Server]:
     """Serve for a command: print the address, and take Ctrl-C or SIGTERM as the normal end."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), serving(settings, folder) as server:
+    with suppress(KeyboardInterrupt), serving(settings, folder, channels) as server:
         click.echo(f"The dashboard is at {server.url} (Ctrl-C stops it)")
         yield server
 
@@ -98,7 +136,7 @@ async def _listen(app: web.Application, settings: WebSettings) -> web.AppRunner:
     runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=3)
     await runner.setup()
     try:
-        await web.TCPSite(runner, settings.host, settings.port, backlog=_CONNECTIONS).start()
+        await web.TCPSite(runner, settings.host, settings.port, backlog=MOST_OPEN_FILES).start()
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
         raise HotventError(
@@ -111,14 +149,3 @@ async def _listen(app: web.Application, settings: WebSettings) -> web.AppRunner:
 def _is_our_fault(record: logging.LogRecord) -> bool:
     """A malformed request gets its 400, and is not logged: the error may quote a token."""
     return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))
-
-
-def _allow_many_connections() -> None:
-    """Each subscriber takes a file descriptor, and many systems start a process with 1,024."""
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        wanted = _CONNECTIONS if hard == resource.RLIM_INFINITY else min(_CONNECTIONS, hard)
-        if 0 <= soft < wanted:
-            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

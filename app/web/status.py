@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
+import msgspec
 from msgspec import Struct
 
 from hotvent.analysis.snapshots import Evidence
+from hotvent.config.channels import WHOLE_STREAM
 
 Mode = Literal["loading", "live", "archive"]
 
@@ -56,6 +58,10 @@ class Status(Struct, frozen=True, kw_only=True):
     """Changes to the archive that searches do not know yet."""
     fiction: bool
     """The news is the bundled sample."""
+    channel: str = WHOLE_STREAM
+    """The channel that this is the state of."""
+    channels: list[str] = msgspec.field(default_factory=lambda: [WHOLE_STREAM])
+    """Every channel that is served, the default first. `all` is the whole stream."""
 
 
 @dataclass
@@ -68,5 +74,5 @@ class Origin:
     fiction: bool = False
     connected: bool = True
     heartbeat: float = field(default_factory=time.monotonic)
-    evidence: Callable[[str], Awaitable[Evidence | None]] | None = None
-    """Tells how any word stands now. Without it the archive's headlines and leads are counted."""
+    evidence: Callable[[str, str], Awaitable[Evidence | None]] | None = None
+    """Looks up a channel's word now. Without it the archive's headlines and leads are counted."""

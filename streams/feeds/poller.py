@@ -61,12 +61,14 @@ class Poller:
         self._downloading, self._delivering = asyncio.Semaphore(_AT_ONCE), asyncio.Lock()
         self.status = {masked(address): FeedStatus() for address in addresses}
 
-    async def run(self, deliver: Deliver, once: bool = False) -> None:
+    async def run(self, deliver: Deliver, once: bool = False, again: Deliver | None = None) -> None:
         """Poll until cancelled or until every feed is gone, or just `once`.
 
         Articles count as delivered when `deliver` returns. If it raises, so does this, and they
-        are offered again at the next start.
+        are offered again at the next start. `again` is given, once for each feed, the articles that
+        it still lists and that were delivered before.
         """
+        self._again = dict.fromkeys(self._addresses, again) if again else {}
         with closing(FeedStore(self._path, self._settings.windows.total + DAY)) as self._store:
             async with new_session(self._settings.feeds.timeout) as session:
                 tasks = [
@@ -108,8 +110,11 @@ class Poller:
     async def _poll(
         self, address: str, session: aiohttp.ClientSession, deliver: Deliver, status: FeedStatus
     ) -> None:
+        bookmark = self._store.bookmark(address)
+        if again := self._again.get(address):
+            bookmark = Bookmark(bookmark.address)
         async with self._downloading:
-            download = await fetch(session, self._store.bookmark(address), self._settings.feeds)
+            download = await fetch(session, bookmark, self._settings.feeds)
         if not download:
             return
         now, name = int(time.time()), masked(address)
@@ -125,7 +130,12 @@ class Poller:
         recent = [item for item in items if item.article.time > now - self._settings.windows.total]
         async with self._delivering:
             recent = self._store.with_known_ids(address, recent)
-            if new := sorted(self._store.unseen(recent), key=lambda article: article.time):
+            new = sorted(self._store.unseen(recent), key=lambda article: article.time)
+            if again:
+                unseen = {article.id for article in new}
+                await again([item.article for item in recent if item.article.id not in unseen])
+                del self._again[address]
+            if new:
                 await deliver(new)
             # Drop the validators, so that rejected items are read again after a setting changes.
             bookmark = Bookmark(download.bookmark.address) if refusals else download.bookmark

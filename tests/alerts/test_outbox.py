@@ -5,6 +5,7 @@ from contextlib import closing
 import pytest
 
 from hotvent.config.errors import HotventError
+from hotvent.config.loading import load_settings
 from hotvent.delivery.outbox import Outbox, dispatching
 from tests.alerts.receivers import alert, settings_for, wait_until
 
@@ -21,6 +22,21 @@ def test_a_restart_neither_repeats_nor_loses(receiver, tmp_path):
         submit([alert(1), alert(2)])  # the tick is closed again after a crash
         wait_until(lambda: alive.times_sent(2) and dead.times_sent(2))
     assert alive.times_sent(1) == dead.times_sent(1) == 1
+
+
+def test_a_destination_gets_the_whole_stream_unless_it_names_channels(receiver, tmp_path):
+    usual, desk = receiver("feishu"), receiver("wecom")
+    overrides = {
+        "channels": [{"name": name, "words": ["x"]} for name in ("财经", "sport")],
+        "alerts.destinations": [usual.destination(), desk.destination(channels=["财经"])],
+    }
+    with dispatching(load_settings(overrides=overrides), tmp_path / "outbox") as submit:
+        submit([alert(1, channel="sport"), alert(2, channel="财经"), alert(3)])
+        submit([alert(4, channel="财经")])
+        wait_until(lambda: usual.times_sent(3) and desk.times_sent(4))
+    assert [usual.times_sent(number) for number in (1, 2, 3)] == [0, 0, 1]
+    assert [desk.times_sent(number) for number in (1, 2, 3)] == [0, 1, 0]
+    assert "【Hotvent 热点 · 财经】" in desk.texts[0]
 
 
 def test_a_destination_that_hangs_delays_no_other(receiver, tmp_path):

@@ -4,7 +4,10 @@ from contextlib import closing
 from datetime import datetime
 
 import pytest
+from msgspec.structs import replace
 
+from hotvent.analysis.channels import with_channel
+from hotvent.config.channels import Channel, channel_folder
 from hotvent.delivery import schedule
 from hotvent.delivery.outbox import Outbox, _Queue
 from hotvent.delivery.published import InFolder
@@ -31,8 +34,8 @@ class Desk:
         self.to, published = self.settings.alerts.destinations[0], InFolder(self.folder)
         self.schedule = schedule.Schedule(self.to, self.settings, published, lambda: self.now)
 
-    def publish(self, *ticks):
-        with open_for_writing(self.folder) as database:
+    def publish(self, *ticks, to="all"):
+        with open_for_writing(channel_folder(self.folder, to)) as database:
             writer = HistoryWriter(database)
             for one in ticks:
                 writer.add(one)
@@ -50,7 +53,7 @@ class Desk:
 
         self.now = when.timestamp()
         with closing(Outbox(self.settings, self.folder / "outbox.sqlite")) as outbox:
-            self.runner.run(attend(_Queue(outbox, self.to.name, list)))
+            self.runner.run(attend(_Queue(outbox, self.to.name, (), list)))
 
 
 @pytest.fixture
@@ -169,3 +172,21 @@ def test_a_mail_has_the_whole_briefing_as_its_destination_wants_it(desk, mail_se
         assert "from 2 to 3 articles" in text and "https://example.org/grown40" in text
         assert "gone at 23" in text and "brief at 29" not in text
         assert "grown" in text.partition("Watchlists")[2] and "other" not in text
+
+
+def test_a_destination_gets_one_briefing_for_each_of_its_channels_that_has_ticks(desk, receiver):
+    feishu, names = receiver("feishu"), ["财经", "empty", "sport", "other"]
+    channels = tuple(Channel(name, words=("x",)) for name in names)
+    desk.start(feishu.destination(briefings=["08:00"]))
+    desk.settings = replace(desk.settings, channels=channels)
+    desk.to = replace(desk.to, channels=(*names[:3],))
+    desk.schedule = schedule.Schedule(
+        desk.to, desk.settings, InFolder(desk.folder), lambda: desk.now
+    )
+    for name in ["all", *names]:
+        desk.publish(
+            *([] if name == "empty" else [with_channel(tick(at(8), "大桥"), name)]), to=name
+        )
+    for minute in range(4):
+        desk.reach(at(8, minute))
+    assert [title.rpartition(" · ")[2] for title in titles(feishu)] == ["财经", "sport"]

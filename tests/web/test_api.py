@@ -69,7 +69,7 @@ def test_a_word_that_was_never_hot_is_known_if_the_origin_knows_it(server, clien
     life = client.term("冷门")
     assert (life.standing, life.verdict.reason, life.points) == (None, "unknown", [])
 
-    async def evidence(word):
+    async def evidence(channel, word):
         return Evidence(term=tick(at(), word).terms.terms[0], rank=None, burst=0, examples=[])
 
     server.origin.evidence = evidence

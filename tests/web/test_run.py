@@ -69,9 +69,7 @@ def test_crashes_between_commits_change_nothing(tmp_path, monkeypatch, sample_ti
     ticks = None
     while not ticks:
         with suppress(Crash), serving(settings, tmp_path) as server:
-            files = Files(
-                [sample.PATH], settings, engine.Engine(settings, server, submit), server.history
-            )
+            files = Files([sample.PATH], settings, engine.Engine(settings, server, submit))
             files.play()
             server.attend()
             ticks = all_ticks(Client(server.url))

@@ -3,9 +3,12 @@ from itertools import islice
 from subprocess import DEVNULL
 
 import msgspec
+from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from hotvent import sample
+from hotvent.analysis.channels import with_channel
+from hotvent.config.channels import Channel
 from hotvent.streams.kafka.clients import admin
 from hotvent.streams.kafka.publishing import publishing
 from hotvent.streams.kafka.topics import Topics, ensure_topics
@@ -16,7 +19,7 @@ TICKS = [tick(at(hour), f"词{hour}", alerts=[f"词{hour}"]) for hour in range(1
 
 
 def publish(settings, ticks):
-    topics = Topics(settings)
+    topics = Topics(settings, ticks[0].channel)
     ensure_topics(settings, topics.outputs)
     with publishing(settings) as publisher:
         for one in ticks:
@@ -32,8 +35,12 @@ def history(process, count):
 
 
 def test_it_follows_resumes_and_rebuilds(hotvent, services_env, services_settings, tmp_path):
+    services_env = services_env | {"HOTVENT_CHANNELS": '[{name = "财经", words = ["x"]}]'}
+    finance = [with_channel(tick(at(hour), "降息", alerts=["降息"]), "财经") for hour in (1, 2)]
+    publish(replace(services_settings, channels=(Channel("财经", words=("x",)),)), finance)
     publish(services_settings, TICKS[:2])
     process = hotvent("serve", env=services_env).ready()
+    assert list(islice(process.client.channel("财经").ticks(after=at()), 2)) == finance
     ticks = process.client.ticks()
     assert next(ticks) == TICKS[1]
     publish(services_settings, TICKS[1:4])  # a worker that has crashed repeats a tick

@@ -29,7 +29,8 @@ def check(
     """Preview how files, feeds or topics would be read. Nothing is changed.
 
     SOURCES are files, `-` for standard input, feed addresses or OPML files. It shows which column
-    gives which field, the first records, and every record that would be left out.
+    gives which field, the first records, every record that would be left out, and how many
+    articles each channel would take.
     """
     from hotvent.console import Problems
     from hotvent.console.previews import Previews
@@ -45,6 +46,7 @@ def check(
         previews.feeds(addresses)
     for topic in topics:
         previews.topic(topic)
+    previews.channels.show()
     if problems.count and not previews.usable:
         problems.sum_up()
         raise HotventError("nothing could be read")

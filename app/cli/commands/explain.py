@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from hotvent.cli.options import with_settings
+from hotvent.cli.options import channel_option, with_settings
+from hotvent.config.channels import choose_channel
 from hotvent.config.settings import Settings
 
 
@@ -18,10 +19,16 @@ from hotvent.config.settings import Settings
     metavar="TIME",
     help="The tick to look at, such as 2020-08-22T00:00. [default: the term's hottest]",
 )
+@channel_option
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @with_settings("every", "encoding", every="1h")
 def explain(
-    files: tuple[Path, ...], term: str, at: datetime | None, as_json: bool, settings: Settings
+    files: tuple[Path, ...],
+    term: str,
+    at: datetime | None,
+    channel: str | None,
+    as_json: bool,
+    settings: Settings,
 ) -> None:
     """Show why a term was, or was not, hot."""
     import msgspec
@@ -32,10 +39,10 @@ def explain(
 
     if not term.strip():
         raise click.BadParameter("it is empty", param_hint="TERM")
-    problems = Problems()
+    problems, channel = Problems(), choose_channel(channel, settings.channel_names)
     with Progress() as progress:
         items = read_stream(files, settings, problems, progress)
-        found = explain_term(items, term.strip(), at, settings)
+        found = explain_term(items, term.strip(), at, settings, channel)
     lines = map(plain, in_words(found, settings))
     click.echo(msgspec.json.encode(found) if as_json else "\n".join(lines))
     problems.exit_if_any()

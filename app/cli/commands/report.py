@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Literal, cast
 
 import click
 
-from hotvent.cli.options import with_settings
+from hotvent.cli.options import channel_option, with_settings
+from hotvent.config.channels import choose_channel
 from hotvent.config.settings import Settings
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 )
 @click.option("--topic", metavar="ID", help="Report on the topic with this id.")
 @click.option("--query", metavar="WORDS", help="Report on the articles that hold all these words.")
+@channel_option
 @click.option(
     "--language",
     type=click.Choice(["zh", "en"]),
@@ -49,6 +51,7 @@ def report(
     at: datetime | None,
     topic: str | None,
     query: str | None,
+    channel: str | None,
     language: Literal["zh", "en"] | None,
     out: Path,
     settings: Settings,
@@ -63,21 +66,22 @@ def report(
     form = cast("Format", out.suffix.lower().removeprefix("."))
     if form not in ("md", "html", "xlsx"):
         raise click.BadParameter("it must end in .md, .html or .xlsx", param_hint="--out")
-    for name, value in {"--topic": topic, "--query": query, "--from": origin}.items():
+    texts = {"--topic": topic, "--query": query, "--channel": channel, "--from": origin}
+    for name, value in texts.items():
         if value is not None and not value.strip():
             raise click.BadParameter("it is empty", param_hint=name)
-    if re.search("[\ud800-\udfff]", f"{topic}{query}"):
-        raise click.UsageError("--topic and --query must be UTF-8; check the terminal's encoding")
+    if re.search("[\ud800-\udfff]", f"{topic}{query}{channel}"):
+        raise click.UsageError("--topic, --query and --channel must be UTF-8; check the terminal")
     if topic and query:
         raise click.UsageError("give --topic or --query, not both")
     if url and origin:
         raise click.UsageError("give --from or a URL, not both")
     if origin and "://" not in origin:
-        content = _from_folder(Path(origin), settings, form, at, language, topic, query)
+        content = _from_folder(Path(origin), channel, settings, form, at, language, topic, query)
     else:
         from hotvent.client import Client
 
-        client = Client(origin or url or settings.web.url, settings.web.token.reveal())
+        client = Client(origin or url or settings.web.url, settings.web.token.reveal(), channel)
         content = client.report(form, at, language=language, topic=topic, query=query)
     with replacing(out) as file:
         file.write(content)
@@ -86,6 +90,7 @@ def report(
 
 def _from_folder(
     folder: Path,
+    channel: str | None,
     settings: Settings,
     form: "Format",
     at: datetime | None,
@@ -94,13 +99,14 @@ def _from_folder(
     query: str | None,
 ) -> bytes:
     """A time without a zone is in the zone of the replay, whatever the settings say."""
+    from hotvent.batch.results import read_results, replayed_channels
     from hotvent.history.alerts import known_watchlists
     from hotvent.history.reader import LATEST
-    from hotvent.history.replayed import read_ticks
     from hotvent.history.temporary import fill_index, history_of
     from hotvent.reports.files import make_report
 
-    with history_of(read_ticks(folder), settings.archive_size) as history:
+    ticks = read_results(folder, choose_channel(channel, replayed_channels(folder)))
+    with history_of(ticks, settings.archive_size) as history:
         watchlists, time = known_watchlists(history, settings.alerts.watchlists), LATEST
         if query or (watchlists and not topic):
             fill_index(history)

@@ -28,12 +28,14 @@ def serve(folder: Path | None, settings: Settings) -> None:
 
 
 def _browse(folder: Path, settings: Settings) -> None:
-    from hotvent.history.replayed import read_ticks
+    from hotvent.batch.results import read_results, replayed_channels
     from hotvent.web.server import serving_until_stopped
 
-    ticks = read_ticks(folder)
-    with serving_until_stopped(settings) as server:
-        for tick in ticks:
-            server.history.add(tick)
-        server.history.commit()
+    results = {name: read_results(folder, name) for name in replayed_channels(folder)}
+    with serving_until_stopped(settings, channels=list(results)) as server:
+        for ticks in results.values():
+            for tick in ticks:
+                server.add(tick)
+            server.commit()
+            server.attend()
         server.rest()

@@ -17,8 +17,16 @@ export function queryString(parameters) {
 /** An address beside this page, without any user name and password that the page's own has. */
 export const address = (path) => new URL(path, location.origin + location.pathname);
 
+/** The channel in the page's address. Null is the server's default. */
+export const currentChannel = () =>
+  new URLSearchParams(location.hash.replace(/^[^?]*/, "")).get("channel") || null;
+
+/** A path of the server with its query string, in the present channel. */
+export const inChannel = (path, parameters) =>
+  path + queryString({ channel: currentChannel(), ...parameters });
+
 export async function get(path, parameters = {}) {
-  const response = await fetch(address(`api/${path}${queryString(parameters)}`), {
+  const response = await fetch(address(inChannel(`api/${path}`, parameters)), {
     signal: AbortSignal.timeout(PATIENCE),
   });
   if (response.ok) return response.json();

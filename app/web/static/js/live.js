@@ -1,6 +1,6 @@
 // Notices new ticks, and a server that has gone.
 
-import { address } from "./api.js";
+import { address, currentChannel, inChannel } from "./api.js";
 
 const POLL = 5_000;
 const RETRY = 2_000;
@@ -8,7 +8,7 @@ const CALM = 300; // a replay publishes faster than a page can be read
 
 /** Calls `refresh` soon after anything may have changed. */
 export function follow(refresh) {
-  let source, timer, retry;
+  let source, channel, timer, retry;
   let last = 0;
   const soon = () => {
     if (document.hidden) return;
@@ -26,7 +26,8 @@ export function follow(refresh) {
     clearTimeout(retry);
     if (document.hidden) return;
     soon();
-    source = new EventSource(address("api/events"));
+    channel = currentChannel();
+    source = new EventSource(address(inChannel("api/events")));
     for (const event of ["tick", "open", "error"]) source.addEventListener(event, soon);
     // Left to itself the browser would fetch every tick that it missed; only the last is wanted.
     source.addEventListener("error", ({ target }) => {
@@ -35,6 +36,7 @@ export function follow(refresh) {
     });
   };
   document.addEventListener("visibilitychange", connect);
+  addEventListener("hashchange", () => currentChannel() !== channel && connect());
   setInterval(soon, POLL); // no event tells that ticks have stopped
   connect();
 }

@@ -1,6 +1,6 @@
 // Keeps the screen in step with the address, the feed and the reader's preferences.
 
-import { get } from "./api.js";
+import { currentChannel, find, get } from "./api.js";
 import { fill, h } from "./dom.js";
 import { onKey } from "./keys.js";
 import { follow } from "./live.js";
@@ -11,6 +11,7 @@ import { searchPage } from "./pages/search.js";
 import { termPage } from "./pages/term.js";
 import { topicPage } from "./pages/topic.js";
 import { watchlistPage } from "./pages/watchlist.js";
+import { WHOLE_STREAM, channelName, hasChannels, markChannel } from "./parts/channels.js";
 import { blank } from "./parts/common.js";
 import { PAGES as TABS, drawFrame, markPage } from "./parts/masthead.js";
 import { showStatus } from "./parts/notices.js";
@@ -34,17 +35,24 @@ const PAGES = new Map([
 
 const main = document.querySelector("#page");
 const errors = { feed: null, page: null }; // of the last requests
-let feed = null; // {status, hours}
-let place = null; // the page and subject on the screen
+let feed = null; // {channel, isKnown, status, hours}
+let place = null; // the channel, page and subject on the screen
 let isDrawn = false; // the screen shows the address, as of the feed's last tick
 let turn = 0;
 
 async function refresh() {
+  const channel = currentChannel();
   try {
-    const status = await get("status");
-    const ticked = status.last_at !== feed?.status.last_at;
+    // For a channel that does not exist, the default one's status says which do.
+    const own = await find("status");
+    const status = own ?? (await get("status", { channel: null }));
+    const isKnown = Boolean(own);
+    const isSame = feed?.channel === channel && feed.isKnown === isKnown;
+    const ticked = !isSame || status.last_at !== feed.status.last_at;
+    const hours = ticked ? (isKnown ? await get("hours") : []) : feed.hours;
+    if (channel !== currentChannel()) return; // the reader has moved on meanwhile
     if (ticked || status.unindexed !== feed.status.unindexed) isDrawn = false;
-    feed = { status, hours: ticked ? await get("hours") : feed.hours };
+    feed = { channel, isKnown, status, hours };
     errors.feed = null;
   } catch (error) {
     errors.feed = error;
@@ -57,8 +65,10 @@ async function refresh() {
 async function show() {
   if (!feed) return;
   const [route, mine] = [currentRoute(), ++turn];
-  isDrawn = true;
+  isDrawn = feed.channel === currentChannel();
+  if (!isDrawn) return refresh();
   markPage(route);
+  markChannel(feed.status, route);
   moveSlider(feed.hours);
   showStatus(feed.status, errors);
   let view, failure;
@@ -69,13 +79,16 @@ async function show() {
   }
   if (mine !== turn) return;
   if (failure) isDrawn = false;
-  else draw(view, `${route.page}/${route.subject}`);
+  else draw(view, `${feed.channel}/${route.page}/${route.subject}`);
   errors.page = failure;
   showStatus(feed.status, errors);
 }
 
 async function viewOf(route) {
-  if (!feed.status.last_at) return blank(t("waiting"), t("waitingHint"));
+  const { channel, last_at } = feed.status;
+  if (!feed.isKnown) return blank(t("missing"), t("noChannelHint", feed.channel));
+  if (!last_at && channel !== WHOLE_STREAM) return blank(t("waiting"), t("emptyChannelHint"));
+  if (!last_at) return blank(t("waiting"), t("waitingHint"));
   const isWhole = route.subject || TABS.some(({ page }) => page === route.page);
   const page = isWhole && PAGES.get(route.page);
   try {
@@ -89,7 +102,8 @@ async function viewOf(route) {
 function draw({ title, content }, next) {
   const before = place;
   place = next;
-  document.title = `${title} · Hotvent`;
+  const channel = feed.isKnown && hasChannels(feed.status) && channelName(feed.status.channel);
+  document.title = [title, channel, "Hotvent"].filter(Boolean).join(" · ");
   if (before === place) patchChildren(main, h("div", content).childNodes);
   else fill(main, content);
   restoreScroll(before !== place);

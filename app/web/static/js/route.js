@@ -1,6 +1,6 @@
-// The address holds all that a view shows, so any view can be shared: #/topic/ID?at=TIME
+// The address holds all that a view shows, so any view can be shared: #/topic/ID?channel=NAME&at=TIME
 
-import { queryString } from "./api.js";
+import { currentChannel, queryString } from "./api.js";
 
 export function currentRoute() {
   const [, page, subject, query] = location.hash.match(/^#?\/?([^/?]*)\/?([^?]*)\??(.*)/);
@@ -10,10 +10,10 @@ export function currentRoute() {
   return { ...parameters, page, subject: new URLSearchParams(`s=${subject}`).get("s") };
 }
 
-/** The address of a view. It stays at the time being looked at, unless `at` says otherwise. */
+/** The address of a view. It keeps the present time and channel, unless others are given. */
 export function link({ page = "", subject = "", at = currentRoute().at, ...parameters }) {
   const path = subject ? `${page}/${encodeURIComponent(subject)}` : page;
-  return `#/${path}${queryString({ ...parameters, at })}`;
+  return `#/${path}${queryString({ channel: currentChannel(), ...parameters, at })}`;
 }
 
 export const topicLink = (subject, at) => link({ page: "topic", subject, at });

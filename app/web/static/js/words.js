@@ -83,6 +83,13 @@ const WORDS = {
     "The 24 hours before it had {0} articles, and no story stood out.",
   ],
   lastHot: ["查看最近的热点", "See the last hot list"],
+  channels: ["频道", "Channels"],
+  wholeStream: ["全部", "All"],
+  emptyChannelHint: [
+    "还没有文章进入这个频道。用 hotvent check 可以查看各频道会收到多少篇。",
+    "No article has come into this channel yet. hotvent check shows how many each would take.",
+  ],
+  noChannelHint: ["没有名为“{0}”的频道。", "There is no channel called “{0}”."],
   missing: ["没有找到", "Nothing here"],
   missingHint: [
     "它可能从未上榜，或已超出历史保留的期限。",

@@ -1,5 +1,6 @@
 // What stands above and below every page.
 
+import { inChannel } from "../api.js";
 import { fill, h } from "../dom.js";
 import { switchLanguage, switchTheme } from "../preferences.js";
 import { link } from "../route.js";
@@ -61,7 +62,7 @@ export function drawFrame() {
     ),
     h(
       "p",
-      h("a", { href: "alerts.atom" }, t("subscribe")),
+      h("a", { id: "atom", href: "alerts.atom" }, t("subscribe")),
       h("a", { href: "openapi.json" }, "OpenAPI"),
     ),
   );
@@ -81,6 +82,9 @@ export function markPage(route) {
     tab.href = tabLink(page);
     tab.ariaCurrent = page === route.page ? "page" : null;
   });
+  document.querySelector(".brand").href = link({ at: null });
+  for (const feed of document.querySelectorAll("#atom, link[rel=alternate]"))
+    feed.href = inChannel("alerts.atom");
   const box = document.querySelector("#search");
   if (box !== document.activeElement) box.value = route.page === "search" ? route.subject : "";
 }

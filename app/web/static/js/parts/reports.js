@@ -1,6 +1,6 @@
 // Buttons that download the briefing, or the report of a topic or of some words.
 
-import { queryString } from "../api.js";
+import { inChannel } from "../api.js";
 import { h } from "../dom.js";
 import { language } from "../preferences.js";
 import { t } from "../words.js";
@@ -13,7 +13,7 @@ export const reportButtons = (subject) =>
     "p.reports",
     t(subject.topic || subject.query ? "eventReport" : "briefing"),
     Object.entries(FORMATS).map(([format, name]) => {
-      const query = queryString({ ...subject, format, language: language() });
-      return h("a.button", { href: `api/report${query}`, download: "" }, name);
+      const href = inChannel("api/report", { ...subject, format, language: language() });
+      return h("a.button", { href, download: "" }, name);
     }),
   );
