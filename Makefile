@@ -1,8 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 SUBPACKAGES := agents analysis config delivery history reports streams
-INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraints constraints.txt \
-	--compile-bytecode --reinstall-package hotvent --editable
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraints constraints.txt
 
 .PHONY: demo test setup lint docs bench pins
 # Every target shares one .venv.
@@ -11,10 +10,10 @@ INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraints co
 demo: .venv/installed
 	@$(BIN)/hotvent demo
 
-test: lint
-	scripts/system-programs
-	$(BIN)/python -m compileall -q app $(SUBPACKAGES)
-	$(BIN)/pytest -n 4 --dist loadfile
+test: export PYTHONDONTWRITEBYTECODE :=
+test:
+	scripts/system-programs & $(MAKE) lint; status=$$?; wait; exit $$status
+	$(BIN)/pytest -n 4 --dist loadfile --no-loadscope-reorder
 
 setup: .venv/installed-dev
 
@@ -42,10 +41,11 @@ $(BIN)/uv:
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/uv
 	@echo "Installing Hotvent in .venv" >&2
-	@$(INSTALL) .
+	@$(INSTALL) --compile-bytecode --editable .
+	@$(BIN)/python -m compileall -q app $(SUBPACKAGES)
 	@touch $@
 
-.venv/installed-%: pyproject.toml constraints.txt | $(BIN)/uv
-	@echo "Installing Hotvent and its $* tools in .venv" >&2
-	@$(INSTALL) '.[$*]'
-	@touch $@ .venv/installed
+.venv/installed-%: .venv/installed
+	@echo "Installing the $* tools in .venv" >&2
+	@$(INSTALL) --editable '.[$*]'
+	@touch $@

@@ -42,7 +42,7 @@ _NEXT_BOARD = """async (after) => {
 @contextmanager
 def dashboard(cluster: Cluster) -> Iterator[Page]:
     url = cluster.start("serve", "--port", 0).url()
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    chromium = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     with sync_playwright() as playwright:
         flags = [f"--disable-{name}" for name in _QUIET]
         page = playwright.chromium.launch(executable_path=chromium, args=flags).new_page()

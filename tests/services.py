@@ -1,4 +1,4 @@
-"""Fixtures for a real Kafka and a real Redis. Import them into a folder's conftest."""
+"""Fixtures for a real Kafka and a real Redis. Each test process starts them once."""
 
 import shutil
 import signal

@@ -4,7 +4,6 @@ import trustme
 from hotvent.config.loading import load_settings
 from tests.alerts.mail_server import MailServer
 from tests.alerts.receivers import Receiver, as_variable
-from tests.services import kafka_server, redis_server, services_env  # noqa: F401
 
 
 @pytest.fixture
@@ -39,7 +38,7 @@ def mail_server(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def configure(services_env):  # noqa: F811
+def configure(services_env):
     def settings_with(*destinations):
         services_env["HOTVENT_ALERTS__DESTINATIONS"] = as_variable(*destinations)
         return load_settings(environ=services_env)

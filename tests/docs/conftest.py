@@ -7,7 +7,6 @@ import pytest
 
 from hotvent import sample
 from tests.feeds.conftest import site  # noqa: F401
-from tests.services import *  # noqa: F403
 
 
 @pytest.fixture

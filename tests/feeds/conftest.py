@@ -3,8 +3,6 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from tests.services import *  # noqa: F403
-
 
 class Site(ThreadingHTTPServer):
     """A loopback web site. A page is a body, (status, headers, body), or None to hang."""

@@ -3,9 +3,6 @@ import pytest
 from hotvent import sample
 from scripts.cluster import Cluster
 from tests.kafka.helpers import RECENT, replayed, write_lines
-from tests.services import kafka_server, redis_server, services_env
-
-__all__ = ["kafka_server", "redis_server", "services_env"]
 
 
 @pytest.fixture

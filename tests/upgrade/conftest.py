@@ -4,9 +4,6 @@ from pathlib import Path
 import pytest
 
 from scripts.cluster import Cluster
-from tests.services import kafka_server, redis_server
-
-__all__ = ["kafka_server", "redis_server"]
 
 ARCHIVES = sorted(Path(__file__).parent.glob("*.tar.xz"))
 

@@ -5,6 +5,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+# The headless shell opens a page in a fifth of the whole browser's time.
+PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser"]
 FLAGS = "gpu quic background-networking component-update sync"
 PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
 
@@ -13,8 +15,8 @@ expect.set_options(timeout=60_000)
 
 @pytest.fixture(scope="module")
 def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("not installed: chromium")
+    if not (chromium := next(filter(None, map(shutil.which, PROGRAMS)), None)):
+        pytest.skip(f"not installed: {PROGRAMS[0]}")
     with sync_playwright() as playwright:
         flags = [f"--disable-{name}" for name in FLAGS.split()]
         yield playwright.chromium.launch(executable_path=chromium, args=flags)
@@ -26,7 +28,7 @@ def visit(browser):
     faults, contexts = [], []
 
     def open_page(server, fragment="", **options):
-        usual = {"locale": "zh-CN", "timezone_id": "America/Chicago"}
+        usual = {"locale": "zh-CN", "timezone_id": "America/Chicago", "reduced_motion": "reduce"}
         contexts.append(browser.new_context(**usual | options))
         page = contexts[-1].new_page()
         page.set_default_timeout(60_000)

@@ -12,7 +12,6 @@ from hotvent.client import Client
 from hotvent.config.loading import load_settings
 from hotvent.streams.files.reading import read_stream
 from hotvent.web.server import serving
-from tests.services import *  # noqa: F403
 from tests.web import story
 from tests.web.browsing import browser, visit  # noqa: F401
 from tests.web.made import eventually, indexed, publish, request
