@@ -102,10 +102,12 @@ UPGRADES = {
 
 # `position` is the last serial of `unindexed` that the index has taken in. A removed article takes
 # space until its segment is merged, and at FTS5's default `automerge` the file grows sixfold.
+# At the default `hashsize` of 1 MB, a batch is written as many small segments, often merged.
 INDEX_TABLES = """
 CREATE VIRTUAL TABLE tokens USING fts5 (title, lead,
     content = '', columnsize = 0, prefix = 1, tokenize = "ascii tokenchars '+'");
 INSERT INTO tokens (tokens, rank) VALUES ('automerge', 2);
+INSERT INTO tokens (tokens, rank) VALUES ('hashsize', 16777216);
 CREATE TABLE position (serial INT);
 INSERT INTO position VALUES (0);
 """
