@@ -38,8 +38,8 @@ def test_summarize_takes_few_bytes_for_each_further_character():
             tracemalloc.stop()
 
     api.summarize(ROWS[:9])  # loads the dictionaries
-    characters = sum(len(d.title) + len(d.text) for d in copies(10))
-    assert peak(copies(30)) - peak(copies(20)) < 20 * characters
+    characters = sum(len(d.title) + len(d.text) for d in copies(4))
+    assert peak(copies(12)) - peak(copies(8)) < 20 * characters
 
 
 def test_running_out_of_memory_is_one_line(hotvent, monkeypatch):

@@ -112,13 +112,13 @@ def restore_topics(settings, stored):
     with admin(settings) as client:
         topics = json.loads((stored / "topics.json").read_text())
         client.create_topics(topics, wait_for_metadata=True)
-    records, receipts = rows_of(stored / "topics.jsonl"), []
+    records, sent = rows_of(stored / "topics.jsonl"), []
     with closing(KafkaProducer(**connection(settings))) as client:
         for row in records:
             headers = list(zip(row["headers"][::2], map(raw, row["headers"][1::2]), strict=True))
             value, key = raw(row["payload"]), raw(row["key"])
-            receipts.append(client.send(row["topic"], value, key, headers, row["partition"]))
-        assert [receipt.get().offset for receipt in receipts] == [row["offset"] for row in records]
+            sent.append(client.send(row["topic"], value, key, headers, row["partition"]))
+        assert [future.get().offset for future in sent] == [row["offset"] for row in records]
     return list(topics)
 
 
