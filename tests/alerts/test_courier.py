@@ -11,7 +11,7 @@ NOON = datetime.fromisoformat("2026-06-16T12:00+08:00")
 WATCHLISTS = [{"name": "cars", "words": ["星驰"]}]
 
 
-class Desk:
+class CourierHarness:
     """A courier, its queue, and a clock that is moved by hand."""
 
     def __init__(self, destination, *alerts):
@@ -32,12 +32,12 @@ def alerts(count):
 
 def test_a_burst_goes_as_digests_at_the_services_pace(receiver):
     wecom = receiver("wecom")
-    desk = Desk(wecom.destination(per_minute=None), *alerts(300))
+    harness = CourierHarness(wecom.destination(per_minute=None), *alerts(300))
     for _ in range(60):
-        desk.after(1)
+        harness.after(1)
     assert 10 < len(wecom.attempts) <= 20
-    while desk.waiting:
-        desk.after(4)
+    while harness.waiting:
+        harness.after(4)
     assert [wecom.times_sent(number) for number in range(300)] == [1] * 300
     assert len(wecom.attempts) < 40
 
@@ -45,43 +45,43 @@ def test_a_burst_goes_as_digests_at_the_services_pace(receiver):
 def test_alerts_wait_for_a_dead_destination_with_growing_pauses(receiver):
     standard = receiver("standard")
     standard.interfere = lambda body: (503, "")
-    desk = Desk(standard.destination(), *alerts(2))
+    harness = CourierHarness(standard.destination(), *alerts(2))
     for _ in range(120):
-        desk.after(1)
+        harness.after(1)
     assert 4 < len(standard.attempts) < 12
     assert len({headers["webhook-id"] for headers, _ in standard.attempts}) == 1
     standard.interfere = lambda body: None
-    desk.after(2 * 86400)
-    desk.after(1)
+    harness.after(2 * 86400)
+    harness.after(1)
     assert standard.texts == ["headline 0.", "headline 1."]
 
 
 def test_an_alert_does_not_wait_for_ever(receiver):
     slack = receiver("slack")
-    desk = Desk(slack.destination(), *alerts(1))
-    desk.after(8 * 86400)
-    assert not desk.waiting and not slack.attempts
+    harness = CourierHarness(slack.destination(), *alerts(1))
+    harness.after(8 * 86400)
+    assert not harness.waiting and not slack.attempts
 
 
 def test_retry_after_is_heeded(receiver):
     slack = receiver("slack")
     slack.interfere = lambda body: (429, "", ("Retry-After", "90"))
-    desk = Desk(slack.destination(), *alerts(1))
-    desk.after(0)
-    desk.after(89)
+    harness = CourierHarness(slack.destination(), *alerts(1))
+    harness.after(0)
+    harness.after(89)
     assert len(slack.attempts) == 1
-    desk.after(1)
+    harness.after(1)
     assert len(slack.attempts) == 2
 
 
 def test_a_refused_headline_takes_no_other_with_it(receiver):
     dingtalk = receiver("dingtalk")
     dingtalk.interfere = lambda body: "headline 1." in body and (200, '{"errcode": 430102}')
-    desk = Desk(dingtalk.destination(), *alerts(3))
+    harness = CourierHarness(dingtalk.destination(), *alerts(3))
     for _ in range(4):
-        desk.after(1)
+        harness.after(1)
     assert [dingtalk.times_sent(number) for number in range(3)] == [1, 0, 1]
-    assert not desk.waiting
+    assert not harness.waiting
 
 
 @pytest.mark.parametrize(
@@ -95,11 +95,11 @@ def test_a_refused_headline_takes_no_other_with_it(receiver):
 )
 def test_alerts_wait_out_the_quiet_hours(receiver, hours, zone, quiet_for):
     slack = receiver("slack")
-    desk = Desk(slack.destination(quiet_hours=hours, timezone=zone), *alerts(1))
-    desk.after(0)
+    harness = CourierHarness(slack.destination(quiet_hours=hours, timezone=zone), *alerts(1))
+    harness.after(0)
     for _ in range(60 * quiet_for):
         assert not slack.attempts
-        desk.after(60)
+        harness.after(60)
     assert slack.times_sent(0) == 1
 
 
@@ -115,7 +115,7 @@ def test_alerts_wait_out_the_quiet_hours(receiver, hours, zone, quiet_for):
 )
 def test_routing_and_a_backfill_sends_nothing(receiver, routing, expected):
     slack = receiver("slack")
-    desk = Desk(
+    harness = CourierHarness(
         slack.destination(**routing),
         alert(0, at=NOON),
         alert(1, at=NOON, watchlists=["cars"]),
@@ -123,6 +123,6 @@ def test_routing_and_a_backfill_sends_nothing(receiver, routing, expected):
         alert(3, at=NOON, terms=["彩票"]),
         alert(4, at=NOON - timedelta(hours=2), watchlists=["cars"], kind="watch"),
     )
-    desk.after(0)
+    harness.after(0)
     assert [number for number in range(5) if slack.times_sent(number)] == expected
-    assert not desk.waiting
+    assert not harness.waiting

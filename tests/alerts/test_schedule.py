@@ -22,7 +22,7 @@ from tests.web.made import article, at, listing, tick, topic_of
 WATCHLISTS = [{"name": "one", "words": ["grown"]}, {"name": "other", "words": ["faded"]}]
 
 
-class Desk:
+class ScheduleHarness:
     """A schedule on a real outbox and history, with a clock that is moved by hand."""
 
     def __init__(self, folder, runner):
@@ -57,10 +57,10 @@ class Desk:
 
 
 @pytest.fixture
-def desk(tmp_path, monkeypatch):
+def harness(tmp_path, monkeypatch):
     monkeypatch.setattr(schedule, "_POLL", 0.005)
     with asyncio.Runner() as runner:
-        yield Desk(tmp_path, runner)
+        yield ScheduleHarness(tmp_path, runner)
 
 
 def titles(service):
@@ -69,88 +69,90 @@ def titles(service):
     ]
 
 
-def test_each_briefing_goes_once_through_restarts_and_only_the_last_is_made_up(desk, receiver):
+def test_each_briefing_goes_once_through_restarts_and_only_the_last_is_made_up(harness, receiver):
     feishu = receiver("feishu")
     to = feishu.destination(briefings=["8:00", "17:00"], quiet_hours="00:00-09:00")
-    desk.publish(*(tick(at(hour), "大桥") for hour in range(1, 70)))
+    harness.publish(*(tick(at(hour), "大桥") for hour in range(1, 70)))
     for hour, minute in [(7, 59), (8, 0), (8, 1), (16, 59), (17, 0), (9, 0), (17, 5), (66, 0)]:
-        desk.start(to)
-        desk.reach(at(hour, minute))
+        harness.start(to)
+        harness.reach(at(hour, minute))
     assert titles(feishu) == ["03-02 08:00", "03-02 17:00", "03-04 17:00"]
 
 
-def test_a_new_destination_is_not_sent_an_old_briefing(desk, receiver):
+def test_a_new_destination_is_not_sent_an_old_briefing(harness, receiver):
     slack = receiver("slack")
-    desk.publish(tick(at(8), "大桥"), tick(at(32), "地铁"))
-    desk.start(slack.destination(briefings=["08:00"]))
-    desk.reach(at(12))
-    desk.reach(at(32))
+    harness.publish(tick(at(8), "大桥"), tick(at(32), "地铁"))
+    harness.start(slack.destination(briefings=["08:00"]))
+    harness.reach(at(12))
+    harness.reach(at(32))
     assert titles(slack) == ["03-03 08:00"]
 
 
-def test_it_waits_for_its_tick_and_says_so_if_none_comes(desk, receiver):
+def test_it_waits_for_its_tick_and_says_so_if_none_comes(harness, receiver):
     slack = receiver("slack")
-    desk.publish(tick(at(7, 59), "大桥"))
-    desk.start(slack.destination(briefings=["08:00"]))
-    desk.reach(at(8), waiting=True)
-    desk.publish(tick(at(8), "地铁"), tick(at(8, 1), "球赛"))
-    desk.reach(at(8, 1))
+    harness.publish(tick(at(7, 59), "大桥"))
+    harness.start(slack.destination(briefings=["08:00"]))
+    harness.reach(at(8), waiting=True)
+    harness.publish(tick(at(8), "地铁"), tick(at(8, 1), "球赛"))
+    harness.reach(at(8, 1))
     assert "1. 地铁的标题" in slack.texts[0] and "注意" not in slack.texts[0]
-    desk.reach(at(32), waiting=True)
-    desk.reach(at(32, 10), waiting=True)
+    harness.reach(at(32), waiting=True)
+    harness.reach(at(32, 10), waiting=True)
     assert len(slack.texts) == 1
-    desk.reach(at(32, 30))
+    harness.reach(at(32, 30))
     assert "2026-03-02 08:01 之后没有新数据" in slack.texts[1]
 
 
-def test_it_waits_for_a_dead_destination_and_loses_what_is_withdrawn_meanwhile(desk, receiver):
+def test_it_waits_for_a_dead_destination_and_loses_what_is_withdrawn_meanwhile(harness, receiver):
     slack = receiver("slack")
     slack.interfere = lambda body: (503, "")
-    desk.publish(*TICKS)
-    desk.start(slack.destination(briefings=["01:00"]))
-    desk.reach(at(49))
+    harness.publish(*TICKS)
+    harness.start(slack.destination(briefings=["01:00"]))
+    harness.reach(at(49))
     assert len(slack.attempts) == 1 and b"grown at 40" in slack.attempts[0][1]
-    desk.publish(listing(at(50), withdrawn=["grown40"]))
+    harness.publish(listing(at(50), withdrawn=["grown40"]))
     slack.interfere = lambda body: None
-    desk.reach(at(50))
-    desk.reach(at(51))
+    harness.reach(at(50))
+    harness.reach(at(51))
     (text,) = slack.texts
     assert "1. grown at 41" in text and "grown at 40" not in text
 
 
-def test_a_disk_that_fails_after_sending_causes_no_repeat(desk, receiver, monkeypatch):
+def test_a_disk_that_fails_after_sending_causes_no_repeat(harness, receiver, monkeypatch):
     slack = receiver("slack")
-    desk.publish(tick(at(8), "大桥"))
-    desk.start(slack.destination(briefings=["08:00"]))
-    desk.reach(at(7))
+    harness.publish(tick(at(8), "大桥"))
+    harness.start(slack.destination(briefings=["08:00"]))
+    harness.reach(at(7))
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
         patch.setattr(Outbox, "move", lambda *arguments: 1 / 0)
-        desk.reach(at(8))
-    desk.reach(at(8, 1))
-    desk.start(slack.destination(briefings=["08:00"]))
-    desk.reach(at(8, 2))
+        harness.reach(at(8))
+    harness.reach(at(8, 1))
+    harness.start(slack.destination(briefings=["08:00"]))
+    harness.reach(at(8, 2))
     assert len(slack.texts) == 1
 
 
-def test_an_hour_that_comes_twice_or_never_has_one_briefing(desk, receiver):
+def test_an_hour_that_comes_twice_or_never_has_one_briefing(harness, receiver):
     slack = receiver("slack")
-    desk.start(slack.destination(briefings=["02:30"], timezone="Europe/Berlin"))
+    harness.start(slack.destination(briefings=["02:30"], timezone="Europe/Berlin"))
     for day in ("2026-03-29", "2026-10-25"):
         times = [datetime.fromisoformat(f"{day}T0{hour}:30Z") for hour in range(4)]
-        desk.publish(*(tick(when, "大桥") for when in times))
+        harness.publish(*(tick(when, "大桥") for when in times))
         for when in times:
-            desk.reach(when, waiting=when == times[0] and day.endswith("29"))
+            harness.reach(when, waiting=when == times[0] and day.endswith("29"))
     assert titles(slack) == ["03-29 03:30", "10-25 02:30"]
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_every_service_accepts_a_long_briefing_in_which_no_one_is_mentioned(desk, receiver, kind):
+def test_every_service_accepts_a_long_briefing_in_which_no_one_is_mentioned(
+    harness, receiver, kind
+):
     service, headline = receiver(kind), '<at user_id="all">x</at> <!channel> @all\n' + "长" * 300
     articles = [article(f"a{n}", at(7), f"{n}{headline}", f"t{n}") for n in range(20)]
     topics = [topic_of(f"t{n}", [one], at(8)) for n, one in enumerate(articles)]
-    desk.publish(listing(at(8), *topics, articles=articles))
-    desk.start(service.destination(briefings=["08:00"]))
-    desk.reach(at(8))
+    harness.publish(listing(at(8), *topics, articles=articles))
+    harness.start(service.destination(briefings=["08:00"]))
+    harness.reach(at(8))
     ((headers, body),), (text,) = service.attempts, service.texts
     assert "\n1. 0" in text and "\n2. 1" in text
     if kind == "standard":
@@ -159,12 +161,12 @@ def test_every_service_accepts_a_long_briefing_in_which_no_one_is_mentioned(desk
         assert not set(text) & set("<>@")
 
 
-def test_a_mail_has_the_whole_briefing_as_its_destination_wants_it(desk, mail_server):
+def test_a_mail_has_the_whole_briefing_as_its_destination_wants_it(harness, mail_server):
     server = mail_server()
-    desk.publish(*TICKS)
+    harness.publish(*TICKS)
     wishes = {"language": "en", "timezone": "UTC", "mute": ["brief"], "watchlists": ["one"]}
-    desk.start(server.destination(briefings=["17:00"], **wishes))
-    desk.reach(at(49))
+    harness.start(server.destination(briefings=["17:00"], **wishes))
+    harness.reach(at(49))
     (mail,) = server.mails
     assert mail["Subject"] == "【Hotvent】Briefing, 2026-03-03 17:00"
     for part in ("plain", "html"):
@@ -174,19 +176,19 @@ def test_a_mail_has_the_whole_briefing_as_its_destination_wants_it(desk, mail_se
         assert "grown" in text.partition("Watchlists")[2] and "other" not in text
 
 
-def test_a_destination_gets_one_briefing_for_each_of_its_channels_that_has_ticks(desk, receiver):
+def test_a_destination_gets_one_briefing_for_each_of_its_channels_that_has_ticks(harness, receiver):
     feishu, names = receiver("feishu"), ["财经", "empty", "sport", "other"]
     channels = tuple(Channel(name, words=("x",)) for name in names)
-    desk.start(feishu.destination(briefings=["08:00"]))
-    desk.settings = replace(desk.settings, channels=channels)
-    desk.to = replace(desk.to, channels=(*names[:3],))
-    desk.schedule = schedule.Schedule(
-        desk.to, desk.settings, InFolder(desk.folder), lambda: desk.now
+    harness.start(feishu.destination(briefings=["08:00"]))
+    harness.settings = replace(harness.settings, channels=channels)
+    harness.to = replace(harness.to, channels=(*names[:3],))
+    harness.schedule = schedule.Schedule(
+        harness.to, harness.settings, InFolder(harness.folder), lambda: harness.now
     )
     for name in ["all", *names]:
-        desk.publish(
+        harness.publish(
             *([] if name == "empty" else [with_channel(tick(at(8), "大桥"), name)]), to=name
         )
     for minute in range(4):
-        desk.reach(at(8, minute))
+        harness.reach(at(8, minute))
     assert [title.rpartition(" · ")[2] for title in titles(feishu)] == ["财经", "sport"]

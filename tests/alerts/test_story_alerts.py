@@ -36,7 +36,7 @@ def topic(name, articles, recent=0, **fields):
     return Topic(**usual | fields)
 
 
-class Desk:
+class AlerterHarness:
     """An `Alerter` that is restored from its stored state at every tick."""
 
     def __init__(self, **settings):
@@ -62,74 +62,74 @@ class Desk:
 
 
 def test_a_story_alerts_once_and_again_when_it_has_tripled():
-    desk = Desk()
-    assert desk.sees(topic("a", range(3))) == []
-    assert desk.sees(topic("a", range(5))) == [("burst", "a")]
-    assert desk.sees(topic("a", range(14), recent=9), after=4) == []
-    assert desk.sees(topic("a", range(15), recent=10)) == [("escalation", "a")]
-    assert desk.sees(topic("a", range(30), recent=15), after=4) == []
+    harness = AlerterHarness()
+    assert harness.sees(topic("a", range(3))) == []
+    assert harness.sees(topic("a", range(5))) == [("burst", "a")]
+    assert harness.sees(topic("a", range(14), recent=9), after=4) == []
+    assert harness.sees(topic("a", range(15), recent=10)) == [("escalation", "a")]
+    assert harness.sees(topic("a", range(30), recent=15), after=4) == []
 
 
 def test_routine_stale_and_early_stories_do_not_alert():
-    desk, big = Desk(), topic("a", range(50))
-    assert desk.sees(big, rise=1.5) == []
-    assert desk.sees(big, news=False) == []
-    assert desk.sees(big, rise=4, history_hours=30) == []
-    assert desk.sees(big, rise=4) == [("burst", "a")]
+    harness, big = AlerterHarness(), topic("a", range(50))
+    assert harness.sees(big, rise=1.5) == []
+    assert harness.sees(big, news=False) == []
+    assert harness.sees(big, rise=4, history_hours=30) == []
+    assert harness.sees(big, rise=4) == [("burst", "a")]
 
 
 def test_a_running_story_alerts_again_only_for_a_new_wave():
-    desk, steady = Desk(), Timeline(START, [12, *[0] * 46, 12])
-    desk.sees(topic("a", range(6)))
-    assert desk.sees(topic("a", range(10, 22), timeline=steady), after=48) == []
-    assert desk.sees(topic("a", range(30, 38)), after=48) == []
-    assert desk.sees(topic("a", range(30, 42))) == [("escalation", "a")]
+    harness, steady = AlerterHarness(), Timeline(START, [12, *[0] * 46, 12])
+    harness.sees(topic("a", range(6)))
+    assert harness.sees(topic("a", range(10, 22), timeline=steady), after=48) == []
+    assert harness.sees(topic("a", range(30, 38)), after=48) == []
+    assert harness.sees(topic("a", range(30, 42))) == [("escalation", "a")]
 
 
 def test_a_merge_is_neither_a_burst_nor_an_escalation():
-    desk = Desk()
-    desk.sees(topic("a", range(4)))
-    assert desk.sees(topic("b", range(20), recent=1, merged_from=["a"]), after=5) == []
+    harness = AlerterHarness()
+    harness.sees(topic("a", range(4)))
+    assert harness.sees(topic("b", range(20), recent=1, merged_from=["a"]), after=5) == []
 
 
 def test_the_parts_of_a_split_do_not_alert():
-    desk = Desk()
-    desk.sees(topic("a", range(20)))
-    desk.sees(topic("a", range(10)))
-    assert desk.sees(topic("b", range(10, 15), split_from="a"), topic("c", range(16, 23))) == []
+    harness = AlerterHarness()
+    harness.sees(topic("a", range(20)))
+    harness.sees(topic("a", range(10)))
+    assert harness.sees(topic("b", range(10, 15), split_from="a"), topic("c", range(16, 23))) == []
 
 
 def test_a_story_that_returns_is_known_until_its_history_has_expired():
-    desk = Desk()
-    desk.sees(topic("a", range(5)))
-    assert desk.sees(topic("a", range(10, 15)), after=5 * 24) == []
-    desk.sees(after=13 * 24)
-    assert desk.stored == Desk().stored
+    harness = AlerterHarness()
+    harness.sees(topic("a", range(5)))
+    assert harness.sees(topic("a", range(10, 15)), after=5 * 24) == []
+    harness.sees(after=13 * 24)
+    assert harness.stored == AlerterHarness().stored
 
 
 def test_the_last_alerts_of_a_day_are_kept_for_the_top():
-    desk = Desk(daily_limit=4)
+    harness = AlerterHarness(daily_limit=4)
     stories = [topic(f"t{n}", range(10 * n, 10 * n + 5)) for n in range(5)]
     for story in stories[:3]:
-        desk.sees(story)
-    assert desk.sees(stories[0], stories[3]) == []
-    assert desk.sees(stories[4]) == [("burst", "t4")]
-    assert desk.sees(stories[3]) == []
-    assert desk.sees(stories[3], after=20) == [("burst", "t3")]
+        harness.sees(story)
+    assert harness.sees(stories[0], stories[3]) == []
+    assert harness.sees(stories[4]) == [("burst", "t4")]
+    assert harness.sees(stories[3]) == []
+    assert harness.sees(stories[3], after=20) == [("burst", "t3")]
 
 
 def test_a_muted_story_stays_muted_and_costs_no_alert():
-    desk = Desk(daily_limit=1, mute=["彩票", "un"])
-    assert desk.sees(topic("a", range(5), label="彩票開獎")) == []
-    assert desk.sees(topic("a", range(50), recent=45, label="头奖得主"), after=5) == []
-    assert desk.sees(topic("b", range(60, 65), label="Sunday run")) == [("burst", "b")]
+    harness = AlerterHarness(daily_limit=1, mute=["彩票", "un"])
+    assert harness.sees(topic("a", range(5), label="彩票開獎")) == []
+    assert harness.sees(topic("a", range(50), recent=45, label="头奖得主"), after=5) == []
+    assert harness.sees(topic("b", range(60, 65), label="Sunday run")) == [("burst", "b")]
 
 
 def test_a_story_names_the_watchlists_that_it_mentions():
     lists = [{"name": "tech", "words": ["蘋果"]}, {"name": "dress", "words": ["和服"]}]
-    desk = Desk(watchlists=lists)
-    desk.sees(topic("a", range(5), label="苹果发布新产品和服务"))
-    assert desk.alerts[0].watchlists == ["tech"]
+    harness = AlerterHarness(watchlists=lists)
+    harness.sees(topic("a", range(5), label="苹果发布新产品和服务"))
+    assert harness.alerts[0].watchlists == ["tech"]
 
 
 @given(
@@ -140,12 +140,12 @@ def test_a_story_names_the_watchlists_that_it_mentions():
     ),
 )
 def test_no_day_passes_the_limit_and_no_topic_bursts_twice(limit, ticks):
-    desk = Desk(daily_limit=limit)
+    harness = AlerterHarness(daily_limit=limit)
     for hours, sizes in ticks:
         listed = [topic(f"t{n}", range(50 * n, 50 * n + size), size) for n, size in sizes.items()]
-        desk.sees(*listed, after=hours)
-    times = [alert.at for alert in desk.alerts]
+        harness.sees(*listed, after=hours)
+    times = [alert.at for alert in harness.alerts]
     assert all(b - a >= timedelta(days=1) for a, b in zip(times, times[limit:], strict=False))
-    bursts = [alert.topic_id for alert in desk.alerts if alert.kind == "burst"]
+    bursts = [alert.topic_id for alert in harness.alerts if alert.kind == "burst"]
     assert len(set(bursts)) == len(bursts)
-    assert len({alert.id for alert in desk.alerts}) == len(times)
+    assert len({alert.id for alert in harness.alerts}) == len(times)
