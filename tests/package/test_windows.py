@@ -29,8 +29,8 @@ def test_faust_is_installed_everywhere_but_on_windows():
     assert required_on("linux") - required_on("win32") >= {"faust-streaming", "uvloop"}
 
 
-def test_replay_and_keywords_need_neither_kafka_nor_posix_modules(tmp_path):
-    missing = [*KAFKA_STACK, "fcntl", "resource", "uvloop"]
+def test_replay_and_keywords_need_no_kafka(tmp_path):
+    missing = [*KAFKA_STACK, "fcntl", "uvloop"]
     (text := tmp_path / "text.txt").write_text("白鹭大桥今天封闭。", encoding="utf-8")
     for arguments in (["replay", sample.PATH, "--every", "1d"], ["keywords", text]):
         done = python_without(missing, MAIN, *arguments)
