@@ -17,6 +17,7 @@ BENCHMARKS = {
     "broker": [],
     "delay": [],
     "volume": [],
+    "channels": [],
     "archive": [],
     "quality": ["--peers", "--parts", "--minutes"],
     "fitting": [],
