@@ -10,7 +10,7 @@ from xxhash import xxh3_64_hexdigest
 
 from hotvent.analysis.corrections.ignoring import name_key
 from hotvent.analysis.detector import Detector
-from hotvent.analysis.records import Article, Record, Row
+from hotvent.analysis.records import Article, Engagement, Record, Row
 from hotvent.analysis.segmenter import TEXT_CHARACTERS
 from hotvent.analysis.snapshots import Tick
 from hotvent.analysis.text.characters import fold_all
@@ -19,6 +19,7 @@ from hotvent.analysis.text.tokenizer import any_word, holds
 from hotvent.config.channels import WHOLE_STREAM
 from hotvent.config.corrections import SourceAlias, WordAlias
 from hotvent.config.settings import Settings
+from hotvent.config.values import HOUR
 
 _Rule = tuple[str, str]
 """A channel's name, and one of its sections, sources or words as the settings spell it."""
@@ -83,7 +84,15 @@ class ChannelDetector(Detector):
         self.channel = channel
 
     def advance(self, until: int) -> Iterator[Tick]:
-        return (with_channel(tick, self.channel) for tick in super().advance(until))
+        for tick in super().advance(until):
+            yield with_channel(tick, self.channel)
+        if self.channel != WHOLE_STREAM and not self.clock:
+            self._drop_counts(until - HOUR)
+
+    def _drop_counts(self, before: int) -> None:
+        """Until its first article, a channel would hold the counts of all the others for ever."""
+        if self._backlog.earliest(articles_only=True) is None:
+            self.add(row for row in self._backlog.take(before) if not isinstance(row, Engagement))
 
 
 def with_channel(tick: Tick, channel: str) -> Tick:

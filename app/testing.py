@@ -21,7 +21,7 @@ _START = "2026-01-01 00:00"  # where time stands for undated articles, if nothin
 _DATES = {"published_at", "observed_at", "withdrawn_at"}
 
 
-class Published:
+class ChannelOutput:
     """All that one channel, or the whole stream, has published."""
 
     def __init__(self) -> None:
@@ -61,7 +61,7 @@ class Published:
         return [msgspec.json.encode(value) for value in published[topic]]
 
 
-class Player(Published):
+class Player(ChannelOutput):
     """Feeds articles to the real detector, and keeps all that it publishes.
 
     Its own ticks are those of the whole stream, or of the first channel if that is switched off.
@@ -77,13 +77,13 @@ class Player(Published):
         self._options, self.settings = settings, settings_from(settings)
         self._detectors: dict[str, Detector] = {}
         first, *others = self.settings.channel_names
-        self._published = {first: self, **{name: Published() for name in others}}
+        self._outputs = {first: self, **{name: ChannelOutput() for name in others}}
         self._waiting: list[Record] = []
         self._now = 0
 
-    def channel(self, name: str) -> Published:
+    def channel(self, name: str) -> ChannelOutput:
         """Return a channel's `ticks`, `terms`, `topics`, `alerts`, `topic` and `messages`."""
-        return self._published[choose_channel(name, self.settings.channel_names)]
+        return self._outputs[choose_channel(name, self.settings.channel_names)]
 
     def play(self, source: Input) -> list[Tick]:
         """Play files, a recording or a list of articles to their end. Return the new ticks."""
@@ -122,12 +122,12 @@ class Player(Published):
         return read_date(self._now or _START, self.settings.zone, self.settings.input)
 
     def _run(self, items: list[Record | Watermark]) -> list[Tick]:
-        self._detectors = self._detectors or new_detectors(self.settings, self._published)
+        self._detectors = self._detectors or new_detectors(self.settings, self._outputs)
         times = [item.time for item in items if isinstance(item, Watermark)]
         if not times:
             return []
         before = len(self.ticks)
         for tick in play_channels([*self._waiting, *items], self.settings, self._detectors):
-            self._published[tick.channel].ticks.append(tick)
+            self._outputs[tick.channel].ticks.append(tick)
         self._waiting, self._now = [], max(self._now, *times)
         return self.ticks[before:]

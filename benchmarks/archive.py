@@ -75,9 +75,9 @@ class Articles:
 
 
 def wait_for_index(server: Server, backlog: int = 0) -> None:
-    server.attend()
+    server.run_pending()
     while Client(server.url).status().unindexed > backlog:
-        server.attend(wait=0.5)
+        server.run_pending(wait=0.5)
 
 
 def fill(server: Server, ticks: list[Tick], articles: Articles, count: int) -> None:

@@ -41,8 +41,8 @@ def load(server: Server, ticks: Iterable[Tick]) -> deque[Tick]:
             server.history.add(held.popleft())
             count += 1
     server.history.commit()
-    server.origin.mode = "archive"
-    server.attend()
+    server.runtime.mode = "archive"
+    server.run_pending()
     print(f"{count:,} ticks loaded in {time.process_time() - started:.1f} s of CPU")
     wait_for_index(server)
     print(f"loaded and indexed in {time.process_time() - started:.1f} s of CPU\n")
@@ -115,7 +115,7 @@ def time_ticks(server: Server, ticks: Iterable[Tick], pipe: Connection) -> None:
         started = time.time()
         server.history.add(tick)
         server.history.commit()
-        server.attend()
+        server.run_pending()
         delays.append(pipe.recv() - started)
     cpu = (time.process_time() - cpu) / len(delays)
     print(

@@ -1,4 +1,4 @@
-"""Runs the couriers beside the program, on a thread of their own."""
+"""Runs every destination's deliverer and schedule on a background thread."""
 
 import asyncio
 import threading
@@ -9,10 +9,10 @@ import structlog
 
 from hotvent.config.alerts import Destination
 from hotvent.config.settings import Settings
-from hotvent.delivery.courier import Courier
-from hotvent.delivery.published import Published
+from hotvent.delivery.deliverer import Deliverer
 from hotvent.delivery.queues import Queue
 from hotvent.delivery.schedule import Schedule
+from hotvent.delivery.tick_sources import TickSource
 
 _POLL, _REOPEN_AFTER = 0.2, 5
 
@@ -21,7 +21,7 @@ OpenQueue = Callable[[Destination], AbstractAsyncContextManager[Queue]]
 
 @contextmanager
 def dispatch(
-    settings: Settings, open_queue: OpenQueue, published: Published, grace: float
+    settings: Settings, open_queue: OpenQueue, ticks: TickSource, grace: float
 ) -> Iterator[None]:
     """Deliver to every destination until the block is left.
 
@@ -33,7 +33,7 @@ def dispatch(
     async def serve_all() -> None:
         destinations = settings.alerts.destinations
         await asyncio.gather(
-            *(_serve(to, settings, open_queue, published, stop) for to in destinations)
+            *(_serve(to, settings, open_queue, ticks, stop) for to in destinations)
         )
 
     thread = threading.Thread(target=lambda: asyncio.run(serve_all()), daemon=True)
@@ -49,17 +49,17 @@ async def _serve(
     destination: Destination,
     settings: Settings,
     open_queue: OpenQueue,
-    published: Published,
+    ticks: TickSource,
     stop: threading.Event,
 ) -> None:
-    courier, schedule = Courier(destination, settings), Schedule(destination, settings, published)
+    deliverer, schedule = Deliverer(destination, settings), Schedule(destination, settings, ticks)
     while not stop.is_set():
         try:
             async with open_queue(destination) as queue:
                 while not stop.is_set():
-                    if courier.is_ready():
-                        await queue.offer(courier.carry)
-                    await schedule.attend(queue)
+                    if deliverer.is_ready():
+                        await queue.offer(deliverer.deliver)
+                    await schedule.step(queue)
                     await asyncio.sleep(_POLL)
         except Exception as error:  # a broker or a disk that fails now may work later
             log = structlog.get_logger()

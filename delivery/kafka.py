@@ -20,8 +20,8 @@ from hotvent.analysis.snapshots import Alert
 from hotvent.config.alerts import Destination
 from hotvent.config.settings import Settings
 from hotvent.delivery.dispatcher import dispatch
-from hotvent.delivery.queues import Attempt, Carry
-from hotvent.delivery.routing import Entry
+from hotvent.delivery.queues import Attempt, DeliverAlerts
+from hotvent.delivery.routing import LoggedAlert
 from hotvent.history.reader import History
 from hotvent.history.temporary import fill_index, history_of
 from hotvent.streams.kafka.clients import KafkaFailure, admin, connection
@@ -31,7 +31,7 @@ from hotvent.streams.kafka.topics import Topics, ensure_topics
 
 def dispatching_from_kafka(settings: Settings) -> AbstractContextManager[None]:
     """Deliver the alerts topic until the block is left. Any number of processes may do so."""
-    return dispatch(settings, partial(_open, settings), OnKafka(settings), grace=2)
+    return dispatch(settings, partial(_open, settings), KafkaTicks(settings), grace=2)
 
 
 @asynccontextmanager
@@ -76,7 +76,7 @@ class _Queue(ConsumerRebalanceListener):  # type: ignore[misc]
         self._consumer, self._partition, self._read_briefed = consumer, partition, read_briefed
         self._sending = asyncio.Lock()
         self._seen: set[str] = set()
-        self._waiting: list[Entry] = []
+        self._waiting: list[LoggedAlert] = []
         self._uncommitted = 0
 
     async def begin_at(self, moment: float) -> None:
@@ -96,12 +96,12 @@ class _Queue(ConsumerRebalanceListener):  # type: ignore[misc]
         async with self._sending:
             pass  # the next owner starts only once what was sent has been committed
 
-    async def offer(self, carry: Carry) -> None:
+    async def offer(self, deliver: DeliverAlerts) -> None:
         self._read((await self._consumer.getmany()).get(self._partition, ()))
         if self._waiting or self._uncommitted:
-            await self._as_owner(partial(self._offer, carry))
+            await self._as_owner(partial(self._offer, deliver))
 
-    async def briefed(self) -> int | None:
+    async def last_briefing(self) -> int | None:
         if self._partition not in self._consumer.assignment():
             return None
         try:
@@ -111,9 +111,9 @@ class _Queue(ConsumerRebalanceListener):  # type: ignore[misc]
             await asyncio.sleep(1)
             return None
 
-    async def brief(self, due: int, attempt: Attempt) -> None:
-        async def send(place: int, briefed: int) -> None:
-            if briefed < due and await attempt():
+    async def send_briefing(self, due: int, attempt: Attempt) -> None:
+        async def send(place: int, last_briefing: int) -> None:
+            if last_briefing < due and await attempt():
                 await self._commit(place, due)
 
         await self._as_owner(send)
@@ -121,22 +121,24 @@ class _Queue(ConsumerRebalanceListener):  # type: ignore[misc]
     async def _as_owner(self, send: Callable[[int, int], Awaitable[None]]) -> None:
         """Pass the place and the last briefing, if this process serves the destination."""
         async with self._sending:
-            if (briefed := await self.briefed()) is not None:
+            if (last_briefing := await self.last_briefing()) is not None:
                 with suppress(CommitFailedError, IllegalStateError):  # the partition has moved
                     committed = await self._consumer.committed(self._partition) or 0
                     place = max(committed, self._uncommitted)
-                    await self._commit(place, briefed)  # fails if another process has taken over
-                    await send(place, briefed)
+                    await self._commit(
+                        place, last_briefing
+                    )  # fails if another process has taken over
+                    await send(place, last_briefing)
 
-    async def _offer(self, carry: Carry, place: int, briefed: int) -> None:
+    async def _offer(self, deliver: DeliverAlerts, place: int, last_briefing: int) -> None:
         self._waiting = [entry for entry in self._waiting if entry.position >= place]
-        if self._waiting and (done := await carry(self._waiting)):
+        if self._waiting and (done := await deliver(self._waiting)):
             self._uncommitted = self._waiting[done - 1].position + 1
             del self._waiting[:done]
-            await self._commit(self._uncommitted, briefed)
+            await self._commit(self._uncommitted, last_briefing)
 
-    async def _commit(self, place: int, briefed: int) -> None:
-        await self._consumer.commit({self._partition: (place, str(briefed or ""))})
+    async def _commit(self, place: int, last_briefing: int) -> None:
+        await self._consumer.commit({self._partition: (place, str(last_briefing or ""))})
         self._uncommitted = 0
 
     def _read(self, records: Iterable[ConsumerRecord]) -> None:
@@ -150,10 +152,10 @@ class _Queue(ConsumerRebalanceListener):  # type: ignore[misc]
                 continue
             if alert.id not in self._seen:
                 self._seen.add(alert.id)
-                self._waiting.append(Entry(record.offset, record.timestamp / 1000, alert))
+                self._waiting.append(LoggedAlert(record.offset, record.timestamp / 1000, alert))
 
 
-class OnKafka:
+class KafkaTicks:
     """A worker keeps no history, so one is made for each briefing."""
 
     def __init__(self, settings: Settings) -> None:

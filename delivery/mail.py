@@ -19,8 +19,8 @@ from hotvent.analysis.text.shortening import shortened
 from hotvent.config.alerts import Destination
 from hotvent.config.settings import Settings
 from hotvent.config.values import MINUTE
-from hotvent.delivery.messages import Message
-from hotvent.delivery.replies import TLS_FAILED, UNKNOWN_HOST, Failure
+from hotvent.delivery.messages import Notification
+from hotvent.delivery.replies import TLS_FAILED, UNKNOWN_HOST, SendFailure
 from hotvent.delivery.sender import TIMEOUT, Sender
 from hotvent.delivery.services import Limits
 from hotvent.streams.tls import client_context
@@ -35,43 +35,45 @@ class Mailer(Sender):
         super().__init__(destination, settings, _LIMITS)
         self._domain = destination.sender.rpartition("@")[2]
 
-    async def send(self, message: Message) -> Failure | None:
+    async def send(self, message: Notification) -> SendFailure | None:
         # A server's own words may echo the login, so only its codes are passed on.
         try:
             return await asyncio.to_thread(self._submit, self._compose(message))
-        except smtplib.SMTPAuthenticationError as error:  # servers lock out those who insist
-            return Failure(
+        except smtplib.SMTPAuthenticationError as error:  # repeated failures lock an account
+            return SendFailure(
                 f"SMTP {error.smtp_code}: not allowed; check user and secret", 5 * MINUTE
             )
         except smtplib.SMTPRecipientsRefused:
-            return Failure("every recipient was refused; check recipients and secret", MINUTE)
+            return SendFailure("every recipient was refused; check recipients and secret", MINUTE)
         except smtplib.SMTPDataError as error:
-            return Failure(
+            return SendFailure(
                 f"SMTP {error.smtp_code}: the mail was refused", 0, error.smtp_code >= 500
             )
         except smtplib.SMTPSenderRefused as error:
             if error.smtp_code == 552:
-                return Failure("SMTP 552: the mail is too large; lower max_bytes", final=True)
-            return Failure(f"SMTP {error.smtp_code}: refused; check sender and secret", MINUTE)
+                return SendFailure("SMTP 552: the mail is too large; lower max_bytes", final=True)
+            return SendFailure(f"SMTP {error.smtp_code}: refused; check sender and secret", MINUTE)
         except smtplib.SMTPResponseException as error:
-            return Failure(f"SMTP {error.smtp_code}: the server did not accept the mail")
+            return SendFailure(f"SMTP {error.smtp_code}: the server did not accept the mail")
         except (smtplib.SMTPServerDisconnected, TimeoutError):
-            return Failure(
+            return SendFailure(
                 f"the server hung up, or gave no answer in {TIMEOUT} s; port 465 needs smtps://"
             )
         except smtplib.SMTPException:
-            return Failure("the server offers no login by password; check url, or leave secret out")
+            return SendFailure(
+                "the server offers no login by password; check url, or leave secret out"
+            )
         except ssl.SSLError:
             return TLS_FAILED
         except (socket.gaierror, UnicodeError):
             return UNKNOWN_HOST
         except OSError as error:
-            return Failure(f"cannot connect: {os.strerror(error.errno or 0)}")
+            return SendFailure(f"cannot connect: {os.strerror(error.errno or 0)}")
 
-    def _size(self, message: Message) -> int:
+    def _size(self, message: Notification) -> int:
         return len(self._compose(message))
 
-    def _compose(self, message: Message) -> bytes:
+    def _compose(self, message: Notification) -> bytes:
         to, mail = self._destination, EmailMessage(SMTP.clone(cte_type="7bit"))
         # In a header, "=?" starts an encoded word, which could stand for any text at all.
         subject = message.text.partition("\n")[0].replace("=?", "＝?")
@@ -85,13 +87,15 @@ class Mailer(Sender):
             mail.add_alternative(message.html, subtype="html")
         return mail.as_bytes()
 
-    def _submit(self, mail: bytes) -> Failure | None:
+    def _submit(self, mail: bytes) -> SendFailure | None:
         to, tls = self._destination, client_context()
         with closing(self._connect(tls)) as server:
             if not isinstance(server, smtplib.SMTP_SSL):
                 server.ehlo_or_helo_if_needed()
                 if not server.has_extn("starttls"):
-                    return Failure("the server offers no STARTTLS, and no mail goes without TLS")
+                    return SendFailure(
+                        "the server offers no STARTTLS, and no mail goes without TLS"
+                    )
                 server.starttls(context=tls)
             if to.secret:
                 server.login(to.user or to.sender, to.secret.reveal())

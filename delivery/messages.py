@@ -18,7 +18,7 @@ from hotvent.reports.webpage import as_webpage
 from hotvent.reports.wording import Wording
 
 
-class Message(NamedTuple):
+class Notification(NamedTuple):
     id: str
     """The same in every attempt."""
     type: str
@@ -30,15 +30,17 @@ class Message(NamedTuple):
     html: str = ""
 
 
-def alerts_message(alerts: Sequence[Alert], language: str, zone: ZoneInfo) -> Message:
+def alerts_message(alerts: Sequence[Alert], language: str, zone: ZoneInfo) -> Notification:
     """A program is sent one alert at a time, so `data` is the first."""
     first, ids = alerts[0], "-".join(alert.id for alert in alerts)
-    return Message(ids, f"alert.{kind_of(first)}", first.at, first, digest(alerts, language, zone))
+    return Notification(
+        ids, f"alert.{kind_of(first)}", first.at, first, digest(alerts, language, zone)
+    )
 
 
 def briefing_messages(
     briefing: Briefing, channel: str, due: datetime, spacing: timedelta, to: Destination
-) -> Iterator[Message]:
+) -> Iterator[Notification]:
     """Yield ever shorter forms of the briefing that is `due`. Ticks are at most `spacing` apart."""
     say = Wording(to.language, briefing.at.astimezone(due.tzinfo), channel)
     message_id = f"{id_prefix(channel)}briefing-{int(due.timestamp())}"
@@ -52,4 +54,4 @@ def briefing_messages(
         data = {"at": briefing.at, "title": document.title, "text": text}
         if channel != WHOLE_STREAM:
             data["channel"] = channel
-        yield Message(message_id, "briefing", due, data, text, html)
+        yield Notification(message_id, "briefing", due, data, text, html)

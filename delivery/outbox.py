@@ -12,14 +12,14 @@ import msgspec
 from hotvent.analysis.snapshots import Alert, channel_of
 from hotvent.config.settings import Settings
 from hotvent.delivery.dispatcher import dispatch
-from hotvent.delivery.published import InFolder
-from hotvent.delivery.queues import Attempt, Carry
-from hotvent.delivery.routing import Entry
+from hotvent.delivery.queues import Attempt, DeliverAlerts
+from hotvent.delivery.routing import LoggedAlert
+from hotvent.delivery.tick_sources import FolderTicks
 from hotvent.streams.sqlite import explained, open_database
 
 FORMAT_VERSION = 1
 
-# The place `NAME/briefing` is the time of a destination's last briefing.
+# The position `NAME/briefing` is the time of a destination's last briefing.
 _TABLES = """
 CREATE TABLE alerts (
     position INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT UNIQUE, raised REAL, alert BLOB
@@ -47,8 +47,10 @@ def dispatching(
         closing(Outbox(settings, path)) as outbox,
         dispatch(
             settings,
-            lambda to: nullcontext(_Queue(outbox, to.name, settings.channels_for(to), redact)),
-            InFolder(path.parent),
+            lambda to: nullcontext(
+                _OutboxQueue(outbox, to.name, settings.channels_for(to), redact)
+            ),
+            FolderTicks(path.parent),
             grace=5,
         ),
     ):
@@ -56,7 +58,7 @@ def dispatching(
 
 
 class Outbox:
-    """Alerts in the order they were raised, and how far each destination has come."""
+    """Alerts in the order they were raised, and each destination's position among them."""
 
     def __init__(self, settings: Settings, path: Path) -> None:
         self._wait, self._lock = settings.alerts.wait, threading.Lock()
@@ -70,7 +72,7 @@ class Outbox:
             )
 
     def add(self, alerts: Sequence[Alert]) -> None:
-        """Return once the alerts are on disk. One that is there already is passed over."""
+        """Return once the alerts are on disk. One that is there already is skipped."""
         if not alerts:
             return
         now = time.time()
@@ -81,7 +83,7 @@ class Outbox:
                 [(alert.id, now, msgspec.json.encode(alert)) for alert in alerts],
             )
 
-    def waiting(self, destination: str) -> list[Entry]:
+    def waiting(self, destination: str) -> list[LoggedAlert]:
         with self._lock:
             rows = self._db.execute(
                 "SELECT position, raised, alert FROM alerts WHERE position > "
@@ -89,17 +91,17 @@ class Outbox:
                 (destination, _BATCH),
             ).fetchall()
         return [
-            Entry(position, raised, msgspec.json.decode(alert, type=Alert))
+            LoggedAlert(position, raised, msgspec.json.decode(alert, type=Alert))
             for position, raised, alert in rows
         ]
 
-    def place(self, name: str) -> int:
+    def position_of(self, name: str) -> int:
         with self._lock:
             query = "SELECT ifnull(max(position), 0) FROM places WHERE destination = ?"
             position: int = self._db.execute(query, [name]).fetchone()[0]
         return position
 
-    def move(self, name: str, position: int) -> None:
+    def store_position(self, name: str, position: int) -> None:
         with self._explained(), self._lock, self._db:
             self._db.execute("REPLACE INTO places VALUES (?, ?)", (name, position))
 
@@ -108,25 +110,25 @@ class Outbox:
             self._db.close()
 
 
-class _Queue:
+class _OutboxQueue:
     def __init__(
         self, outbox: Outbox, destination: str, channels: Sequence[str], redact: Redact
     ) -> None:
         self._outbox, self._destination, self._redact = outbox, destination, redact
         self._channels, self._briefing = channels, f"{destination}/briefing"
 
-    async def offer(self, carry: Carry) -> None:
+    async def offer(self, deliver: DeliverAlerts) -> None:
         entries = self._outbox.waiting(self._destination)
         # Only its own channels' alerts are sent, and a removed channel may have no history.
         own = [entry.alert for entry in entries if channel_of(entry.alert) in self._channels]
         redacted = {alert.id: alert for alert in self._redact(own)}
         entries = [old._replace(alert=redacted.get(old.alert.id, old.alert)) for old in entries]
-        if entries and (done := await carry(entries)):
-            self._outbox.move(self._destination, entries[done - 1].position)
+        if entries and (done := await deliver(entries)):
+            self._outbox.store_position(self._destination, entries[done - 1].position)
 
-    async def briefed(self) -> int:
-        return self._outbox.place(self._briefing)
+    async def last_briefing(self) -> int:
+        return self._outbox.position_of(self._briefing)
 
-    async def brief(self, due: int, attempt: Attempt) -> None:
-        if await self.briefed() < due and await attempt():
-            self._outbox.move(self._briefing, due)
+    async def send_briefing(self, due: int, attempt: Attempt) -> None:
+        if await self.last_briefing() < due and await attempt():
+            self._outbox.store_position(self._briefing, due)

@@ -10,7 +10,7 @@ from hotvent.config.values import HOUR, MINUTE
 from hotvent.streams.http import seconds_to_wait
 
 
-class Failure(NamedTuple):
+class SendFailure(NamedTuple):
     """Why a message was not accepted, in words that are safe to log."""
 
     cause: str
@@ -25,26 +25,28 @@ class _Body(msgspec.Struct):
     errcode: int | None = None  # DingTalk and WeCom
 
 
-TLS_FAILED = Failure("TLS failed; check url, or name your own authority in SSL_CERT_FILE")
-UNKNOWN_HOST = Failure("the host's name was not found; check url")
-_TOO_LARGE = Failure("the message is malformed or too large; lower max_bytes", final=True)
-_REFUSED = Failure("the content or a link was refused", final=True)
-_THROTTLED = Failure("too many messages; lower per_minute", pause=MINUTE)
+TLS_FAILED = SendFailure("TLS failed; check url, or name your own authority in SSL_CERT_FILE")
+UNKNOWN_HOST = SendFailure("the host's name was not found; check url")
+_TOO_LARGE = SendFailure("the message is malformed or too large; lower max_bytes", final=True)
+_REFUSED = SendFailure("the content or a link was refused", final=True)
+_THROTTLED = SendFailure("too many messages; lower per_minute", pause=MINUTE)
 _BLOCKED = _THROTTLED._replace(pause=10 * MINUTE)
-_BAD_ADDRESS = Failure("the address is not accepted; check url")
+_BAD_ADDRESS = SendFailure("the address is not accepted; check url")
 _SAYS_THROTTLED = re.compile(rb"too many request|frequency limit", re.I)
 
 _CODES = {
     "feishu": {
         9499: _TOO_LARGE,
         11232: _THROTTLED._replace(pause=5),
-        19021: Failure("the signature is wrong; check secret and this machine's clock"),
-        19022: Failure("this machine's IP address is not on the bot's list"),
-        19024: Failure("the bot wants a keyword; make it Hotvent"),
+        19021: SendFailure("the signature is wrong; check secret and this machine's clock"),
+        19022: SendFailure("this machine's IP address is not on the bot's list"),
+        19024: SendFailure("the bot wants a keyword; make it Hotvent"),
     },
     "dingtalk": {
         130101: _BLOCKED,
-        310000: Failure("check secret, this machine's clock, and the bot's keyword and IP list"),
+        310000: SendFailure(
+            "check secret, this machine's clock, and the bot's keyword and IP list"
+        ),
         410100: _BLOCKED,
         460101: _TOO_LARGE,
         **dict.fromkeys(range(430101, 430105), _REFUSED),
@@ -52,18 +54,20 @@ _CODES = {
     "wecom": {40058: _TOO_LARGE, 45009: _THROTTLED, 93000: _BAD_ADDRESS},
 }
 _STATUSES = {
-    **dict.fromkeys((301, 302, 303, 307, 308), Failure("redirects are not followed; check url")),
-    **dict.fromkeys((401, 403), Failure("not allowed; check url and secret")),
+    **dict.fromkeys(
+        (301, 302, 303, 307, 308), SendFailure("redirects are not followed; check url")
+    ),
+    **dict.fromkeys((401, 403), SendFailure("not allowed; check url and secret")),
     404: _BAD_ADDRESS,
-    410: Failure("the webhook is gone; mend url, then restart", pause=math.inf),
+    410: SendFailure("the webhook is gone; mend url, then restart", pause=math.inf),
     413: _TOO_LARGE,
     422: _REFUSED,
     429: _THROTTLED._replace(pause=0),
 }
-_OTHER = Failure("the service did not accept the message")
+_OTHER = SendFailure("the service did not accept the message")
 
 
-def failure_in(kind: str, status: int, retry_after: str, body: bytes) -> Failure | None:
+def failure_in(kind: str, status: int, retry_after: str, body: bytes) -> SendFailure | None:
     """Return None if the answer means that the message was accepted.
 
     >>> failure_in("wecom", 200, "", b'{"errcode": 93000}').cause
@@ -81,11 +85,14 @@ def failure_in(kind: str, status: int, retry_after: str, body: bytes) -> Failure
     elif not 200 <= status < 300:
         origin, failure = f"HTTP {status}", _STATUSES.get(status, _OTHER)
     elif code is None:
-        origin, failure = f"HTTP {status}", Failure(f"not an answer of {kind}; check url and kind")
+        origin, failure = (
+            f"HTTP {status}",
+            SendFailure(f"not an answer of {kind}; check url and kind"),
+        )
     else:
         return None
     pause = max(failure.pause, min(seconds_to_wait(retry_after), HOUR))
-    return Failure(f"{origin}: {failure.cause}", pause, failure.final)
+    return SendFailure(f"{origin}: {failure.cause}", pause, failure.final)
 
 
 def _code_in(body: bytes) -> int | None:

@@ -10,7 +10,7 @@ from hotvent.config.settings import Settings
 from hotvent.config.values import DAY, MINUTE
 
 
-class Entry(NamedTuple):
+class LoggedAlert(NamedTuple):
     """An alert in the log."""
 
     position: int
@@ -20,15 +20,15 @@ class Entry(NamedTuple):
 
 
 class Route:
-    """One destination's choice among the alerts."""
+    """One destination's filter and quiet hours."""
 
     def __init__(self, destination: Destination, settings: Settings) -> None:
         self._destination, self._muted = destination, Words(destination.mute)
         self._channels = settings.channels_for(destination)
         self._backfill_after = settings.alerts.backfill_after + settings.lateness
 
-    def takes(self, entry: Entry) -> bool:
-        """A backfill is told by when an alert was raised, so waiting never makes one of it."""
+    def takes(self, entry: LoggedAlert) -> bool:
+        """An alert is backfill if it was raised long after its tick. Waiting does not count."""
         alert, watchlists = entry.alert, set(self._destination.watchlists)
         return (
             entry.raised - alert.at.timestamp() <= self._backfill_after

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 
 from hotvent.config.alerts import Destination
-from hotvent.delivery.messages import Message
+from hotvent.delivery.messages import Notification
 
 # Plain text can mention people too, so these give way to their full-width twins.
 _INERT = str.maketrans("<>@[]", "＜＞＠［］")
@@ -31,11 +31,11 @@ class Limits(NamedTuple):
 
 
 class Service(NamedTuple):
-    compose: Callable[[Destination, Message, float], Request]
+    compose: Callable[[Destination, Notification, float], Request]
     limits: Limits
 
 
-def _feishu(to: Destination, message: Message, now: float) -> Request:
+def _feishu(to: Destination, message: Notification, now: float) -> Request:
     text = message.text.translate(_INERT)
     body: dict[str, object] = {"msg_type": "text", "content": {"text": text}}
     if to.secret:
@@ -44,7 +44,7 @@ def _feishu(to: Destination, message: Message, now: float) -> Request:
     return Request(msgspec.json.encode(body))
 
 
-def _dingtalk(to: Destination, message: Message, now: float) -> Request:
+def _dingtalk(to: Destination, message: Notification, now: float) -> Request:
     request = _wecom(to, message, now)  # the same body
     if not to.secret:
         return request
@@ -53,18 +53,18 @@ def _dingtalk(to: Destination, message: Message, now: float) -> Request:
     return request._replace(query=(("timestamp", str(timestamp)), ("sign", signature)))
 
 
-def _wecom(to: Destination, message: Message, now: float) -> Request:
+def _wecom(to: Destination, message: Notification, now: float) -> Request:
     text = message.text.translate(_INERT)
     return Request(msgspec.json.encode({"msgtype": "text", "text": {"content": text}}))
 
 
-def _slack(to: Destination, message: Message, now: float) -> Request:
+def _slack(to: Destination, message: Notification, now: float) -> Request:
     text = html.escape(message.text, quote=False).replace("@", "＠")
     body = {"text": text, "mrkdwn": False, "unfurl_links": False, "unfurl_media": False}
     return Request(msgspec.json.encode(body))
 
 
-def _standard(to: Destination, message: Message, now: float) -> Request:
+def _standard(to: Destination, message: Notification, now: float) -> Request:
     event = {"type": message.type, "timestamp": message.at, "data": message.data}
     body = msgspec.json.encode(event)
     signature = _sign(to.signing_key, f"{message.id}.{int(now)}.".encode() + body)

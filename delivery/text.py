@@ -1,4 +1,4 @@
-"""The words of a chat message. Headlines, terms and links come from strangers."""
+"""The text of a chat message. Headlines, terms and links are untrusted input."""
 
 from collections.abc import Sequence
 from zoneinfo import ZoneInfo

@@ -8,8 +8,8 @@ from datetime import datetime
 from hotvent.analysis.snapshots import Alert
 from hotvent.config.alerts import Destination
 from hotvent.config.settings import Settings
-from hotvent.delivery.courier import sender_for
-from hotvent.delivery.replies import Failure
+from hotvent.delivery.deliverer import sender_for
+from hotvent.delivery.replies import SendFailure
 from hotvent.delivery.text import TRIAL
 
 _LABELS = {
@@ -20,10 +20,10 @@ _LABELS = {
 
 def send_trials(
     destinations: Sequence[Destination], settings: Settings
-) -> dict[str, Failure | None]:
+) -> dict[str, SendFailure | None]:
     """Make one attempt at every destination at once, and return how each went."""
 
-    async def send_all() -> list[Failure | None]:
+    async def send_all() -> list[SendFailure | None]:
         return await asyncio.gather(
             *(sender_for(to, settings).post([_trial(to, settings)]) for to in destinations)
         )

@@ -7,8 +7,8 @@ import aiohttp
 
 from hotvent.config.alerts import Destination
 from hotvent.config.settings import Settings
-from hotvent.delivery.messages import Message
-from hotvent.delivery.replies import TLS_FAILED, UNKNOWN_HOST, Failure, failure_in
+from hotvent.delivery.messages import Notification
+from hotvent.delivery.replies import TLS_FAILED, UNKNOWN_HOST, SendFailure, failure_in
 from hotvent.delivery.sender import TIMEOUT, Sender
 from hotvent.delivery.services import SERVICES, Request
 from hotvent.streams.http import new_session, read_body
@@ -21,28 +21,28 @@ class Webhook(Sender):
         self._service = SERVICES[destination.kind]
         super().__init__(destination, settings, self._service.limits)
 
-    async def send(self, message: Message) -> Failure | None:
+    async def send(self, message: Notification) -> SendFailure | None:
         # aiohttp's own messages may hold the address, so they are not passed on.
         try:
             return await self._post(self._compose(message))
         except TimeoutError:
-            return Failure(f"no answer in {TIMEOUT} s")
+            return SendFailure(f"no answer in {TIMEOUT} s")
         except aiohttp.ClientSSLError:
             return TLS_FAILED
         except aiohttp.ClientConnectorDNSError:
             return UNKNOWN_HOST
         except OSError as error:
-            return Failure(f"cannot connect: {os.strerror(error.errno or 0)}")
+            return SendFailure(f"cannot connect: {os.strerror(error.errno or 0)}")
         except (aiohttp.ClientError, ValueError) as error:
-            return Failure(f"the request failed with {type(error).__name__}")
+            return SendFailure(f"the request failed with {type(error).__name__}")
 
-    def _size(self, message: Message) -> int:
+    def _size(self, message: Notification) -> int:
         return len(self._compose(message).body)
 
-    def _compose(self, message: Message) -> Request:
+    def _compose(self, message: Notification) -> Request:
         return self._service.compose(self._destination, message, time.time())
 
-    async def _post(self, request: Request) -> Failure | None:
+    async def _post(self, request: Request) -> SendFailure | None:
         # A connection each: alerts are rare, and a reused one may fail with the outcome unknown.
         async with (
             new_session(TIMEOUT) as session,

@@ -15,12 +15,12 @@ from hotvent.history.articles import articles_of, newest_keys, times_of_matches
 from hotvent.history.reader import History
 from hotvent.history.topics import last_published
 from hotvent.history.words import any_of
-from hotvent.reports.story import Change, Story, story_of, successor_of
+from hotvent.reports.entries import Change, TopicEntry, entry_of, successor_of
 
 _HEADLINES = 5
 
 
-class Mentions(Struct, frozen=True):
+class WordCount(Struct, frozen=True):
     """Articles whose headline or lead holds a word: in the last 24 hours, and the 24 before."""
 
     word: str
@@ -29,9 +29,9 @@ class Mentions(Struct, frozen=True):
     """Null if the archive does not reach back that far."""
 
 
-class Watch(Struct, frozen=True):
+class WatchlistCounts(Struct, frozen=True):
     name: str
-    words: list[Mentions]
+    words: list[WordCount]
     latest: list[Assignment]
 
 
@@ -41,10 +41,10 @@ class Briefing(Struct, frozen=True, kw_only=True):
     """The list of 24 hours before. Null in a history that is younger."""
     articles: int
     """All articles of the last 24 hours."""
-    stories: list[Story]
-    left: list[Story]
+    entries: list[TopicEntry]
+    left: list[TopicEntry]
     """Those that were listed in the last 24 hours and are no longer, hottest first."""
-    watches: list[Watch]
+    watchlists: list[WatchlistCounts]
     """Empty unless the archive holds the last 24 hours."""
 
 
@@ -64,12 +64,12 @@ def read_briefing(
     for topic in history.topics(before) if before else []:
         counts[successor_of(history, topic.id, time)] += topic.article_count
 
-    def shown(stories: list[Story]) -> list[Story]:
-        return [one for one in stories if not muted.found_in([one.topic.label, *one.topic.terms])]
+    def shown(entries: list[TopicEntry]) -> list[TopicEntry]:
+        return [one for one in entries if not muted.found_in([one.topic.label, *one.topic.terms])]
 
-    stories = [
+    entries = [
         replace(
-            story_of(history, topic, time, rank),
+            entry_of(history, topic, time, rank),
             change=_change(topic, counts, before) if before else None,
             count_before=counts.get(topic.id),
         )
@@ -80,9 +80,9 @@ def read_briefing(
         at=now.at,
         compared_with=history.at(before) if before else None,
         articles=now.articles,
-        stories=shown(stories),
-        left=shown(_left(history, before, time, {story.topic.id for story in stories})),
-        watches=[_watch(history, time, watchlist, muted) for watchlist in watched],
+        entries=shown(entries),
+        left=shown(_left(history, before, time, {entry.topic.id for entry in entries})),
+        watchlists=[_watchlist(history, time, watchlist, muted) for watchlist in watched],
     )
 
 
@@ -92,7 +92,7 @@ def _change(topic: Topic, counts: Counter[str], before: int) -> Change:
     return "grew" if topic.article_count > counts[topic.id] else "listed"
 
 
-def _left(history: History, before: int, time: int, listed: set[str]) -> list[Story]:
+def _left(history: History, before: int, time: int, listed: set[str]) -> list[TopicEntry]:
     peaks = history.rows(
         _Peak,
         "SELECT id, time, rank, max(heat) FROM topic_points WHERE time BETWEEN ? AND ? "
@@ -101,7 +101,7 @@ def _left(history: History, before: int, time: int, listed: set[str]) -> list[St
         time,
     )
     return [
-        replace(story_of(history, history.topic(peak.time, peak.rank), time, None), change="left")
+        replace(entry_of(history, history.topic(peak.time, peak.rank), time, None), change="left")
         for peak in peaks
         if peak.id not in listed and successor_of(history, peak.id, time) == peak.id
         if not _is_blocked(history, peak.id, time)
@@ -113,17 +113,17 @@ def _is_blocked(history: History, topic_id: str, time: int) -> bool:
     return bool(last and last.blocked)
 
 
-def _watch(history: History, time: int, watchlist: Watchlist, muted: Words) -> Watch:
+def _watchlist(history: History, time: int, watchlist: Watchlist, muted: Words) -> WatchlistCounts:
     start, words = time - DAY, []
     is_covered = max(history.archived_since(), history.after(0)) <= start - DAY
     for word in watchlist.words:
         times = times_of_matches(history, any_of([word]), time, since=start - DAY)
         count = int((times >= start).sum())
-        words.append(Mentions(word, count, len(times) - count if is_covered else None))
+        words.append(WordCount(word, count, len(times) - count if is_covered else None))
     keys = newest_keys(history, any_of(watchlist.words), time, 0, 10 * _HEADLINES)
     latest = {
         article.title: article
         for article in articles_of(history, keys, time)
         if article.published_at.timestamp() >= start and not muted.found_in([article.title])
     }
-    return Watch(watchlist.name, words, list(latest.values())[:_HEADLINES])
+    return WatchlistCounts(watchlist.name, words, list(latest.values())[:_HEADLINES])

@@ -12,7 +12,7 @@ _BREAKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 
 
 class Text(NamedTuple):
-    """Words that may lead somewhere, and a remark to set beside them."""
+    """A text with an optional link and remark."""
 
     words: str
     url: str = ""
@@ -49,7 +49,7 @@ class Chart(NamedTuple):
 Block = Heading | Note | Items | Table | Chart
 
 
-class Document(NamedTuple):
+class ReportDocument(NamedTuple):
     title: str
     blocks: list[Block]
 

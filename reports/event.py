@@ -12,36 +12,36 @@ from hotvent.history.members import Selection
 from hotvent.history.reader import History
 from hotvent.history.topics import TopicView, topic_view
 from hotvent.history.words import all_of, phrases_of
-from hotvent.reports.story import (
+from hotvent.reports.entries import (
     MOST_ARTICLES,
     NoReport,
-    Story,
+    TopicEntry,
+    entry_of,
     link_of,
-    story_of,
     successor_of,
 )
 
-_MOST_STORIES, _MOST_TURNS = 50, 12
+_MOST_TOPICS, _MOST_LABELS = 50, 12
 
 
-class Turn(Struct, frozen=True):
-    """A headline, and when it first stood for its story on the hot list."""
+class LabelChange(Struct, frozen=True):
+    """A headline, and when it first was its topic's label on the hot list."""
 
     point: TopicPoint
     url: str
 
 
-class Event(Struct, frozen=True, kw_only=True):
+class EventReport(Struct, frozen=True, kw_only=True):
     at: datetime
     query: str
     """Empty in the report of a topic."""
-    stories: list[Story]
+    entries: list[TopicEntry]
     """The topic, or else the topics of the articles, those with the most of them first."""
-    main: Story | None
-    """The story whose summary and aspects are told."""
+    main: TopicEntry | None
+    """The topic whose summary and aspects are shown."""
     first: Assignment | None
-    """The first report of that story."""
-    course: list[Turn]
+    """The first report of that topic."""
+    label_changes: list[LabelChange]
     timeline: Timeline
     spread: Spread
     total: int
@@ -49,34 +49,34 @@ class Event(Struct, frozen=True, kw_only=True):
     """Whether the archive has every article that `total` counts."""
     articles: list[Assignment]
     """The oldest first."""
-    story_ids: list[str | None]
-    """The story of each article."""
+    topic_ids: list[str | None]
+    """The topic of each article."""
 
 
-def read_topic(history: History, time: int, topic_id: str) -> Event:
-    """A topic that another has taken over is told as part of that one."""
+def read_topic(history: History, time: int, topic_id: str) -> EventReport:
+    """A topic that another has taken over is reported as part of that one."""
     view = topic_view(history, successor_of(history, topic_id, time), time)
     if not view:
         raise NoReport(f"no topic with the id {topic_id!r} had been listed by that time")
     life, spread = view.life(), view.spread()
-    story, articles = _story(history, life, time), view.articles(limit=MOST_ARTICLES).articles
-    return Event(
+    entry, articles = _entry(history, life, time), view.articles(limit=MOST_ARTICLES).articles
+    return EventReport(
         at=life.at,
         query="",
-        stories=[story],
-        main=story,
+        entries=[entry],
+        main=entry,
         first=spread.first,
-        course=_course(history, life.points),
+        label_changes=_label_changes(history, life.points),
         timeline=life.timeline,
         spread=spread,
-        total=story.total,
+        total=entry.total,
         is_archived=life.outline.archived,
         articles=articles,
-        story_ids=[story.topic.id] * len(articles),
+        topic_ids=[entry.topic.id] * len(articles),
     )
 
 
-def read_query(history: History, time: int, query: str) -> Event:
+def read_query(history: History, time: int, query: str) -> EventReport:
     """Its articles are those whose headline or lead holds every word, as in a search."""
     keys = f"SELECT rowid AS key {MATCHING}"
     found, at = Selection(history, keys, time, query=all_of(phrases_of(query))), history.at(time)
@@ -85,21 +85,23 @@ def read_query(history: History, time: int, query: str) -> Event:
     articles = found.page(limit=MOST_ARTICLES).articles
     ids = {one.topic_id for one in articles}
     successors = {one: one and successor_of(history, one, time) for one in ids}
-    story_ids = [successors[article.topic_id] for article in articles]
-    counts = Counter(filter(None, story_ids))
-    views = (topic_view(history, one, time) for one, _ in counts.most_common(_MOST_STORIES))
+    topic_ids = [successors[article.topic_id] for article in articles]
+    counts = Counter(filter(None, topic_ids))
+    views = (topic_view(history, one, time) for one, _ in counts.most_common(_MOST_TOPICS))
     lives = {view.topic.id: view.life() for view in views if view}
-    stories = [_story(history, life, time) for life in lives.values()]
-    # A story that mentions the words in passing is listed, but does not tell their course.
-    about = [story for story in stories if 2 * counts[story.topic.id] >= story.total]
+    entries = [_entry(history, life, time) for life in lives.values()]
+    # A topic in which under half of the articles match is listed, but gives no labels.
+    about = [entry for entry in entries if 2 * counts[entry.topic.id] >= entry.total]
     main = next(iter(about), None)
-    return Event(
+    return EventReport(
         at=at,
         query=query,
-        stories=stories,
+        entries=entries,
         main=main,
         first=TopicView(history, main.topic, time).spread().first if main else None,
-        course=_course(history, [point for one in about for point in lives[one.topic.id].points]),
+        label_changes=_label_changes(
+            history, [point for one in about for point in lives[one.topic.id].points]
+        ),
         timeline=timeline_of(
             times, int(times.min()), datetime.fromtimestamp(int(times.max()), at.tzinfo)
         ),
@@ -107,15 +109,15 @@ def read_query(history: History, time: int, query: str) -> Event:
         total=len(times),
         is_archived=True,
         articles=articles,
-        story_ids=story_ids,
+        topic_ids=topic_ids,
     )
 
 
-def _story(history: History, life: TopicLife, time: int) -> Story:
-    return story_of(history, life.topic if life.rank else life.peak, time, life.rank)
+def _entry(history: History, life: TopicLife, time: int) -> TopicEntry:
+    return entry_of(history, life.topic if life.rank else life.peak, time, life.rank)
 
 
-def _course(history: History, points: list[TopicPoint]) -> list[Turn]:
+def _label_changes(history: History, points: list[TopicPoint]) -> list[LabelChange]:
     """Return the first headline, the last, and the hottest of each stretch of those between."""
     firsts: dict[str, TopicPoint] = {}
     heat = Counter[str]()
@@ -123,11 +125,11 @@ def _course(history: History, points: list[TopicPoint]) -> list[Turn]:
         firsts.setdefault(point.label, point)
         heat[point.label] += round(100 * point.heat)
     labels = list(firsts)
-    if len(labels) > _MOST_TURNS:
-        between, count = labels[1:-1], _MOST_TURNS - 2
+    if len(labels) > _MOST_LABELS:
+        between, count = labels[1:-1], _MOST_LABELS - 2
         edges = [len(between) * number // count for number in range(count + 1)]
         hottest = (
             max(between[edges[n] : edges[n + 1]], key=heat.__getitem__) for n in range(count)
         )
         labels = [labels[0], *hottest, labels[-1]]
-    return [Turn(firsts[label], link_of(history, label)) for label in labels]
+    return [LabelChange(firsts[label], link_of(history, label)) for label in labels]

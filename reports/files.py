@@ -10,13 +10,13 @@ from hotvent.history.members import Members
 from hotvent.history.reader import History
 from hotvent.reports.briefing import Briefing, read_briefing
 from hotvent.reports.briefing_layout import briefing_document
+from hotvent.reports.entries import MOST_ARTICLES, NoReport
 from hotvent.reports.event import read_query, read_topic
 from hotvent.reports.event_layout import event_document
 from hotvent.reports.markdown import as_markdown
-from hotvent.reports.story import MOST_ARTICLES, NoReport
 from hotvent.reports.webpage import as_webpage
 from hotvent.reports.wording import Language, Wording, language_of
-from hotvent.reports.workbook import Placed, briefing_workbook, event_workbook
+from hotvent.reports.workbook import ArticleInTopic, briefing_workbook, event_workbook
 
 Format = Literal["md", "html", "xlsx"]
 
@@ -52,15 +52,15 @@ def make_report(
         )
     channel = channel_of(history.terms(tick))
     if topic_id or query:
-        event = (
+        report = (
             read_query(history, tick, query) if query else read_topic(history, tick, f"{topic_id}")
         )
-        headlines = [one.title for one in event.articles] or [event.stories[0].topic.label]
-        kind, say = "event", Wording(language or language_of(headlines), event.at, channel)
-        content = event_workbook(event, say) if form == "xlsx" else event_document(event, say)
+        headlines = [one.title for one in report.articles] or [report.entries[0].topic.label]
+        kind, say = "event", Wording(language or language_of(headlines), report.at, channel)
+        content = event_workbook(report, say) if form == "xlsx" else event_document(report, say)
     else:
         briefing = read_briefing(history, tick, watchlists)
-        headlines = [story.topic.label for story in [*briefing.stories, *briefing.left]]
+        headlines = [entry.topic.label for entry in [*briefing.entries, *briefing.left]]
         kind, say = "briefing", Wording(language or language_of(headlines), briefing.at, channel)
         content = (
             briefing_workbook(briefing, *_articles(history, tick, briefing), say)
@@ -73,11 +73,11 @@ def make_report(
     return ReportFile(f"hotvent-{name}-{history.at(tick):%Y%m%d-%H%M}.{form}", content)
 
 
-def _articles(history: History, time: int, briefing: Briefing) -> tuple[list[Placed], int]:
-    """Return the articles of the stories, up to the limit, and how many there are."""
-    articles: list[Placed] = []
-    stories = [*briefing.stories, *briefing.left]
-    for story in stories:
-        page = Members(history, story.topic.id, time).page(limit=MOST_ARTICLES - len(articles))
-        articles += ((article, story.topic.id) for article in page.articles)
-    return articles, sum(story.total for story in stories)
+def _articles(history: History, time: int, briefing: Briefing) -> tuple[list[ArticleInTopic], int]:
+    """Return the articles of the topics, up to the limit, and how many there are."""
+    articles: list[ArticleInTopic] = []
+    entries = [*briefing.entries, *briefing.left]
+    for entry in entries:
+        page = Members(history, entry.topic.id, time).page(limit=MOST_ARTICLES - len(articles))
+        articles += ((article, entry.topic.id) for article in page.articles)
+    return articles, sum(entry.total for entry in entries)

@@ -6,10 +6,10 @@ from hotvent.reports.bars import bars_of
 from hotvent.reports.document import (
     Block,
     Chart,
-    Document,
     Heading,
     Items,
     Note,
+    ReportDocument,
     Table,
     Text,
     one_line,
@@ -23,7 +23,7 @@ _NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
 _LEVELS = "▁▂▃▄▅▆▇█"
 
 
-def as_markdown(document: Document, say: Wording) -> str:
+def as_markdown(document: ReportDocument, say: Wording) -> str:
     parts = [f"# {_escaped(document.title)}", *(_block(one, say) for one in document.blocks)]
     return "\n\n".join(filter(None, parts)) + "\n"
 

@@ -2,10 +2,10 @@
 
 from hotvent.reports.document import (
     Block,
-    Document,
     Heading,
     Items,
     Note,
+    ReportDocument,
     Table,
     Text,
     facts,
@@ -14,7 +14,7 @@ from hotvent.reports.document import (
 )
 
 
-def as_plain_text(document: Document) -> str:
+def as_plain_text(document: ReportDocument) -> str:
     lines = (line for block in document.blocks for line in _lines(block))
     return "\n".join([f"【Hotvent】{one_line(document.title)}", *lines])
 

@@ -7,10 +7,10 @@ from hotvent.reports.bars import Bars, bars_of
 from hotvent.reports.document import (
     Block,
     Chart,
-    Document,
     Heading,
     Items,
     Note,
+    ReportDocument,
     Table,
     Text,
     one_line,
@@ -23,7 +23,7 @@ _SHORT_CELL = 18
 _AXIS_LABELS = 5
 
 
-def as_webpage(document: Document, say: Wording) -> str:
+def as_webpage(document: ReportDocument, say: Wording) -> str:
     title = _escaped(document.title)
     body = "\n".join(filter(None, (_block(block, say) for block in document.blocks)))
     return (

@@ -1,4 +1,4 @@
-"""All that a report says around the headlines, in Chinese and in English."""
+"""A report's fixed phrases, in Chinese and in English."""
 
 import re
 from collections.abc import Iterable
@@ -140,7 +140,7 @@ class Wording:
         return self(name, subject) + channel
 
     def day(self, at: datetime) -> str:
-        """The year is told unless it is the report's own."""
+        """The year is shown unless it is the report's own."""
         at = at.astimezone(self.zone)
         return f"{at:%m-%d}" if at.year == self._at.year else f"{at:%Y-%m-%d}"
 

@@ -10,14 +10,14 @@ from xlsxwriter import Workbook
 from hotvent.analysis.snapshots import Assignment
 from hotvent.reports.briefing import Briefing
 from hotvent.reports.document import Text, one_line, safe_link
-from hotvent.reports.event import Event
+from hotvent.reports.entries import TopicEntry
+from hotvent.reports.event import EventReport
 from hotvent.reports.event_layout import title_of
-from hotvent.reports.story import Story
 from hotvent.reports.wording import Wording
 
 Cell = str | int | float | datetime | Text | None
-Placed = tuple[Assignment, str | None]
-"""An article, and the id of its story."""
+ArticleInTopic = tuple[Assignment, str | None]
+"""An article, and the id of its topic."""
 
 _LONGEST_LINK = 2079
 _WIDTHS = {"headline": 60, "story": 45, "summary": 80, "lead": 60, "link": 40, "about": 100}
@@ -31,26 +31,26 @@ class _Sheet(NamedTuple):
 
 
 def briefing_workbook(
-    briefing: Briefing, articles: list[Placed], total: int, say: Wording
+    briefing: Briefing, articles: list[ArticleInTopic], total: int, say: Wording
 ) -> bytes:
-    stories = [*briefing.stories, *briefing.left]
+    entries = [*briefing.entries, *briefing.left]
     mentions: list[list[Cell]] = [
-        [watch.name, one.word, one.count, one.count_before]
-        for watch in briefing.watches
-        for one in watch.words
+        [watchlist.name, one.word, one.count, one.count_before]
+        for watchlist in briefing.watchlists
+        for one in watchlist.words
     ]
     sheets = [
-        _stories(stories, say),
-        _articles(articles, stories, say),
+        _entries(entries, say),
+        _articles(articles, entries, say),
         _Sheet("watchlists", "watchlist word last_day day_before", mentions),
         _about(say.title("briefing", say.now), len(articles), total, say),
     ]
     return _written(sheets, say)
 
 
-def event_workbook(event: Event, say: Wording) -> bytes:
-    spread, timeline = event.spread, event.timeline
-    aspects = event.main.topic.aspects if event.main else []
+def event_workbook(report: EventReport, say: Wording) -> bytes:
+    spread, timeline = report.spread, report.timeline
+    aspects = report.main.topic.aspects if report.main else []
     tables: dict[tuple[str, str], list[list[Cell]]] = {
         ("volume", "time count"): [
             [timeline.start + timedelta(hours=hour), count]
@@ -58,7 +58,7 @@ def event_workbook(event: Event, say: Wording) -> bytes:
         ],
         ("course", "time headline rank day_count link"): [
             [one.point.at, one.point.label, one.point.rank, one.point.article_count, _link(one.url)]
-            for one in event.course
+            for one in report.label_changes
         ],
         ("aspects", "headline count terms"): [
             [one.label, one.article_count, " / ".join(one.terms)] for one in aspects
@@ -78,33 +78,33 @@ def event_workbook(event: Event, say: Wording) -> bytes:
         ],
     }
     sheets = [
-        _stories(event.stories, say),
-        _articles(zip(event.articles, event.story_ids, strict=True), event.stories, say),
+        _entries(report.entries, say),
+        _articles(zip(report.articles, report.topic_ids, strict=True), report.entries, say),
         *(_Sheet(name, columns, rows) for (name, columns), rows in tables.items()),
-        _about(title_of(event, say), len(event.articles), event.total, say),
+        _about(title_of(report, say), len(report.articles), report.total, say),
     ]
     return _written(sheets, say)
 
 
-def _stories(stories: list[Story], say: Wording) -> _Sheet:
+def _entries(entries: list[TopicEntry], say: Wording) -> _Sheet:
     def rows() -> Iterator[list[Cell]]:
-        for story in stories:
-            topic, is_listed = story.topic, bool(story.rank)
+        for entry in entries:
+            topic, is_listed = entry.topic, bool(entry.rank)
             yield [
-                story.rank,
+                entry.rank,
                 topic.label,
-                story.change and say(story.change),
+                entry.change and say(entry.change),
                 say(topic.stage if is_listed else "left"),
                 " / ".join(topic.terms),
                 round(topic.heat, 2),
                 topic.article_count if is_listed else None,
-                story.count_before,
-                story.total,
+                entry.count_before,
+                entry.total,
                 topic.source_count if is_listed else None,
-                story.first_reported_at,
+                entry.first_reported_at,
                 topic.entered_at,
                 " ".join(sentence.text for sentence in topic.summary),
-                _link(story.url),
+                _link(entry.url),
                 topic.id,
             ]
 
@@ -115,22 +115,24 @@ def _stories(stories: list[Story], say: Wording) -> _Sheet:
     return _Sheet("stories", columns, rows())
 
 
-def _articles(articles: Iterable[Placed], stories: list[Story], say: Wording) -> _Sheet:
-    labels = {story.topic.id: story.topic.label for story in stories}
+def _articles(
+    articles: Iterable[ArticleInTopic], entries: list[TopicEntry], say: Wording
+) -> _Sheet:
+    labels = {entry.topic.id: entry.topic.label for entry in entries}
     rows = (
         [
             one.published_at,
             one.title,
             one.source,
-            labels.get(story_id or ""),
-            story_id,
+            labels.get(topic_id or ""),
+            topic_id,
             _author(one),
             one.participants,
             _link(one.url),
             one.lead,
             one.id,
         ]
-        for one, story_id in articles
+        for one, topic_id in articles
     )
     columns = "time headline source story story_id account participants link lead article_id"
     return _Sheet("articles", columns, rows)

@@ -57,9 +57,9 @@ def summarize(
     settings: Options = None,
     on_problem: Report | None = None,
 ) -> Summary:
-    """Tell the story of a file or a collection in up to `posts` of its own sentences or posts.
+    """Summarize a file or a collection in up to `posts` of its own sentences or posts.
 
-    With a `query`, which is a hashtag or some words, the story is the event that it leads to.
+    With a `query`, which is a hashtag or some words, only the texts about it are summarized.
     Plain texts get their numbers, from 1, as ids.
 
     >>> told = summarize(["Bridge shut after ferry crash", "Bridge shut after ferry crash!"])

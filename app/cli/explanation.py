@@ -49,14 +49,14 @@ def explain_term(
         items = _up_to(int(at.timestamp()), items)
     for tick in play_channels(items, settings, {channel: detector}):
         explanation = _explanation(tick, detector.evidence(term))
-        if at or best is None or _merit(explanation) > _merit(best):
+        if at or best is None or _sort_key(explanation) > _sort_key(best):
             best = explanation
     if best is None:
         raise HotventError(f"no tick had closed by {at}" if at else "there are no articles")
     return best
 
 
-def in_words(explanation: Explanation, settings: Settings) -> list[str]:
+def explanation_lines(explanation: Explanation, settings: Settings) -> list[str]:
     evidence, hot_terms = explanation.evidence, explanation.hot_terms
     term, topic = evidence.term, explanation.topic
     windows = zip(term.counts, hot_terms.window_sizes, strict=True)
@@ -100,7 +100,7 @@ def _explanation(tick: Tick, evidence: Evidence) -> Explanation:
     return Explanation(evidence, topics.get(evidence.term.topic_id or ""), tick.terms)
 
 
-def _merit(explanation: Explanation) -> tuple[float, float, int]:
+def _sort_key(explanation: Explanation) -> tuple[float, float, int]:
     evidence = explanation.evidence
     return evidence.term.score, evidence.burst, evidence.term.articles
 

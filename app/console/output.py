@@ -15,7 +15,7 @@ _PIPED_WIDTH = 120
 
 
 def plain(text: object) -> str:
-    """Return one line, without the characters that steer a terminal.
+    """Return one line, without control characters.
 
     >>> plain("a\\x1b[2J\\nb")
     'a [2J b'

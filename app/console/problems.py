@@ -1,4 +1,4 @@
-"""Tells of the records that were left out, without flooding the terminal."""
+"""Reports the records that were left out, without flooding the terminal."""
 
 import re
 import sys

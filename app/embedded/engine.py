@@ -49,7 +49,7 @@ class Engine:
         self._server, self._submit, self._lateness = server, submit, settings.lateness
         self._committed_at = time.monotonic()
         self._start(settings)
-        server.explain_with(lambda channel, term: self.channels[channel].detector.evidence(term))
+        server.set_term_lookup(lambda channel, term: self.channels[channel].detector.evidence(term))
 
     def add(self, routed: Sequence[Routed]) -> None:
         """Segment each record once, and add it to its channels."""
@@ -68,7 +68,7 @@ class Engine:
                 self.channels[name].publish(tick)
                 if time.monotonic() - self._committed_at > _COMMIT_SECONDS:
                     self.commit()
-                    self._server.attend()
+                    self._server.run_pending()
 
     def correct(self, settings: Settings) -> None:
         """Carry on under new corrections, just as a restart would."""

@@ -43,7 +43,7 @@ class Feeds:
         self._server.background.start(self._poller.run(deliver, again=again))
         deadline, feeds = time.monotonic() + _FIRST_ROUND_SECONDS, self._poller.status.values()
         while time.monotonic() < deadline and not all(f.error or f.last_success for f in feeds):
-            self._server.attend(wait=0.1)
+            self._server.run_pending(wait=0.1)
 
     def failures(self) -> list[Failure]:
         return [
@@ -52,8 +52,8 @@ class Feeds:
                 address=address,
                 kind=feed.fault if feed.error else "items",
                 cause=feed.problem,
-                since=self._moment(since),
-                next_try=self._moment(feed.next_try) if feed.next_try else None,
+                since=self._datetime(since),
+                next_try=self._datetime(feed.next_try) if feed.next_try else None,
             )
             for address, feed in self._poller.status.items()
             if (since := feed.problem_since)
@@ -63,7 +63,7 @@ class Feeds:
         feeds = self._poller.status.values()
         return bool(feeds) and all(feed.error or feed.all_left_out for feed in feeds)
 
-    def _moment(self, seconds: int) -> datetime:
+    def _datetime(self, seconds: int) -> datetime:
         return datetime.fromtimestamp(seconds, self._zone)
 
     async def _deliver(self, channels: Container[str], articles: list[Article]) -> None:

@@ -20,7 +20,7 @@ from hotvent.streams.files.reading import read_stream
 from hotvent.streams.late_records import TooLate, check_lateness
 
 # Reading again may take a tenth of the time at most, however large the files grow.
-_REST_PER_READING, _LOOK_SECONDS = 9, 0.5
+_PAUSE_PER_READING, _POLL_SECONDS = 9, 0.5
 
 
 class _PartialReading:
@@ -49,7 +49,7 @@ class Files:
     def __init__(self, paths: Sequence[Path], settings: Settings, engine: Engine) -> None:
         self._paths, self._settings, self._engine = paths, settings, engine
         self._played = self._seen = self._stamps()
-        self._next_look = 0.0
+        self._next_poll = 0.0
         self._partial: _PartialReading | None = None
         self._problems, self._reported = Problems(), set[str]()
         self.recent = False
@@ -63,7 +63,7 @@ class Files:
 
     def play_changes(self) -> None:
         """Read the files again if they have changed, and their writer has paused or goes on."""
-        if (started := time.monotonic()) < self._next_look:
+        if (started := time.monotonic()) < self._next_poll:
             return
         before, self._seen = self._seen, self._stamps()
         if self._played not in (before, self._seen):
@@ -72,8 +72,8 @@ class Files:
             else:
                 self._partial = _PartialReading(self._partial)
             self._play(self._read_or_report())
-        rest = _REST_PER_READING * (time.monotonic() - started)
-        self._next_look = time.monotonic() + max(rest, _LOOK_SECONDS)
+        pause = _PAUSE_PER_READING * (time.monotonic() - started)
+        self._next_poll = time.monotonic() + max(pause, _POLL_SECONDS)
 
     def _read(self) -> Iterator[Record | Watermark]:
         return read_stream(self._paths, self._settings, self._report)

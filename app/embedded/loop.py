@@ -1,4 +1,4 @@
-"""Ties the sources, the engine and the server together, and keeps the time."""
+"""The main loop of `run`: it polls the sources and advances the engine by the wall clock."""
 
 import time
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ from hotvent.history.redaction import Redaction
 from hotvent.streams.feeds.addresses import feed_addresses, feed_titles, is_feed
 from hotvent.web.server import serving_until_stopped
 
-_TURN_SECONDS = 0.1
+_POLL_SECONDS = 0.1
 _log = structlog.get_logger("hotvent.run")
 
 
@@ -68,10 +68,10 @@ def run_embedded(sources: Sequence[str], settings: Settings, origin: SettingsOri
             else:
                 engine.show_corrections()
             engine.commit()
-            server.origin.mode = "live" if live else "archive"
-            server.origin.failures = feeds.failures()
-            server.origin.no_input = feeds.all_fail() and not files.recent
-            server.attend(wait=_TURN_SECONDS)
+            server.runtime.mode = "live" if live else "archive"
+            server.runtime.failures = feeds.failures()
+            server.runtime.no_input = feeds.all_fail() and not files.recent
+            server.run_pending(wait=_POLL_SECONDS)
 
 
 def _redacted(folder: Path, alerts: list[Alert]) -> list[Alert]:

@@ -10,7 +10,7 @@ from aiohttp.typedefs import Handler, Middleware
 
 from hotvent.config.errors import HotventError
 from hotvent.config.web import WebSettings
-from hotvent.web.endpoints import Refusal
+from hotvent.web.endpoints import RequestError
 
 PROBES = ("/livez", "/readyz")
 
@@ -55,11 +55,13 @@ def guard(settings: WebSettings) -> Middleware:
         if request.path in PROBES:
             pass
         elif settings.token:
-            if not hmac.compare_digest(_shown(request), settings.token.reveal().encode()):
-                raise Refusal(401, "send web.token as a bearer token, or as any user's password")
+            if not hmac.compare_digest(_presented_token(request), settings.token.reveal().encode()):
+                raise RequestError(
+                    401, "send web.token as a bearer token, or as any user's password"
+                )
         elif not settings.public and not is_loopback(_host(request)):
             # A web page can point a name of its own at 127.0.0.1 and then read from it.
-            raise Refusal(403, "only localhost is served; for other names set web.token")
+            raise RequestError(403, "only localhost is served; for other names set web.token")
         return await handler(request)
 
     return admit
@@ -77,7 +79,7 @@ def _host(request: web.Request) -> str:
     return ""
 
 
-def _shown(request: web.Request) -> bytes:
+def _presented_token(request: web.Request) -> bytes:
     scheme, _, value = request.headers.get("Authorization", "").partition(" ")
     with suppress(ValueError):
         if scheme.lower() == "bearer":

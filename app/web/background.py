@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 
 class Background:
-    """Runs coroutines for the main thread, and carries their errands back to it.
+    """Runs coroutines for the main thread, and passes their jobs back to it.
 
     The `Detector` and the history's writer are touched by the main thread only, so need no locks.
     """
@@ -26,7 +26,7 @@ class Background:
     def __init__(self) -> None:
         self.loop = new_event_loop()
         self._thread = threading.Thread(target=self.loop.run_forever, name="web", daemon=True)
-        self._errands = queue.SimpleQueue[Callable[[], object]]()
+        self._jobs = queue.SimpleQueue[Callable[[], object]]()
         self._tasks: list[Future[None]] = []
 
     def __enter__(self) -> Self:
@@ -43,28 +43,28 @@ class Background:
         return asyncio.run_coroutine_threadsafe(coroutine, self.loop).result()
 
     def start(self, coroutine: Coroutine[Any, Any, None]) -> None:
-        """Run a coroutine until the end. If it fails, `run_errands` raises its error."""
+        """Run a coroutine until the end. If it fails, `run_jobs` raises its error."""
         task = asyncio.run_coroutine_threadsafe(coroutine, self.loop)
-        task.add_done_callback(lambda _: self._errands.put(task.result))
+        task.add_done_callback(lambda _: self._jobs.put(task.result))
         self._tasks.append(task)
 
     async def in_main_thread(self, job: Callable[..., T], *arguments: object) -> T:
-        """Have the main thread do a job at its next `run_errands`."""
+        """Have the main thread do a job at its next `run_jobs`."""
         result = Future[T]()
 
-        def errand() -> None:
+        def run() -> None:
             if result.set_running_or_notify_cancel():
                 result.set_result(job(*arguments))
 
-        self._errands.put(errand)
+        self._jobs.put(run)
         return await asyncio.wrap_future(result)
 
-    def run_errands(self, wait: float) -> None:
-        """Wait up to some seconds for an errand, and do those that are there by then."""
+    def run_jobs(self, wait: float) -> None:
+        """Wait up to some seconds for a job, and run those that are there by then."""
         with suppress(queue.Empty):
-            self._errands.get(timeout=wait)()
-        for _ in range(self._errands.qsize()):
-            self._errands.get()()
+            self._jobs.get(timeout=wait)()
+        for _ in range(self._jobs.qsize()):
+            self._jobs.get()()
 
 
 async def _cancel_others() -> None:

@@ -28,7 +28,7 @@ from hotvent.history.reader import History
 from hotvent.history.terms import term_life, watchlist_life
 from hotvent.history.topics import TopicView, outlines_at, topic_view
 from hotvent.history.words import all_of, any_of
-from hotvent.web.feed import Feed
+from hotvent.web.feed import ChannelFeed
 from hotvent.web.status import Status
 
 T = TypeVar("T")
@@ -37,11 +37,11 @@ At = Annotated[
     Meta(description="A time to look back to; without a zone it is in `timezone`. Default: now."),
 ]
 Limit = Annotated[int, Meta(ge=1, le=1000, description="The most entries to return.")]
-Offset = Annotated[int, Meta(ge=0, le=10**9, description="How many entries to pass over.")]
+Offset = Annotated[int, Meta(ge=0, le=10**9, description="How many entries to skip.")]
 Text = Annotated[str, Meta(min_length=1, max_length=100)]
 
 
-class Refusal(Exception):
+class RequestError(Exception):
     """A request that has no answer: the HTTP status, and the reason."""
 
     def __init__(self, status: int, reason: str) -> None:
@@ -113,17 +113,17 @@ class Days(Query):
     limit: Limit = 150
 
 
-async def status(feed: Feed, query: Query) -> Status:
+async def status(feed: ChannelFeed, query: Query) -> Status:
     """Whether the feed is live, stale or still warming up, and which channels it has."""
     return await feed.read(feed.status)
 
 
-async def terms(feed: Feed, query: When) -> HotTerms:
+async def terms(feed: ChannelFeed, query: When) -> HotTerms:
     """The hot terms, now or at a past time."""
     return await feed.read(lambda history: history.terms(_in_force(feed, history, query)))
 
 
-async def topics(feed: Feed, query: When) -> HotTopics:
+async def topics(feed: ChannelFeed, query: When) -> HotTopics:
     """The hot topics, now or at a past time."""
 
     def read(history: History) -> HotTopics:
@@ -133,28 +133,28 @@ async def topics(feed: Feed, query: When) -> HotTopics:
     return await feed.read(read)
 
 
-async def outlines(feed: Feed, query: When) -> list[Outline]:
+async def outlines(feed: ChannelFeed, query: When) -> list[Outline]:
     """Each hot topic's first report, total of articles, and stays on the list."""
     return await feed.read(lambda history: outlines_at(history, _in_force(feed, history, query)))
 
 
-async def topic(feed: Feed, query: OneTopic) -> TopicLife:
+async def topic(feed: ChannelFeed, query: OneTopic) -> TopicLife:
     """One topic's life: its rank, heat and stage at each tick, its merges and its alerts."""
     return await feed.read(lambda history: _view(feed, history, query).life())
 
 
-async def topic_articles(feed: Feed, query: TopicPage) -> Articles:
+async def topic_articles(feed: ChannelFeed, query: TopicPage) -> Articles:
     """The articles of a topic's whole life, oldest first."""
     page = query.offset, query.limit, query.source, query.author, query.aspect
     return await feed.read(lambda history: _view(feed, history, query).articles(*page))
 
 
-async def spread(feed: Feed, query: OneTopic) -> Spread:
+async def spread(feed: ChannelFeed, query: OneTopic) -> Spread:
     """A topic's first report, its sources in order of arrival, and leading posts and accounts."""
     return await feed.read(lambda history: _view(feed, history, query).spread())
 
 
-async def term(feed: Feed, query: OneTerm) -> TermLife:
+async def term(feed: ChannelFeed, query: OneTerm) -> TermLife:
     """Any word or phrase: why it is or is not hot, its ranks, topics, sources and hourly counts."""
     await feed.read(lambda history: _in_force(feed, history, query))
     time = feed.time_of(query.at)
@@ -162,18 +162,18 @@ async def term(feed: Feed, query: OneTerm) -> TermLife:
     return await feed.search(lambda history: term_life(history, query.term, time, evidence))
 
 
-async def term_articles(feed: Feed, query: TermPage) -> Articles:
+async def term_articles(feed: ChannelFeed, query: TermPage) -> Articles:
     """The articles whose headline or lead holds a word or phrase, newest first."""
     return await _matching(feed, all_of([query.term]), query)
 
 
-async def watchlists(feed: Feed, query: Query) -> list[Watchlist]:
+async def watchlists(feed: ChannelFeed, query: Query) -> list[Watchlist]:
     """The watchlists of the settings, and those that only the alerts name."""
     own = feed.settings.alerts.watchlists
     return await feed.read(lambda history: known_watchlists(history, own))
 
 
-async def watchlist(feed: Feed, query: OneWatchlist) -> WatchlistLife:
+async def watchlist(feed: ChannelFeed, query: OneWatchlist) -> WatchlistLife:
     """One watchlist: how each word stands, and their topics, sources and hourly counts."""
     await feed.read(lambda history: _in_force(feed, history, query))
     time, words = feed.time_of(query.at), await _watched(feed, query.name)
@@ -182,42 +182,42 @@ async def watchlist(feed: Feed, query: OneWatchlist) -> WatchlistLife:
     return await feed.search(lambda history: watchlist_life(history, query.name, evidence, time))
 
 
-async def watchlist_articles(feed: Feed, query: WatchlistPage) -> Articles:
+async def watchlist_articles(feed: ChannelFeed, query: WatchlistPage) -> Articles:
     """The articles whose headline or lead holds a word of a watchlist, newest first."""
     return await _matching(feed, any_of(await _watched(feed, query.name)), query)
 
 
-async def search(feed: Feed, query: Search) -> Matches:
+async def search(feed: ChannelFeed, query: Search) -> Matches:
     """The terms, topics and articles of the whole history that hold some words."""
     return await feed.search(
         lambda history: searching.search(history, query.q, query.offset, query.limit)
     )
 
 
-async def alerts(feed: Feed, query: Recent) -> list[Alert]:
+async def alerts(feed: ChannelFeed, query: Recent) -> list[Alert]:
     """The alerts up to a time, newest first."""
     filters = {"before": query.before, "kind": query.kind, "watchlist": query.watchlist}
     time = feed.time_of(query.at)
     return await feed.read(lambda history: find_alerts(history, time, query.limit, **filters))
 
 
-async def hours(feed: Feed, query: Query) -> list[Hour]:
+async def hours(feed: ChannelFeed, query: Query) -> list[Hour]:
     """Every hour that has a snapshot, oldest first."""
     return await feed.read(History.hours)
 
 
-async def cloud(feed: Feed, query: Days) -> Cloud:
+async def cloud(feed: ChannelFeed, query: Days) -> Cloud:
     """The word cloud of a range of days."""
     _, last = _found(await feed.read(History.span), "nothing has been published yet")
     end = query.end or (last - timedelta(seconds=1)).date()
     start = query.start or date.fromordinal(max(end.toordinal() - 6, 1))
     if start > end:
-        raise Refusal(400, f"start ({start}) is after end ({end})")
+        raise RequestError(400, f"start ({start}) is after end ({end})")
     return await feed.read(lambda history: word_cloud(history, start, end, query.limit))
 
 
 # A term or an id may hold slashes, so the longer paths come first.
-ENDPOINTS: dict[str, Callable[[Feed, Any], Awaitable[object]]] = {
+ENDPOINTS: dict[str, Callable[[ChannelFeed, Any], Awaitable[object]]] = {
     "/api/status": status,
     "/api/terms": terms,
     "/api/terms/{term}/articles": term_articles,
@@ -237,20 +237,20 @@ ENDPOINTS: dict[str, Callable[[Feed, Any], Awaitable[object]]] = {
 }
 
 
-def _view(feed: Feed, history: History, query: OneTopic) -> TopicView:
+def _view(feed: ChannelFeed, history: History, query: OneTopic) -> TopicView:
     if view := topic_view(history, query.id, feed.time_of(query.at)):
         return view
     _found(topic_view(history, query.id), "no topic in the history has this id")
-    raise Refusal(404, "this topic had not been listed by that time")
+    raise RequestError(404, "this topic had not been listed by that time")
 
 
-async def _watched(feed: Feed, name: str) -> list[str]:
+async def _watched(feed: ChannelFeed, name: str) -> list[str]:
     own = {one.name: one.words for one in feed.settings.alerts.watchlists}
     words = own[name] if name in own else (await feed.read(alerted_watchlists)).get(name)
     return [word.strip() for word in _found(words, "no watchlist has this name")]
 
 
-async def _matching(feed: Feed, words: str, query: TermPage | WatchlistPage) -> Articles:
+async def _matching(feed: ChannelFeed, words: str, query: TermPage | WatchlistPage) -> Articles:
     def read(history: History) -> Articles:
         time = _in_force(feed, history, query)
         return find_articles(history, words, time, query.offset, query.limit)
@@ -258,14 +258,14 @@ async def _matching(feed: Feed, words: str, query: TermPage | WatchlistPage) -> 
     return await feed.search(read)
 
 
-def _in_force(feed: Feed, history: History, query: When | OneTerm | OneWatchlist) -> int:
+def _in_force(feed: ChannelFeed, history: History, query: When | OneTerm | OneWatchlist) -> int:
     if time := history.in_force(feed.time_of(query.at)):
         return time
     first, _ = _found(history.span(), "nothing has been published yet")
-    raise Refusal(404, f"the history starts at {first.isoformat()}")
+    raise RequestError(404, f"the history starts at {first.isoformat()}")
 
 
 def _found(answer: T | None, otherwise: str) -> T:
     if answer is None:
-        raise Refusal(404, otherwise)
+        raise RequestError(404, otherwise)
     return answer

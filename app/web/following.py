@@ -46,15 +46,15 @@ def serve_topics(settings: Settings) -> None:
     log_as_json()
     views = {name: RedisView(settings, name) for name in settings.channel_names}
     with serving_until_stopped(settings, Path(settings.state_dir) / "serve") as server:
-        server.origin.connected, server.origin.evidence = False, partial(_look_up, views)
-        polls, copy = _Polls(maxsize=1), _Copy(server, settings)
-        for name, position in copy.positions.items():
+        server.runtime.connected, server.runtime.evidence = False, partial(_look_up, views)
+        polls, mirror = _Polls(maxsize=1), _Mirror(server, settings)
+        for name, position in mirror.positions.items():
             arguments = settings, name, position, polls
             threading.Thread(target=_poll, args=arguments, name=name, daemon=True).start()
         while True:
             with suppress(queue.Empty):
-                copy.apply(*polls.get(timeout=_POLL_SECONDS))
-            server.attend()
+                mirror.apply(*polls.get(timeout=_POLL_SECONDS))
+            server.run_pending()
 
 
 def _poll(settings: Settings, channel: str, position: Position, polls: _Polls) -> None:
@@ -72,11 +72,11 @@ def _poll(settings: Settings, channel: str, position: Position, polls: _Polls) -
             time.sleep(_RETRY_SECONDS)
 
 
-class _Copy:
+class _Mirror:
     """Writes each channel's polls to its history, and keeps the server's status true."""
 
     def __init__(self, server: Server, settings: Settings) -> None:
-        self._histories, self._origin, self._zone = server.histories, server.origin, settings.zone
+        self._histories, self._runtime, self._zone = server.histories, server.runtime, settings.zone
         self.positions = {name: _stored(history) for name, history in server.histories.items()}
         self._disconnected, self._behind = set(self.positions), set(self.positions)
         self._was_reached = False
@@ -101,25 +101,25 @@ class _Copy:
         self._was_reached = True
         self._disconnected.discard(channel)
         if not self._disconnected:
-            self._origin.connected, self._origin.failures = True, []
+            self._runtime.connected, self._runtime.failures = True, []
         if batch.caught_up:
             self._behind.discard(channel)
         if not self._behind:
-            self._origin.mode = "live"
+            self._runtime.mode = "live"
 
     def _note_outage(self, channel: str, failure: KafkaFailure) -> None:
-        origin, now = self._origin, datetime.now(self._zone).replace(microsecond=0)
-        if not origin.failures:
+        runtime, now = self._runtime, datetime.now(self._zone).replace(microsecond=0)
+        if not runtime.failures:
             log.warning("lost the broker; retrying", cause=str(failure))
         outage = Failure(
             name="Kafka",
             kind="unreachable",
             cause="Kafka cannot be reached",
-            since=origin.failures[0].since if origin.failures else now,
+            since=runtime.failures[0].since if runtime.failures else now,
             next_try=now + timedelta(seconds=_RETRY_SECONDS),
         )
         self._disconnected.add(channel)
-        origin.connected, origin.failures = False, [outage]
+        runtime.connected, runtime.failures = False, [outage]
 
 
 def _stored(history: HistoryWriter) -> Position:

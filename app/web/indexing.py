@@ -8,7 +8,7 @@ from pathlib import Path
 from hotvent.history.database import open_for_indexing
 from hotvent.history.index import update_index
 
-_SETTLE_SECONDS = 0.1
+_WAIT_SECONDS = 0.1
 
 
 class Indexer:
@@ -35,16 +35,16 @@ class Indexer:
             elif not self._wanted.is_set():
                 self._idle.set()
 
-    async def settle(self) -> bool:
+    async def wait_until_current(self) -> bool:
         """Wait a moment for the index to have all that is committed, and tell whether it has."""
         self.wake()
         with suppress(TimeoutError):
-            return await asyncio.wait_for(self._idle.wait(), _SETTLE_SECONDS)
+            return await asyncio.wait_for(self._idle.wait(), _WAIT_SECONDS)
         return False
 
     async def is_ready(self) -> bool:
         """Tell whether it has caught up since this was first asked. A later lag does not count."""
-        self._is_ready = self._is_ready or await self.settle()
+        self._is_ready = self._is_ready or await self.wait_until_current()
         return self._is_ready
 
     def close(self) -> None:

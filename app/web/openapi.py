@@ -11,7 +11,7 @@ from hotvent.analysis.snapshots import Tick
 from hotvent.config.settings import Settings
 from hotvent.web.contracts import RECORDS, REFERENCE, Json, asyncapi, json_schema
 from hotvent.web.endpoints import ENDPOINTS, At, Query, Recent
-from hotvent.web.reports import Report
+from hotvent.web.reports import ReportQuery
 
 
 class Error(msgspec.Struct):
@@ -60,7 +60,7 @@ def _other_paths() -> Json:
     )
     others: list[tuple[str, str, str, type[Query] | None]] = [
         ("/api/events", events, "text/event-stream", Resume),
-        ("/api/report", "The briefing or an event report, as a file.", "*/*", Report),
+        ("/api/report", "The briefing or an event report, as a file.", "*/*", ReportQuery),
         ("/alerts.atom", "The alerts as an Atom feed.", "application/atom+xml", Recent),
         ("/livez", "200 unless the process is stuck.", "text/plain", None),
         ("/readyz", "200 once the history is loaded and its source is there.", "text/plain", None),

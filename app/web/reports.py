@@ -10,25 +10,25 @@ from msgspec import Meta
 from hotvent.history.alerts import known_watchlists
 from hotvent.history.index import is_indexed_before
 from hotvent.history.reader import History
+from hotvent.reports.entries import NoReport
 from hotvent.reports.files import MEDIA_TYPES, Format, ReportFile, make_report
-from hotvent.reports.story import NoReport
 from hotvent.reports.wording import Language
-from hotvent.web.endpoints import Refusal, Text, When
-from hotvent.web.feed import Feed
+from hotvent.web.endpoints import RequestError, Text, When
+from hotvent.web.feed import ChannelFeed
 
 _INDEX_SECONDS = 20
 
 
-class Report(When):
+class ReportQuery(When):
     format: Format = "html"
     language: Annotated[Language | None, Meta(description="Default: the headlines' own.")] = None
     topic: Annotated[Text | None, Meta(description="A topic's id, for its event report.")] = None
     query: Annotated[Text | None, Meta(description="Words, for their event report.")] = None
 
 
-async def download(feed: Feed, asked: Report) -> web.Response:
+async def download(feed: ChannelFeed, asked: ReportQuery) -> web.Response:
     if asked.topic and asked.query:
-        raise Refusal(400, "give topic or query, not both")
+        raise RequestError(400, "give topic or query, not both")
 
     def make(history: History) -> ReportFile | None:
         time = feed.time_of(asked.at)
@@ -43,9 +43,9 @@ async def download(feed: Feed, asked: Report) -> web.Response:
     try:
         while not (file := await feed.search(make)):
             if monotonic() > deadline:
-                raise Refusal(503, "the search index is catching up; try again in a while")
+                raise RequestError(503, "the search index is catching up; try again in a while")
     except NoReport as error:
-        raise Refusal(404, str(error)) from None
+        raise RequestError(404, str(error)) from None
     headers = {
         "Content-Type": MEDIA_TYPES[asked.format],
         "Content-Disposition": f'attachment; filename="{quote(file.name)}"',

@@ -27,24 +27,24 @@ from hotvent.history.writer import HistoryWriter
 from hotvent.streams.open_files import MOST_OPEN_FILES, allow_many_open_files
 from hotvent.web.access import check_exposure
 from hotvent.web.background import Background
-from hotvent.web.feed import Feed, Shared
+from hotvent.web.feed import ChannelFeed, ServerContext
 from hotvent.web.routes import application
-from hotvent.web.status import Origin
+from hotvent.web.status import RuntimeState
 
 _QUERY_THREADS = 4
 
 
 class Server:
-    """The main thread's side of a running server: `add` ticks, `commit`, then `attend`."""
+    """The main thread's side of a running server: `add` ticks, `commit`, then `run_pending`."""
 
     def __init__(
         self,
         histories: Mapping[str, HistoryWriter],
-        feeds: Mapping[str, Feed],
-        origin: Origin,
+        feeds: Mapping[str, ChannelFeed],
+        runtime: RuntimeState,
         background: Background,
     ) -> None:
-        self.histories, self.origin, self.background = histories, origin, background
+        self.histories, self.runtime, self.background = histories, runtime, background
         self._feeds, self._announced = feeds, dict[str, tuple[int, bool]]()
         self.url = ""
 
@@ -61,25 +61,25 @@ class Server:
         for history in self.histories.values():
             history.commit()
 
-    def attend(self, wait: float = 0) -> None:
+    def run_pending(self, wait: float = 0) -> None:
         """Announce new commits, and run the web thread's jobs, waiting a while for one."""
-        self.origin.heartbeat = time.monotonic()
+        self.runtime.heartbeat = time.monotonic()
         for name, history in self.histories.items():
             version = history.database.total_changes, history.database.in_transaction
             if self._announced.get(name) != version:
                 self._announced[name] = version
                 self.background.loop.call_soon_threadsafe(self._feeds[name].announce)
-        self.background.run_errands(wait)
+        self.background.run_jobs(wait)
 
-    def explain_with(self, evidence: Callable[[str, str], Evidence]) -> None:
+    def set_term_lookup(self, evidence: Callable[[str, str], Evidence]) -> None:
         """Let readers look up a channel's words, by a function that the main thread calls."""
-        self.origin.evidence = partial(self.background.in_main_thread, evidence)
+        self.runtime.evidence = partial(self.background.in_main_thread, evidence)
 
-    def rest(self) -> NoReturn:
+    def serve_forever(self) -> NoReturn:
         """Serve what there is until the process is told to stop."""
-        self.origin.mode = "archive"
+        self.runtime.mode = "archive"
         while True:
-            self.attend(wait=1)
+            self.run_pending(wait=1)
 
 
 @contextmanager
@@ -103,17 +103,19 @@ def serving(
         }
         histories = {n: HistoryWriter(databases[n], keep, settings.archive_size) for n in names}
         threads = ThreadPoolExecutor(_QUERY_THREADS, "queries"), ThreadPoolExecutor(1, "index")
-        shared = Shared(settings, names, Origin(), *threads)
+        context = ServerContext(settings, names, RuntimeState(), *threads)
         feeds = {
-            name: stack.enter_context(closing(Feed(name, channel_folder(folder, name), shared)))
+            name: stack.enter_context(
+                closing(ChannelFeed(name, channel_folder(folder, name), context))
+            )
             for name in names
         }
         for pool in threads:  # they end before the connections that they use are closed
             stack.enter_context(pool)
-        server = Server(histories, feeds, shared.origin, stack.enter_context(Background()))
+        server = Server(histories, feeds, context.runtime, stack.enter_context(Background()))
         for feed in feeds.values():
             server.background.start(feed.indexer.run())
-        runner = server.background.call(_listen(application(feeds, shared), settings.web))
+        runner = server.background.call(_listen(application(feeds, context), settings.web))
         stack.callback(lambda: server.background.call(runner.cleanup()))
         host, port, *_ = runner.addresses[0]
         server.url = WebSettings(host, port).url
@@ -132,7 +134,7 @@ def serving_until_stopped(
 
 
 async def _listen(app: web.Application, settings: WebSettings) -> web.AppRunner:
-    server_logger.addFilter(_is_our_fault)
+    server_logger.addFilter(_is_server_error)
     runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=3)
     await runner.setup()
     try:
@@ -146,6 +148,6 @@ async def _listen(app: web.Application, settings: WebSettings) -> web.AppRunner:
     return runner
 
 
-def _is_our_fault(record: logging.LogRecord) -> bool:
+def _is_server_error(record: logging.LogRecord) -> bool:
     """A malformed request gets its 400, and is not logged: the error may quote a token."""
     return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))

@@ -65,8 +65,8 @@ class Status(Struct, frozen=True, kw_only=True):
 
 
 @dataclass
-class Origin:
-    """What the maker of the ticks tells the server about itself."""
+class RuntimeState:
+    """What the thread that makes or fetches the ticks reports to the server."""
 
     mode: Mode = "loading"
     failures: list[Failure] = field(default_factory=list)

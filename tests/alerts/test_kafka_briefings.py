@@ -4,7 +4,7 @@ import sys
 from datetime import UTC, datetime, timedelta
 
 from hotvent.config.alerts import Watchlist
-from hotvent.delivery.kafka import OnKafka, _briefed, dispatching_from_kafka
+from hotvent.delivery.kafka import KafkaTicks, _briefed, dispatching_from_kafka
 from hotvent.history.temporary import fill_index, history_of
 from hotvent.reports.briefing import read_briefing
 from hotvent.streams.kafka.assignments import assignments_end
@@ -77,7 +77,7 @@ def test_the_newest_ticks_give_the_briefing_of_the_whole_history(configure):
     ]
     publish_ticks(settings, *ticks)
     withdraw(settings, [times[1].isoformat().encode()])  # thinning writes after the last tick
-    published, last = OnKafka(settings), int(now.timestamp())
+    published, last = KafkaTicks(settings), int(now.timestamp())
     assert published.last_tick() == last
 
     def told(history):

@@ -4,7 +4,7 @@ import pytest
 from structlog.testing import capture_logs
 
 from hotvent.config.errors import HotventError
-from hotvent.delivery.courier import sender_for
+from hotvent.delivery.deliverer import sender_for
 from tests.alerts.mail_server import PASSWORD
 from tests.alerts.receivers import alert, settings_for
 

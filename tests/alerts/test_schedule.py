@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from hotvent.analysis.channels import with_channel
 from hotvent.config.channels import Channel, channel_folder
 from hotvent.delivery import schedule
-from hotvent.delivery.outbox import Outbox, _Queue
-from hotvent.delivery.published import InFolder
+from hotvent.delivery.outbox import Outbox, _OutboxQueue
+from hotvent.delivery.tick_sources import FolderTicks
 from hotvent.history.database import open_for_writing
 from hotvent.history.reader import History
 from hotvent.history.temporary import fill_index
@@ -31,7 +31,7 @@ class ScheduleHarness:
     def start(self, destination):
         """Also a restart: nothing is kept but the files."""
         self.settings = settings_for(destination, watchlists=WATCHLISTS)
-        self.to, published = self.settings.alerts.destinations[0], InFolder(self.folder)
+        self.to, published = self.settings.alerts.destinations[0], FolderTicks(self.folder)
         self.schedule = schedule.Schedule(self.to, self.settings, published, lambda: self.now)
 
     def publish(self, *ticks, to="all"):
@@ -45,15 +45,15 @@ class ScheduleHarness:
     def reach(self, when, waiting=False):
         """Do all that is to be done at a time. If `waiting` for a tick, that is only a look."""
 
-        async def attend(queue):
+        async def step(queue):
             for _ in range(6):
-                await self.schedule.attend(queue)
+                await self.schedule.step(queue)
                 if draft := self.schedule._draft:
                     await asyncio.wait([draft], timeout=0.03 if waiting else 30)
 
         self.now = when.timestamp()
         with closing(Outbox(self.settings, self.folder / "outbox.sqlite")) as outbox:
-            self.runner.run(attend(_Queue(outbox, self.to.name, (), list)))
+            self.runner.run(step(_OutboxQueue(outbox, self.to.name, (), list)))
 
 
 @pytest.fixture
@@ -183,7 +183,7 @@ def test_a_destination_gets_one_briefing_for_each_of_its_channels_that_has_ticks
     harness.settings = replace(harness.settings, channels=channels)
     harness.to = replace(harness.to, channels=(*names[:3],))
     harness.schedule = schedule.Schedule(
-        harness.to, harness.settings, InFolder(harness.folder), lambda: harness.now
+        harness.to, harness.settings, FolderTicks(harness.folder), lambda: harness.now
     )
     for name in ["all", *names]:
         harness.publish(

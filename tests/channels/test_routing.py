@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from hotvent.analysis.channels import Router
+from hotvent.analysis.channels import ChannelDetector, Router
 from hotvent.analysis.records import Article, Engagement, Tombstone
 from hotvent.analysis.text.tokenizer import holds
 from hotvent.config.errors import HotventError
@@ -59,6 +59,15 @@ def test_counts_and_withdrawals_go_to_every_channel():
     router = Router(configured({"name": "a", "words": ["x"]}, {"name": "b", "words": ["y"]}))
     for record in Engagement("1", NOW, 5), Tombstone("1", NOW):
         assert list(router.channels_of(record)) == ["all", "a", "b"]
+
+
+def test_a_channel_with_no_article_keeps_withdrawals_but_no_old_counts():
+    settings = configured({"name": "a", "words": ["x"]})
+    flooded, quiet = ChannelDetector(settings, "a"), ChannelDetector(settings, "a")
+    flooded.add([Tombstone("gone", NOW), *(Engagement(str(n), NOW, 5) for n in range(100))])
+    quiet.add([Tombstone("gone", NOW)])
+    assert not list(flooded.advance(int(NOW.timestamp()) + 7200))
+    assert flooded.save() == quiet.save() != ChannelDetector(settings, "a").save()
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from hotvent.analysis.snapshots import Timeline
 from hotvent.reports.bars import bars_of
-from hotvent.reports.story import NoReport
+from hotvent.reports.entries import NoReport
 from hotvent.reports.wording import Wording
 from tests.reports.reading import page_of, report, sections, sheets
 from tests.web.made import article, at

@@ -26,7 +26,7 @@ def serve(tmp_path):
             named = {name.replace("__", "."): value for name, value in changes.items()}
             settings = load_settings(overrides={"web.port": 0} | named)
             server = stack.enter_context(serving(settings, tmp_path / "history"))
-            server.origin.mode, server.stop = "archive", stack.close
+            server.runtime.mode, server.stop = "archive", stack.close
             return server
 
         yield start

@@ -136,13 +136,13 @@ def publish(server, *ticks):
     for one in ticks:
         server.history.add(one)
     server.history.commit()
-    server.attend()
+    server.run_pending()
 
 
 def indexed(server):
     """Return a client, once searches know all that has been published."""
     client = Client(server.url)
-    eventually(lambda: server.attend() or not client.status().unindexed)
+    eventually(lambda: server.run_pending() or not client.status().unindexed)
     return client
 
 

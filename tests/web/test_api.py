@@ -72,7 +72,7 @@ def test_a_word_that_was_never_hot_is_known_if_the_origin_knows_it(server, clien
     async def evidence(channel, word):
         return Evidence(term=tick(at(), word).terms.terms[0], rank=None, burst=0, examples=[])
 
-    server.origin.evidence = evidence
+    server.runtime.evidence = evidence
     standing = client.term("冷门").standing
     assert (standing.term.term, standing.rank, standing.at) == ("冷门", None, at(3))
 
@@ -126,7 +126,7 @@ def test_a_bad_request_is_told_why(server, path, status, reason):
 
 def test_status_tells_a_stale_feed_from_a_quiet_one(server, client):
     assert client.status().warming_up
-    server.origin.mode = "live"
+    server.runtime.mode = "live"
     publish(server, tick(minutes_ago(75), "甲", history_hours=10))
     assert (client.status().stale, client.status().warming_up) == (True, True)
     publish(server, tick(minutes_ago(55), "甲"))
@@ -140,9 +140,9 @@ def test_probes_need_no_token(serve):
         return [request(server.url, path).status for path in ("/livez", "/readyz")]
 
     assert probes() == [200, 200]
-    server.origin.connected = False
+    server.runtime.connected = False
     assert probes() == [200, 503]
-    server.origin.heartbeat -= timedelta(hours=1).total_seconds()
+    server.runtime.heartbeat -= timedelta(hours=1).total_seconds()
     assert probes() == [503, 503]
 
 

@@ -27,7 +27,7 @@ def publish(server, channel, *ticks):
     for one in ticks:
         server.add(with_channel(one, channel))
     server.commit()
-    server.attend()
+    server.run_pending()
 
 
 @pytest.fixture
@@ -97,7 +97,7 @@ def test_run_gives_what_replay_does_through_crashes_and_to_a_channel_added_later
         while True:
             with suppress(Crash), serving(settings, tmp_path / "run") as server:
                 Files([path], settings, engine.Engine(settings, server, submit)).play()
-                server.attend()
+                server.run_pending()
                 return {n: all_ticks(Client(server.url, channel=n)) for n in settings.channel_names}
 
     path.write_bytes(b"".join(line for line in lines if b'"2026-06-16T' not in line))

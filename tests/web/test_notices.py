@@ -16,7 +16,7 @@ FAILURE = Failure(name="港湾日报", kind="http", cause="HTTP 500", since=at(1
 
 @pytest.fixture
 def live(server):
-    server.origin.mode = "live"
+    server.runtime.mode = "live"
     publish(
         server, tick(minutes_ago(9), "江豚", alerts=["江豚"]), tick(minutes_ago(8), "大桥", "地铁")
     )
@@ -30,13 +30,13 @@ def look_again(page):
 
 def test_it_says_when_the_data_is_young_stale_or_out_of_reach(serve, visit):
     server = serve()
-    server.origin.mode, server.origin.failures = "live", [FAILURE]
+    server.runtime.mode, server.runtime.failures = "live", [FAILURE]
     publish(server, tick(minutes_ago(180), "大桥", history_hours=5))
     page = visit(server, locale="en-US")
     expect(page.locator(".notice")).to_contain_text(
         ["is stale", "alerts are held back", "HTTP 500"]
     )
-    server.origin.failures = []
+    server.runtime.failures = []
     publish(server, tick(minutes_ago(2), "大桥"))
     expect(page.locator("#state")).to_have_text("Live")
     expect(page.locator(".notice")).to_have_count(0)

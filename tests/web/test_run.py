@@ -71,7 +71,7 @@ def test_crashes_between_commits_change_nothing(tmp_path, monkeypatch, sample_ti
         with suppress(Crash), serving(settings, tmp_path) as server:
             files = Files([sample.PATH], settings, engine.Engine(settings, server, submit))
             files.play()
-            server.attend()
+            server.run_pending()
             ticks = all_ticks(Client(server.url))
     assert len(seen) > len(sample_ticks)
     assert ticks == without_articles(sample_ticks)

@@ -32,7 +32,7 @@ def demo(settings: Settings) -> None:
 
     from hotvent import sample
     from hotvent.batch.pipeline import new_detectors, play_channels
-    from hotvent.console import Problems, show_hot_list
+    from hotvent.console import Problems
     from hotvent.streams.files.reading import read_stream
 
     settings = replace(settings, channels=settings.channels or sample.CHANNELS)
@@ -40,20 +40,20 @@ def demo(settings: Settings) -> None:
     detectors = new_detectors(settings, settings.channel_names)
     ticks = play_channels(items, settings, detectors)
     if not sys.stdout.isatty():
-        show_hot_list(*{tick.channel: tick for tick in ticks}.values())
+        _show({tick.channel: tick for tick in ticks}, settings)
         return
 
     from hotvent.web.server import serving_until_stopped
 
     with serving_until_stopped(settings) as server:
-        server.origin.fiction = True
-        server.explain_with(lambda channel, term: detectors[channel].evidence(term))
-        show_hot_list(*_play_into(server, ticks, slow_from=items[-1].time - _WATCHED))
+        server.runtime.fiction = True
+        server.set_term_lookup(lambda channel, term: detectors[channel].evidence(term))
+        _show(_play_into(server, ticks, slow_from=items[-1].time - _WATCHED), settings)
         click.echo(f"The sample has been played. It stays at {server.url} until Ctrl-C.")
-        server.rest()
+        server.serve_forever()
 
 
-def _play_into(server: "Server", ticks: Iterator["Tick"], slow_from: int) -> list["Tick"]:
+def _play_into(server: "Server", ticks: Iterator["Tick"], slow_from: int) -> dict[str, "Tick"]:
     """Return each channel's last tick."""
     last = {}
     for at, together in groupby(ticks, lambda tick: tick.at):
@@ -64,5 +64,11 @@ def _play_into(server: "Server", ticks: Iterator["Tick"], slow_from: int) -> lis
             server.commit()
             until = time.monotonic() + _SECONDS_PER_TICK
             while (left := until - time.monotonic()) > 0:
-                server.attend(wait=left)
-    return list(last.values())
+                server.run_pending(wait=left)
+    return last
+
+
+def _show(last: dict[str, "Tick"], settings: Settings) -> None:
+    from hotvent.console import show_hot_list
+
+    show_hot_list(*(last[name] for name in settings.channel_names if name in last))

@@ -33,7 +33,7 @@ def explain(
     """Show why a term was, or was not, hot."""
     import msgspec
 
-    from hotvent.cli.explanation import explain_term, in_words
+    from hotvent.cli.explanation import explain_term, explanation_lines
     from hotvent.console import Problems, Progress, plain
     from hotvent.streams.files.reading import read_stream
 
@@ -43,6 +43,6 @@ def explain(
     with Progress() as progress:
         items = read_stream(files, settings, problems, progress)
         found = explain_term(items, term.strip(), at, settings, channel)
-    lines = map(plain, in_words(found, settings))
+    lines = map(plain, explanation_lines(found, settings))
     click.echo(msgspec.json.encode(found) if as_json else "\n".join(lines))
     problems.exit_if_any()

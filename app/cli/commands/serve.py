@@ -37,5 +37,5 @@ def _browse(folder: Path, settings: Settings) -> None:
             for tick in ticks:
                 server.add(tick)
             server.commit()
-            server.attend()
-        server.rest()
+            server.run_pending()
+        server.serve_forever()

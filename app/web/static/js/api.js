@@ -1,8 +1,8 @@
 // Reads the feed API.
 
-const PATIENCE = 10_000; // a server that has hung keeps its connections open
+const TIMEOUT = 10_000; // a server that has hung keeps its connections open
 
-class Refusal extends Error {
+class RequestError extends Error {
   constructor(status, reason) {
     super(reason);
     this.status = status;
@@ -27,11 +27,11 @@ export const inChannel = (path, parameters) =>
 
 export async function get(path, parameters = {}) {
   const response = await fetch(address(inChannel(`api/${path}`, parameters)), {
-    signal: AbortSignal.timeout(PATIENCE),
+    signal: AbortSignal.timeout(TIMEOUT),
   });
   if (response.ok) return response.json();
   const answer = await response.json().catch(() => ({})); // a proxy answers in HTML
-  throw new Refusal(response.status, answer.error);
+  throw new RequestError(response.status, answer.error);
 }
 
 /** Like `get`, but null where there is no such thing. */

@@ -4,7 +4,7 @@ import { address, currentChannel, inChannel } from "./api.js";
 
 const POLL = 5_000;
 const RETRY = 2_000;
-const CALM = 300; // a replay publishes faster than a page can be read
+const MIN_INTERVAL = 300; // a replay publishes faster than a page can be read
 
 /** Calls `refresh` soon after anything may have changed. */
 export function follow(refresh) {
@@ -17,7 +17,7 @@ export function follow(refresh) {
         [timer, last] = [null, performance.now()];
         refresh();
       },
-      last + CALM - performance.now(),
+      last + MIN_INTERVAL - performance.now(),
     );
   };
   // A browser allows six connections to a host, so a tab that nobody sees gives its own back.

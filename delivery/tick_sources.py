@@ -10,7 +10,7 @@ from hotvent.history.database import open_for_reading
 from hotvent.history.reader import History
 
 
-class Published(Protocol):
+class TickSource(Protocol):
     """Its methods block."""
 
     def last_tick(self, channel: str) -> int:
@@ -22,7 +22,7 @@ class Published(Protocol):
         """Open a history that reaches back at least to a time, if the stream does."""
 
 
-class InFolder:
+class FolderTicks:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 

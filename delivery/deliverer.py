@@ -1,4 +1,4 @@
-"""Carries one destination's alerts to it: in order, throttled, and until they are accepted."""
+"""Sends one destination's alerts in order, throttled, with retries until they are accepted."""
 
 import random
 import time
@@ -10,9 +10,9 @@ import structlog
 from hotvent.config.alerts import Destination
 from hotvent.config.settings import Settings
 from hotvent.delivery.mail import Mailer
-from hotvent.delivery.messages import Message
-from hotvent.delivery.replies import Failure
-from hotvent.delivery.routing import Entry, Route
+from hotvent.delivery.messages import Notification
+from hotvent.delivery.replies import SendFailure
+from hotvent.delivery.routing import LoggedAlert, Route
 from hotvent.delivery.sender import Sender
 from hotvent.delivery.webhook import Webhook
 from hotvent.streams.http import backoff
@@ -24,8 +24,8 @@ def sender_for(destination: Destination, settings: Settings) -> Sender:
     return (Mailer if destination.kind == "email" else Webhook)(destination, settings)
 
 
-class Courier:
-    """Is handed the entries that wait whenever it `is_ready`, and makes one attempt at most."""
+class Deliverer:
+    """Call `deliver` with the waiting alerts when it `is_ready`. Each call sends at most once."""
 
     def __init__(
         self, destination: Destination, settings: Settings, clock: Callable[[], float] = time.time
@@ -34,7 +34,7 @@ class Courier:
         self._wait, self._clock = settings.alerts.wait, clock
         self._log = structlog.get_logger().bind(destination=destination.name)
         self._resume_at, self._failures = 0.0, 0
-        self._singly_until = -1
+        self._unbatched_until = -1
 
     def is_free(self) -> bool:
         """Tell whether the pause after the last attempt is over."""
@@ -44,8 +44,8 @@ class Courier:
         local = datetime.fromtimestamp(self._clock(), self.sender.zone)
         return self.is_free() and not self._route.is_quiet(local)
 
-    async def carry_briefing(self, message: Message) -> bool:
-        """Return whether it is done with."""
+    async def deliver_briefing(self, message: Notification) -> bool:
+        """Return whether it was sent or dropped."""
         failure = await self.sender.send(message)
         self._resume_at = self._clock() + self._pause_after(failure)
         log = self._log.bind(briefing=message.at.isoformat())
@@ -57,8 +57,8 @@ class Courier:
             log.warning("the briefing is waiting", cause=failure.cause)
         return not failure or failure.final
 
-    async def carry(self, entries: Sequence[Entry]) -> int:
-        """Return how many of the first entries are done with."""
+    async def deliver(self, entries: Sequence[LoggedAlert]) -> int:
+        """Return how many of the first entries were sent, skipped or dropped."""
         taken = [entry for entry in entries if self._route.takes(entry)]
         if not taken:
             return len(entries)
@@ -69,8 +69,8 @@ class Courier:
             done = await self._attempt(taken)
         return entries.index(taken[done]) if done < len(taken) else len(entries)
 
-    async def _attempt(self, entries: list[Entry]) -> int:
-        if entries[0].position <= self._singly_until:
+    async def _attempt(self, entries: list[LoggedAlert]) -> int:
+        if entries[0].position <= self._unbatched_until:
             entries = entries[:1]
         alerts = self.sender.next_message([entry.alert for entry in entries])
         failure = await self.sender.post(alerts)
@@ -81,12 +81,12 @@ class Courier:
         if failure.final and len(alerts) == 1:
             self._log.error("alert dropped", alert=alerts[0].id, cause=failure.cause)
             return 1
-        if failure.final:  # one headline must not take the rest of its digest down with it
-            self._singly_until = entries[len(alerts) - 1].position
+        if failure.final:  # retry one by one, so that only the refused alert is dropped
+            self._unbatched_until = entries[len(alerts) - 1].position
         self._log.warning("alerts are waiting", cause=failure.cause)
         return 0
 
-    def _pause_after(self, failure: Failure | None) -> float:
+    def _pause_after(self, failure: SendFailure | None) -> float:
         if not failure or failure.final:
             self._failures = 0
             return self.sender.spacing

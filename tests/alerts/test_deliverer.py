@@ -3,27 +3,29 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from hotvent.delivery.courier import Courier
-from hotvent.delivery.routing import Entry
+from hotvent.delivery.deliverer import Deliverer
+from hotvent.delivery.routing import LoggedAlert
 from tests.alerts.receivers import alert, settings_for
 
 NOON = datetime.fromisoformat("2026-06-16T12:00+08:00")
 WATCHLISTS = [{"name": "cars", "words": ["星驰"]}]
 
 
-class CourierHarness:
-    """A courier, its queue, and a clock that is moved by hand."""
+class DelivererHarness:
+    """A deliverer, its queue, and a clock that is moved by hand."""
 
     def __init__(self, destination, *alerts):
         settings = settings_for(destination, watchlists=WATCHLISTS)
         self.now = NOON.timestamp()
-        self.courier = Courier(settings.alerts.destinations[0], settings, lambda: self.now)
-        self.waiting = [Entry(position, self.now, each) for position, each in enumerate(alerts)]
+        self.deliverer = Deliverer(settings.alerts.destinations[0], settings, lambda: self.now)
+        self.waiting = [
+            LoggedAlert(position, self.now, each) for position, each in enumerate(alerts)
+        ]
 
     def after(self, seconds):
         self.now += seconds
-        if self.courier.is_ready():
-            del self.waiting[: asyncio.run(self.courier.carry(self.waiting))]
+        if self.deliverer.is_ready():
+            del self.waiting[: asyncio.run(self.deliverer.deliver(self.waiting))]
 
 
 def alerts(count):
@@ -32,7 +34,7 @@ def alerts(count):
 
 def test_a_burst_goes_as_digests_at_the_services_pace(receiver):
     wecom = receiver("wecom")
-    harness = CourierHarness(wecom.destination(per_minute=None), *alerts(300))
+    harness = DelivererHarness(wecom.destination(per_minute=None), *alerts(300))
     for _ in range(60):
         harness.after(1)
     assert 10 < len(wecom.attempts) <= 20
@@ -45,7 +47,7 @@ def test_a_burst_goes_as_digests_at_the_services_pace(receiver):
 def test_alerts_wait_for_a_dead_destination_with_growing_pauses(receiver):
     standard = receiver("standard")
     standard.interfere = lambda body: (503, "")
-    harness = CourierHarness(standard.destination(), *alerts(2))
+    harness = DelivererHarness(standard.destination(), *alerts(2))
     for _ in range(120):
         harness.after(1)
     assert 4 < len(standard.attempts) < 12
@@ -58,7 +60,7 @@ def test_alerts_wait_for_a_dead_destination_with_growing_pauses(receiver):
 
 def test_an_alert_does_not_wait_for_ever(receiver):
     slack = receiver("slack")
-    harness = CourierHarness(slack.destination(), *alerts(1))
+    harness = DelivererHarness(slack.destination(), *alerts(1))
     harness.after(8 * 86400)
     assert not harness.waiting and not slack.attempts
 
@@ -66,7 +68,7 @@ def test_an_alert_does_not_wait_for_ever(receiver):
 def test_retry_after_is_heeded(receiver):
     slack = receiver("slack")
     slack.interfere = lambda body: (429, "", ("Retry-After", "90"))
-    harness = CourierHarness(slack.destination(), *alerts(1))
+    harness = DelivererHarness(slack.destination(), *alerts(1))
     harness.after(0)
     harness.after(89)
     assert len(slack.attempts) == 1
@@ -77,7 +79,7 @@ def test_retry_after_is_heeded(receiver):
 def test_a_refused_headline_takes_no_other_with_it(receiver):
     dingtalk = receiver("dingtalk")
     dingtalk.interfere = lambda body: "headline 1." in body and (200, '{"errcode": 430102}')
-    harness = CourierHarness(dingtalk.destination(), *alerts(3))
+    harness = DelivererHarness(dingtalk.destination(), *alerts(3))
     for _ in range(4):
         harness.after(1)
     assert [dingtalk.times_sent(number) for number in range(3)] == [1, 0, 1]
@@ -95,7 +97,7 @@ def test_a_refused_headline_takes_no_other_with_it(receiver):
 )
 def test_alerts_wait_out_the_quiet_hours(receiver, hours, zone, quiet_for):
     slack = receiver("slack")
-    harness = CourierHarness(slack.destination(quiet_hours=hours, timezone=zone), *alerts(1))
+    harness = DelivererHarness(slack.destination(quiet_hours=hours, timezone=zone), *alerts(1))
     harness.after(0)
     for _ in range(60 * quiet_for):
         assert not slack.attempts
@@ -115,7 +117,7 @@ def test_alerts_wait_out_the_quiet_hours(receiver, hours, zone, quiet_for):
 )
 def test_routing_and_a_backfill_sends_nothing(receiver, routing, expected):
     slack = receiver("slack")
-    harness = CourierHarness(
+    harness = DelivererHarness(
         slack.destination(**routing),
         alert(0, at=NOON),
         alert(1, at=NOON, watchlists=["cars"]),

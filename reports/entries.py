@@ -1,4 +1,4 @@
-"""A topic as a report tells it."""
+"""A topic with the facts that a report shows beside it."""
 
 from datetime import datetime
 from typing import Literal
@@ -21,7 +21,7 @@ class NoReport(HotventError):
     """The history has nothing of what was asked for."""
 
 
-class Story(Struct, frozen=True, kw_only=True):
+class TopicEntry(Struct, frozen=True, kw_only=True):
     topic: Topic
     """As it is listed, or else as it was at its hottest."""
     url: str
@@ -39,11 +39,11 @@ class Story(Struct, frozen=True, kw_only=True):
     """Its `article_count` on that list, with those of the topics that it has taken over since."""
 
 
-def story_of(history: History, topic: Topic, time: int, rank: int | None) -> Story:
+def entry_of(history: History, topic: Topic, time: int, rank: int | None) -> TopicEntry:
     life = TopicView(history, topic, time).life()
     outline = life.outline
     quoted = (one.url for one in topic.summary if one.text == topic.label)
-    return Story(
+    return TopicEntry(
         topic=topic,
         url=link_of(history, topic.label) or next(quoted, ""),
         rank=rank,

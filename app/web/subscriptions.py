@@ -20,14 +20,14 @@ _STALL_SECONDS = 120
 _HEADERS = {"Content-Type": "text/event-stream; charset=utf-8", "X-Accel-Buffering": "no"}
 
 
-class Events:
+class Subscriptions:
     """Sends each subscriber the ticks after its position. An event's id is its tick's time."""
 
     def __init__(self, folder: Path) -> None:
         self._history = History(open_for_reading(folder))
         self._last = self._history.in_force()
-        self._news = asyncio.Event()
-        self._readers: dict[int, web.Request] = {}
+        self._committed = asyncio.Event()
+        self._requests: dict[int, web.Request] = {}
         # Subscribers that keep up share one position, so a tick is read and encoded once.
         self._event_after = lru_cache(maxsize=16)(self._read_event_after)
 
@@ -36,26 +36,26 @@ class Events:
         if (last := self._history.in_force()) != self._last:
             self._last = last
             self._event_after.cache_clear()
-            self._news.set()
-            self._news = asyncio.Event()
+            self._committed.set()
+            self._committed = asyncio.Event()
 
     async def stream(self, request: web.Request, after: int | None) -> web.StreamResponse:
         """Send the ticks after a time, or else from the present one on, until the reader leaves."""
         response = web.StreamResponse(headers=_HEADERS)
         position = self._last - 1 if after is None else after
-        self._readers[id(request)] = request
+        self._requests[id(request)] = request
         try:
             with suppress(ConnectionError, TimeoutError):
                 await response.prepare(request)
                 await self._send(response, position)
         finally:
-            _hang_up(self._readers.pop(id(request)))
+            _abort(self._requests.pop(id(request)))
         return response
 
-    async def dismiss(self, app: web.Application) -> None:
+    async def disconnect_all(self, app: web.Application) -> None:
         """End every stream, because the server is stopping."""
-        for request in self._readers.values():
-            _hang_up(request)
+        for request in self._requests.values():
+            _abort(request)
 
     def close(self) -> None:
         self._history.database.close()
@@ -72,7 +72,7 @@ class Events:
         try:
             async with asyncio.timeout(KEEPALIVE_SECONDS):
                 while self._last <= max(position, 0):
-                    await self._news.wait()
+                    await self._committed.wait()
         except TimeoutError:
             return position, b": keep-alive\n\n"
         return self._event_after(position)
@@ -87,7 +87,7 @@ class Events:
         return time, b"id: %d\nevent: tick\ndata: %b\n\n" % (time, msgspec.json.encode(data))
 
 
-def _hang_up(request: web.Request) -> None:
-    """Drop the connection at once: a polite close would wait for a reader that has stalled."""
+def _abort(request: web.Request) -> None:
+    """Drop the connection at once: a graceful close would wait for a reader that has stalled."""
     if request.transport:
         request.transport.abort()

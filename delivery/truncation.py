@@ -1,4 +1,4 @@
-"""Cuts a message to a service's size."""
+"""Shortens a message to a service's size."""
 
 from collections.abc import Callable, Iterator, Sequence
 
