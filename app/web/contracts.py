@@ -44,6 +44,14 @@ def asyncapi(settings: Settings) -> Json:
         "alerts": (topics.alerts, ["alert"]),
         "assignments": (topics.assignments, ["assignment"]),
     }
+    for channel in settings.channels:
+        own = Topics(settings, channel.name)
+        lists = {
+            own.hot_terms: "hot-terms",
+            own.hot_topics: "hot-topics",
+            own.assignments: "assignment",
+        }
+        channels |= {topic: (topic, [record]) for topic, record in lists.items()}
     # Topics that were there before Hotvent hold their owners' records, not these.
     channels = {name: channel for name, channel in channels.items() if channel[0] in configs}
     payloads, schemas = msgspec.json.schema_components(
@@ -62,7 +70,7 @@ def asyncapi(settings: Settings) -> Json:
         },
         "operations": {
             name: {
-                "action": "send" if topic in topics.outputs else "receive",
+                "action": "receive" if topic in topics.inputs else "send",
                 "channel": {"$ref": f"#/channels/{name}"},
             }
             for name, (topic, _) in channels.items()
@@ -81,7 +89,7 @@ def _channel(topic: str, records: list[str], settings: Settings) -> Json:
         "messages": {name: {"$ref": f"#/components/messages/{name}"} for name in records},
         "bindings": _kafka(
             topic=topic,
-            partitions=1 if topic in Topics(settings).outputs else settings.kafka.partitions,
+            partitions=settings.kafka.partitions if topic in Topics(settings).inputs else 1,
             topicConfiguration={
                 "cleanup.policy": str(config["cleanup.policy"]).split(","),
                 **stated,

@@ -78,13 +78,16 @@ def test_the_newest_ticks_give_the_briefing_of_the_whole_history(configure):
     publish_ticks(settings, *ticks)
     withdraw(settings, [times[1].isoformat().encode()])  # thinning writes after the last tick
     published, last = KafkaTicks(settings), int(now.timestamp())
-    assert published.last_tick() == last
+    assert published.last_tick("all") == last
 
     def told(history):
         briefing = read_briefing(history, last, [Watchlist("w", ("大桥",))])
-        (story,) = briefing.stories
-        return story.topic, story.change, story.total, story.first_reported_at, briefing.watches
+        (entry,) = briefing.entries
+        return entry.topic, entry.change, entry.total, entry.first_reported_at, briefing.watchlists
 
-    with published.history(last - 50 * 3600, True) as recent, history_of(ticks, 100) as whole:
+    with (
+        published.history("all", last - 50 * 3600, True) as recent,
+        history_of(ticks, 100) as whole,
+    ):
         fill_index(whole)
         assert recent.span()[0] == times[2] and told(recent) == told(whole)

@@ -124,7 +124,7 @@ def test_a_disk_that_fails_after_sending_causes_no_repeat(harness, receiver, mon
     harness.start(slack.destination(briefings=["08:00"]))
     harness.reach(at(7))
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(Outbox, "move", lambda *arguments: 1 / 0)
+        patch.setattr(Outbox, "store_position", lambda *arguments: 1 / 0)
         harness.reach(at(8))
     harness.reach(at(8, 1))
     harness.start(slack.destination(briefings=["08:00"]))

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from openpyxl import load_workbook
 
 from hotvent.analysis.records import Author
-from hotvent.reports.document import Document, Heading, Items, Note, Table, Text, one_line
+from hotvent.reports.document import Heading, Items, Note, ReportDocument, Table, Text, one_line
 from hotvent.reports.markdown import as_markdown
 from hotvent.reports.webpage import as_webpage
 from hotvent.reports.wording import Wording
@@ -67,7 +67,7 @@ def test_any_punctuation_reads_back_as_it_was(form, write):
         text = one_line("".join(chance.choices(pieces, k=chance.randint(1, 8)))) or "a"
         linked = Text(text, "https://example.org/?a&copy;")
         blocks = [Heading(2, Text(text)), Note(text), Items([Text(text), linked])]
-        document = Document(text, [*blocks, Table(["a", "b"], [[text, linked]])])
+        document = ReportDocument(text, [*blocks, Table(["a", "b"], [[text, linked]])])
         page = page_of(write(document, Wording("en", at())).encode(), form)
         assert [node.text() for node in page.css("h1, h2, p:not(.brand), li, td")] == [text] * 7
         assert [link.attributes["href"] for link in page.css("a")] == [linked.url] * 2

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from hotvent.analysis.snapshots import Tick
 from hotvent.client import Client, FeedError
-from hotvent.web import events
+from hotvent.web import subscriptions
 from tests.web.made import at, publish, request, tick
 
 TICKS = [tick(at(hour), f"词{hour}", alerts=[f"词{hour}"]) for hour in range(1, 7)]
@@ -89,5 +89,5 @@ def test_the_server_stops_quietly_under_many_subscribers(server, caplog):
 
 
 def test_a_quiet_stream_is_kept_alive(server, monkeypatch):
-    monkeypatch.setattr(events, "KEEPALIVE_SECONDS", 0.01)
+    monkeypatch.setattr(subscriptions, "KEEPALIVE_SECONDS", 0.01)
     assert b": keep-alive\n" in islice(request(server.url, "/api/events"), 4)

@@ -47,7 +47,7 @@ def test_it_says_when_the_data_is_young_stale_or_out_of_reach(serve, visit):
 
 
 def test_failing_feeds_are_named_in_the_pages_language(live, visit):
-    live.origin.failures, live.origin.no_input = [replace(FAILURE, kind="timeout")], True
+    live.runtime.failures, live.runtime.no_input = [replace(FAILURE, kind="timeout")], True
     page = visit(live)
     expect(page.locator("#state")).to_have_text("无来源")
     expect(page.locator(".notice p")).to_have_text(
@@ -56,7 +56,7 @@ def test_failing_feeds_are_named_in_the_pages_language(live, visit):
 
 
 def test_a_server_whose_ticks_hang_is_not_live(live, visit):
-    live.origin.heartbeat -= 120
+    live.runtime.heartbeat -= 120
     page = visit(live, locale="en-US")
     expect(page.locator("#state")).to_have_text("Stale")
     expect(page.locator(".notice")).to_contain_text("has processed nothing since")

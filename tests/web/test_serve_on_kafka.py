@@ -12,6 +12,7 @@ from hotvent.config.channels import Channel
 from hotvent.streams.kafka.clients import admin
 from hotvent.streams.kafka.publishing import publishing
 from hotvent.streams.kafka.topics import Topics, ensure_topics
+from hotvent.streams.redis import RedisView
 from tests.web.made import at, eventually, request, tick, without_articles
 from tests.web.test_end_to_end import assert_every_listed_topic_has_its_articles
 
@@ -85,7 +86,7 @@ def test_it_outlasts_the_broker(hotvent, services_env, services_settings, kafka_
 
 
 def test_it_serves_what_a_worker_finds_with_counts_from_redis(
-    hotvent, services_env, sample_ticks, visit
+    hotvent, services_env, services_settings, sample_ticks, visit
 ):
     env = services_env | {"HOTVENT_EVERY": "6h"}
     process = hotvent("serve", env=env).ready()
@@ -93,7 +94,7 @@ def test_it_serves_what_a_worker_finds_with_counts_from_redis(
     assert hotvent("send", sample.PATH, "--wait", env=env).wait(240) == 0
     assert history(process, len(sample_ticks)) == without_articles(sample_ticks)
     assert_every_listed_topic_has_its_articles(process.client, sample_ticks)
-    eventually(lambda: process.client.term("企业").standing)
+    eventually(lambda: RedisView(services_settings).shown() == sample_ticks[-1].at)
     standing, page = process.client.term("企业").standing, visit(process, "/term/企业")
     assert standing.rank is None and sum(standing.term.counts) > 0
     expect(page.locator("h2").first).to_have_text("为什么没有上榜")
