@@ -75,10 +75,21 @@ def newest_keys(history: History, query: str, time: int, offset: int, limit: int
     return sorted(integers(history, keys, query=query, time=time).tolist(), reverse=True)
 
 
-def times_of_matches(history: History, query: str, time: int, since: int = -LATEST) -> Times:
+def times_of_matches(history: History, query: str, time: int, since: int) -> Times:
     """Return when each article that matches was published."""
     times = f"SELECT rowid >> {KEY_BITS} AS number {MATCHING} AND rowid >= :since << {KEY_BITS}"
     return integers(history, times, query=query, time=time, since=since)
+
+
+def hours_of_matches(history: History, query: str, time: int, zone_of: datetime) -> Times:
+    """Return the start of the hour, in the zone of a date, of each match before a time.
+
+    Hours counted back from that time have few digits, so they are quicker to fetch than times.
+    """
+    last = _start_of_hour(time, zone_of)
+    back = f"SELECT (:last_key - rowid) / {HOUR << KEY_BITS} AS number {MATCHING}"
+    last_key = ((last + HOUR) << KEY_BITS) - 1
+    return last - HOUR * integers(history, back, query=query, time=time, last_key=last_key)
 
 
 def integers(history: History, select: str, /, **parameters: object) -> NDArray[np.int64]:
@@ -89,10 +100,15 @@ def integers(history: History, select: str, /, **parameters: object) -> NDArray[
 
 def timeline_of(times: Times, start: int, end: datetime) -> Timeline:
     """Count times by the hours of `end`'s zone, from the hour of `start` up to `end`."""
-    start -= (start + int(offset.total_seconds()) if (offset := end.utcoffset()) else start) % HOUR
+    start = _start_of_hour(start, end)
     hours = -((start - int(end.timestamp())) // HOUR)
     counts = np.bincount((times[times >= start] - start) // HOUR, minlength=max(hours, 0))
     return Timeline(datetime.fromtimestamp(start, end.tzinfo), counts.tolist())
+
+
+def _start_of_hour(time: int, zone_of: datetime) -> int:
+    offset = zone_of.utcoffset()
+    return time - (time + int(offset.total_seconds() if offset else 0)) % HOUR
 
 
 def _assignment(row: _Row) -> Assignment:

@@ -14,7 +14,7 @@ from hotvent.history.answers import (
     TopicBrief,
     WatchlistLife,
 )
-from hotvent.history.articles import IN_FORCE, MATCHING, timeline_of, times_of_matches
+from hotvent.history.articles import IN_FORCE, MATCHING, hours_of_matches, timeline_of
 from hotvent.history.database import folded
 from hotvent.history.explainer import TermExplainer
 from hotvent.history.reader import LATEST, History
@@ -74,7 +74,8 @@ def watchlist_life(
 def coverage(history: History, query: str, time: int = LATEST) -> Coverage:
     """Count the articles that match an FTS5 query of `words.py`."""
     time = history.in_force(time)
-    at, times = history.at(time), times_of_matches(history, query, time)
+    at = history.at(time)
+    times = hours_of_matches(history, query, time, at)
     first = max(history.archived_since(), history.after(0) - 1)
     counts = history.rows(
         _Count,

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import closing
+from datetime import datetime, timedelta
 from random import Random
 
 import msgspec
@@ -110,6 +111,15 @@ def test_a_word_that_never_ranked_has_articles_sources_and_topics(told):
     assert life.coverage.sources == {"江城晚报": 1, "港湾日报": 1}
     assert [one.id for one in life.topics] == ["id-大桥"]
     assert ids(told.term_articles("貨輪")) == ["rescue", "first"]
+
+
+def test_a_words_articles_are_counted_by_the_hours_of_the_ticks_zone(server):
+    midnight = datetime.fromisoformat("2026-03-02T00:00+05:30")
+    times = [midnight + timedelta(seconds=seconds) for seconds in (0, 3599, 3600, 7200, 7201)]
+    articles = [article(f"a{number}", time, "江豚") for number, time in enumerate(times)]
+    publish(server, listing(midnight + timedelta(minutes=121), articles=articles))
+    timeline = indexed(server).term("江豚").coverage.timeline
+    assert (timeline.start, timeline.counts) == (midnight, [2, 1, 2])
 
 
 def test_a_verdict_says_why_a_word_is_not_listed(server):
