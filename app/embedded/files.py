@@ -106,8 +106,9 @@ class Files:
         engine.add(batch)
         if late:
             engine.advance(tick_after(clock, settings.every, settings.zone), sorted(changed))
-        for name, channel in engine.channels.items():
-            seen[name].forget(channel.detector.clock - settings.windows.total)
+        clock = max(channel.detector.clock for channel in engine.channels.values())
+        for records in seen.values():
+            records.forget(clock - settings.windows.total)
         engine.commit()
 
     def _arrived(self, record: Record) -> Record | None:

@@ -1,6 +1,5 @@
 """The web application: which address leads to what."""
 
-import asyncio
 import re
 import time
 from collections.abc import Awaitable, Callable, Mapping
@@ -110,8 +109,9 @@ async def _livez(runtime: RuntimeState, request: web.Request) -> web.Response:
 
 
 async def _readyz(feeds: Feeds, runtime: RuntimeState, request: web.Request) -> web.Response:
-    loaded = runtime.mode != "loading"
-    indexed = loaded and all(await asyncio.gather(*(f.indexer.is_ready() for f in feeds.values())))
+    indexed = loaded = runtime.mode != "loading"
+    for feed in feeds.values():  # one by one, since the indexers share a thread
+        indexed = indexed and await feed.indexer.is_ready()
     return _probe(history=loaded, index=indexed, source=runtime.connected)
 
 
