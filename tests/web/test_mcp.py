@@ -7,11 +7,12 @@ import sys
 import mcp
 from click.testing import CliRunner
 
+from hotvent.analysis.channels import with_channel
 from hotvent.cli.assistant import mcp_server
 from hotvent.cli.main import hotvent
 from hotvent.client import Client
 from tests.web import story
-from tests.web.made import at, publish
+from tests.web.made import at, publish, tick
 
 
 def call(server, tool, **arguments):
@@ -42,6 +43,16 @@ def test_an_assistant_goes_from_what_is_hot_to_an_event_and_its_sources(story_se
     assert [each["id"] for each in call(server, "search", query="Maersk")["articles"]] == ["rescue"]
     assert call(server, "term", word="图书馆")["verdict"]["rank"] is None
     assert [each["kind"] for each in call(server, "alerts", limit=1)] == ["escalation"]
+
+
+def test_an_assistant_learns_the_channels_and_reads_one(serve):
+    feed = serve(channels=[{"name": "财经", "words": ["x"]}])
+    publish(feed, *story.TICKS)
+    feed.add(with_channel(tick(at(1), "降息"), "财经"))
+    feed.commit()
+    server = mcp_server(Client(feed.url))
+    assert call(server, "hot_topics")["status"]["channels"] == ["all", "财经"]
+    assert [one["term"] for one in call(server, "hot_topics", channel="财经")["terms"]] == ["降息"]
 
 
 def test_a_fault_reaches_the_assistant_with_its_cause(story_server):
