@@ -7,6 +7,7 @@ does it commit a given offset, report the broker's refusal, or leave its group w
 
 import asyncio
 from collections.abc import Coroutine, Mapping
+from concurrent.futures import wait
 from typing import Any, NoReturn, TypeVar
 
 from aiokafka import AIOKafkaConsumer, TopicPartition
@@ -28,10 +29,8 @@ class Member:
         self._consumer: Any = None
 
         def create() -> AIOKafkaConsumer:
-            session_ms, self._loop = (
-                1000 * settings.worker.session_timeout,
-                asyncio.get_running_loop(),
-            )
+            self._loop = asyncio.get_running_loop()
+            session_ms = 1000 * settings.worker.session_timeout
             self._consumer = AIOKafkaConsumer(
                 **connection(settings),
                 group_id=app.conf.id,
@@ -77,6 +76,13 @@ class Member:
     async def leave(self) -> None:
         """Let the others take over at once. If it fails, they do so after the session timeout."""
         await asyncio.gather(self._call(self._consumer.stop()), return_exceptions=True)
+
+    def close(self) -> None:
+        """Leave, and end the consumer's thread, after the app's event loop has stopped."""
+        if self._consumer:
+            wait([asyncio.run_coroutine_threadsafe(self._consumer.stop(), self._loop)], timeout=2)
+            self._loop.set_exception_handler(lambda *_: None)
+            self._loop.call_soon_threadsafe(self._loop.stop)
 
     async def _call(self, call: Coroutine[Any, Any, _T]) -> _T:
         """Faust runs the consumer in a thread of its own."""

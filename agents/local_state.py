@@ -37,6 +37,9 @@ class LocalState:
         """Call it once RocksDB is closed and Kafka has all that was written to it."""
         self._seal.write_bytes(self._fingerprint())
 
+    def close(self) -> None:
+        self._lock.close()
+
     def _fingerprint(self) -> bytes:
         total = xxh3_64(self._changelog_id.encode())
         for path in sorted(path for path in self.folder.rglob("*") if path.is_file()):

@@ -13,6 +13,7 @@ _LEVELS = {
     "faust.transport": "CRITICAL",
     "hotvent.agents.driver": "CRITICAL",
     "aiokafka": "CRITICAL",
+    "concurrent.futures": "CRITICAL",
 }
 
 

@@ -14,7 +14,7 @@ from aiokafka.errors import OffsetOutOfRangeError
 
 from hotvent.config.settings import Settings
 from hotvent.streams.kafka.clients import connection
-from hotvent.streams.kafka.messages import NeedsRebuild, lane_of
+from hotvent.streams.kafka.messages import NeedsRebuild, partition_name
 from hotvent.streams.kafka.reading import Message
 
 _PATIENCE = 30
@@ -33,8 +33,8 @@ class Position:
     revoked: bool = False
 
     @property
-    def lane(self) -> str:
-        return lane_of(*self.partition)
+    def name(self) -> str:
+        return partition_name(*self.partition)
 
 
 class Fetch(NamedTuple):
@@ -56,10 +56,10 @@ class Delivered:
 
 
 class GapReader:
-    """For one agent, whose calls do not overlap."""
+    """For one agent, whose calls do not overlap. Expired offsets are an error, unless skipped."""
 
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+    def __init__(self, settings: Settings, skip_expired: bool = False) -> None:
+        self._settings, self._reset = settings, "earliest" if skip_expired else "none"
         self._consumer: Any = None
 
     async def next(self, position: Position, delivered: list[Message]) -> Fetch:
@@ -82,17 +82,21 @@ class GapReader:
                         return Fetch(position, records, end)
         except OffsetOutOfRangeError:
             raise NeedsRebuild(
-                f"offset {start} of {position.lane} is gone: it was lost to retention before it "
+                f"offset {start} of {position.name} is gone: it was lost to retention before it "
                 "was processed"
             ) from None
         finally:
             consumer.pause(partition)
 
+    async def close(self) -> None:
+        if self._consumer:
+            await self._consumer.stop()
+
     async def _started(self) -> Any:
         if not self._consumer:
             self._consumer = AIOKafkaConsumer(
                 **connection(self._settings),
-                auto_offset_reset="none",
+                auto_offset_reset=self._reset,
                 isolation_level="read_committed",
                 fetch_max_wait_ms=10,
                 request_timeout_ms=10_000,

@@ -18,10 +18,10 @@ from pathlib import Path
 
 from benchmarks import measuring
 from hotvent import sample
-from hotvent.agents.timeline import Timeline
 from hotvent.analysis.detector import Detector
 from hotvent.client import Client
-from hotvent.streams.kafka.messages import Batch, Mark, unpack
+from hotvent.streams.kafka.messages import Batch, ControlMessage, unpack
+from hotvent.streams.kafka.processing.aligner import WatermarkAligner
 from hotvent.streams.kafka.reading import reading
 from scripts.cluster import Cluster, Process
 from scripts.services import Kafka, Redis
@@ -102,11 +102,11 @@ def cpu(cluster: Cluster, shared: Path) -> None:
     print(f"  extract_tags takes {theirs:.1f} s of CPU, {theirs / seconds:.1f} times as much")
     with reading(cluster.settings, cluster.topics.rows) as reader:
         values = [message.value for message in reader.drain()]
-    timeline, detector = Timeline(cluster.settings), Detector(cluster.settings)
+    aligner, detector = WatermarkAligner(cluster.settings), Detector(cluster.settings)
     started = time.process_time()
     for value in values:
-        for release in timeline.take(unpack(value, Batch | Mark)):
-            detector.add(entry.row for lane in release.entries.values() for entry in lane)
+        for release in aligner.take(unpack(value, Batch | ControlMessage)):
+            detector.add(entry.row for partition in release.entries.values() for entry in partition)
     print(f"  decoding and ordering the rows: {time.process_time() - started:.2f} s")
 
 

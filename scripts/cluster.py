@@ -9,14 +9,19 @@ import sys
 import time
 import urllib.error
 import urllib.request
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import count
 from pathlib import Path
+from threading import Event
 from typing import Any, TypeVar
 
+import msgspec
+
+from hotvent.config.channels import Channel
 from hotvent.config.loading import load_settings
 from hotvent.streams.files.writing import OUTPUTS
 from hotvent.streams.kafka.clients import admin
+from hotvent.streams.kafka.recorder import record_outputs
 from hotvent.streams.kafka.topics import Topics
 
 HOTVENT = [sys.executable, "-m", "hotvent"]
@@ -38,6 +43,15 @@ def damage(folder: str | Path) -> None:
     for path in Path(folder).rglob("*"):
         if path.is_file():
             path.write_bytes(path.read_bytes()[::-1])
+
+
+def lines_in(folder: Path) -> dict[str, list[bytes]]:
+    """Return the lines of each result file, by names such as `alerts` and `channels/a/alerts`."""
+    paths = (path for name in OUTPUTS for path in folder.rglob(f"{name}.jsonl"))
+    return {
+        path.relative_to(folder).with_suffix("").as_posix(): path.read_bytes().splitlines()
+        for path in paths
+    }
 
 
 class Process(subprocess.Popen[bytes]):
@@ -97,6 +111,14 @@ class Cluster:
         for name, value in settings.items():
             self.env[f"HOTVENT_{name.upper().replace('.', '__')}"] = str(value)
 
+    def set_channels(self, channels: Iterable[Channel]) -> None:
+        """Write a settings file with these channels, for the commands that start from now on."""
+        lines = []
+        for table in map(msgspec.to_builtins, channels):
+            lines += ["[[channels]]", *(f"{key} = {json.dumps(table[key])}" for key in table)]
+        (file := self.folder / f"channels-{next(self._numbers)}.toml").write_text("\n".join(lines))
+        self.configure({"config": file})
+
     def start(self, *arguments: object) -> Process:
         log = self.folder / f"{arguments[0]}-{next(self._numbers)}.log"
         self.processes.append(Process(list(map(str, arguments)), os.environ | self.env, log))
@@ -104,16 +126,26 @@ class Cluster:
 
     def run(self, *arguments: object, status: int = 0, seconds: float = 240) -> str:
         """Run a command to its end, and return all that it printed."""
-        process = self.start(*arguments)
-        assert process.wait(seconds) == status, process.log.read_text()
+        running = [other for other in self.processes if other.poll() is None]
+        process, deadline = self.start(*arguments), time.monotonic() + seconds
+        while process.poll() is None:
+            for other in running:  # it would wait in vain for a worker that has failed
+                assert other.poll() != 1, other.log.read_text()
+            assert time.monotonic() < deadline, process.log.read_text()
+            time.sleep(0.02)
+        assert process.returncode == status, process.log.read_text()
         return process.log.read_text()
 
     def recorded(self) -> dict[str, list[bytes]]:
         """Return the lines of the output topics, as the last record of each key."""
-        return self._results("record", "--exit")
+        (stop := Event()).set()
+        record_outputs(self.settings, out := self.folder / f"out-{next(self._numbers)}", stop)
+        return lines_in(out)
 
     def replayed(self, *arguments: object, status: int = 0) -> dict[str, list[bytes]]:
-        return self._results("replay", *arguments, status=status)
+        out = self.folder / f"out-{next(self._numbers)}"
+        self.run("replay", *arguments, "--out", out, status=status, seconds=1800)
+        return lines_in(out)
 
     def recreate(self, topic: str, partitions: int) -> None:
         """Delete a topic and make it anew, as an administrator would."""
@@ -127,8 +159,3 @@ class Cluster:
     def close(self) -> None:
         for process in self.processes:
             process.end(signal.SIGKILL)
-
-    def _results(self, *arguments: object, status: int = 0) -> dict[str, list[bytes]]:
-        out = self.folder / f"out-{next(self._numbers)}"
-        self.run(*arguments, "--out", out, status=status, seconds=1800)
-        return {name: (out / f"{name}.jsonl").read_bytes().splitlines() for name in OUTPUTS}

@@ -25,7 +25,7 @@ from kafka.admin import ConfigResource, ConfigResourceType
 
 from hotvent.config.values import DAY, MINUTE
 from hotvent.streams.kafka.clients import admin, producer
-from hotvent.streams.kafka.messages import by_lane
+from hotvent.streams.kafka.messages import by_name
 from hotvent.streams.kafka.progress import latest_progress
 from hotvent.streams.kafka.reading import reading
 from hotvent.streams.kafka.topic_ids import topic_ids
@@ -98,7 +98,7 @@ class Storm:
         """What an input topic holds unread is lost with it, so wait until there is none."""
         settings, inputs = self._cluster.settings, self._cluster.topics.inputs
         with reading(settings, *inputs) as reader:
-            ends = {lane: end for lane, end in by_lane(reader.ends()).items() if end}
+            ends = {partition: end for partition, end in by_name(reader.ends()).items() if end}
         ids = topic_ids(settings, inputs)
         eventually(lambda: ends.items() <= latest_progress(settings).offsets_in(ids).items(), 600)
         self._cluster.recreate(self._cluster.topics.articles, self._rng.randint(1, 6))

@@ -15,12 +15,12 @@ from hotvent.config.values import Duration
 from hotvent.streams.decoding import BadRecord, Decoder
 from hotvent.streams.files.problems import Problem, Report
 from hotvent.streams.kafka.arrivals import (
-    LaneClock,
+    PartitionClock,
     arrival_of,
     in_order_of_arrival,
     receive,
 )
-from hotvent.streams.kafka.messages import STAMP_HEADER, Offsets, Stamp, lane_of
+from hotvent.streams.kafka.messages import STAMP_HEADER, Offsets, ReadTimes, Stamp, partition_name
 from hotvent.streams.late_records import check_lateness
 
 if TYPE_CHECKING:
@@ -86,48 +86,48 @@ def read_recording(
 
     Each tick then gets exactly the records that it saw. Those that none saw come last.
     """
-    with closing(_Shelf(settings, report)) as shelf:
-        stamps = shelf.fill(lines)
+    with closing(RecordedInput(settings, report)) as recorded:
+        stamps = recorded.fill(lines)
         clock = 0
         for stamp in stamps:
             at = int(stamp.at.timestamp())
             yield Watermark(at - 1)  # a late record must not reopen an earlier tick
-            yield from shelf.take(stamp.offsets, clock)
+            yield from recorded.take(stamp.offsets, clock)
             yield Watermark(clock := at)
-        yield from shelf.take(None, clock)
+        yield from recorded.take(None, clock)
 
 
-class _Shelved(NamedTuple):
+class _Recorded(NamedTuple):
     file: str
     line: int
     arrival: int
     key: bytes | None
     value: bytes | None
-    lane: str
+    partition: str
 
 
-class _Shelf:
-    """Holds the records on disk, to give them back by lane and offset."""
+class RecordedInput:
+    """Holds the records on disk, to give them back by partition and offset."""
 
     def __init__(self, settings: Settings, report: Report) -> None:
         self._settings, self._report, self._decoder = settings, report, Decoder(settings)
-        self._clocks: dict[str, LaneClock] = {}
+        self._clocks: dict[str, PartitionClock] = {}
         self._taken: Offsets = {}
         self._database = sqlite3.connect("", check_same_thread=False)
         self._database.executescript(
-            "CREATE TABLE records (offset, file, line, arrival, key, value, lane);"
-            "CREATE INDEX places ON records (lane, offset)"
+            "CREATE TABLE records (offset, file, line, arrival, key, value, partition);"
+            "CREATE INDEX places ON records (partition, offset)"
         )
 
     def fill(self, lines: Iterable[tuple[str, int, bytes]]) -> list[Stamp]:
-        """Shelve the records, and return the ticks in order, if they are of the right length."""
+        """Store the records, and return the ticks in order, if they are of the right length."""
         stamps: dict[float, Stamp] = {}
         misfit = None
         for file, number, line in lines:
             try:
                 envelope = msgspec.convert(json.loads(_to_text(line) or ""), Envelope)
                 if not (stamp := envelope.stamp):
-                    self._shelve(envelope, file, number)
+                    self._insert(envelope, file, number)
                 elif stamp.every == self._settings.every:
                     stamps[stamp.at.timestamp()] = stamp
                 else:
@@ -136,30 +136,37 @@ class _Shelf:
             except (ValueError, OverflowError, RecursionError) as error:
                 self._report(Problem(file, number, f"this is not a kcat -J envelope: {error}"))
         for stamp in stamps.values():
-            self._database.executemany(
-                "UPDATE records SET arrival = min(arrival, ?4)"
-                " WHERE lane = ?1 AND offset >= ?2 AND offset < ?3",
-                [
-                    (lane, *(max(0, min(number, _LAST_OFFSET)) for number in run))
-                    for lane, runs in stamp.read_times.items()
-                    for run in runs
-                ],
-            )
+            self.limit_arrivals(stamp.read_times)
         if misfit:
             self._report(misfit)
         return [] if misfit else [stamps[at] for at in sorted(stamps)]
+
+    def limit_arrivals(self, read_times: ReadTimes) -> None:
+        """Let no record arrive after the time at which the workers read it."""
+        self._database.executemany(
+            "UPDATE records SET arrival = min(arrival, ?4)"
+            " WHERE partition = ?1 AND offset >= ?2 AND offset < ?3",
+            [
+                (partition, *(max(0, min(number, _LAST_OFFSET)) for number in run))
+                for partition, runs in read_times.items()
+                for run in runs
+            ],
+        )
 
     def take(self, offsets: Offsets | None, clock: int) -> Iterator[Record]:
         """Yield what comes before `offsets`, as the workers judged it; with None, all the rest."""
         ends = dict.fromkeys(self._clocks, _LAST_OFFSET) if offsets is None else offsets
         span = self._settings.windows.total
-        lanes = [self._until(lane, ends[lane]) for lane in sorted(self._clocks.keys() & ends)]
-        for file, line, arrival, key, value, lane in in_order_of_arrival(lanes):
+        partitions = [
+            self._until(partition, ends[partition])
+            for partition in sorted(self._clocks.keys() & ends)
+        ]
+        for file, line, arrival, key, value, partition in in_order_of_arrival(partitions):
             try:
                 record, sets_clock = receive(self._decoder, key, value, arrival)
-                record = self._clocks[lane].admit(record, sets_clock, span)
+                record = self._clocks[partition].admit(record, sets_clock, span)
                 if offsets:
-                    check_lateness(record, self._settings, clock, self._clocks[lane].newest)
+                    check_lateness(record, self._settings, clock, self._clocks[partition].newest)
                 yield record
             except BadRecord as error:
                 self._report(Problem(file, line, str(error)))
@@ -167,22 +174,28 @@ class _Shelf:
     def close(self) -> None:
         self._database.close()
 
-    def _shelve(self, envelope: Envelope, file: str, line: int) -> None:
-        lane, arrival = lane_of(envelope.topic, envelope.partition), arrival_of(envelope.ts)
-        key, value = _to_bytes(envelope.key), _to_bytes(envelope.payload)
-        row = (envelope.offset, file, line, arrival, key, value, lane)
-        self._database.execute("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?)", row)
-        self._clocks.setdefault(lane, LaneClock())
-
-    def _until(self, lane: str, end: int) -> Iterator[_Shelved]:
-        start = self._taken.get(lane, -_LAST_OFFSET)
-        self._taken[lane] = end = min(max(start, end), _LAST_OFFSET)
-        rows = self._database.execute(
-            "SELECT file, line, arrival, key, value, lane FROM records"
-            " WHERE lane = ? AND offset >= ? AND offset < ? ORDER BY offset, rowid",
-            (lane, start, end),
+    def _insert(self, envelope: Envelope, file: str, line: int) -> None:
+        partition, arrival = (
+            partition_name(envelope.topic, envelope.partition),
+            arrival_of(envelope.ts),
         )
-        return map(_Shelved._make, rows)
+        key, value = _to_bytes(envelope.key), _to_bytes(envelope.payload)
+        row = (envelope.offset, file, line, arrival, key, value, partition)
+        self._database.execute("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+        self._clocks.setdefault(partition, PartitionClock())
+
+    def _until(self, partition: str, end: int) -> Iterator[_Recorded]:
+        start = self._taken.get(partition, -_LAST_OFFSET)
+        self._taken[partition] = end = min(max(start, end), _LAST_OFFSET)
+        rows = self._database.execute(
+            "SELECT file, line, arrival, key, value, partition FROM records"
+            " WHERE partition = ? AND offset >= ? AND offset < ? ORDER BY offset, rowid",
+            (partition, start, end),
+        )
+        yield from map(_Recorded._make, rows)
+        self._database.execute(
+            "DELETE FROM records WHERE partition = ? AND offset < ?", (partition, end)
+        )
 
 
 def _to_text(value: bytes | None) -> str | None:

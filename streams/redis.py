@@ -1,6 +1,6 @@
 """The view in Redis: the latest snapshots, and every term's document frequency in each window.
 
-It is only ever overwritten, whole, from the window agent's state, so losing it loses nothing.
+It is only ever overwritten, whole, from the workers' state, so losing it loses nothing.
 """
 
 from collections.abc import Iterator

@@ -3,6 +3,7 @@
 import tempfile
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
@@ -17,7 +18,9 @@ from hotvent.console import Problems, Progress, counted, say
 from hotvent.streams.decoding import BadRecord, as_arrived, encode
 from hotvent.streams.files.reading import read_sorted, read_stream
 from hotvent.streams.files.recorded import with_recorded_every
-from hotvent.streams.kafka.messages import Mark
+from hotvent.streams.kafka.channel_partitions import channel_ends, channel_offsets
+from hotvent.streams.kafka.clients import KafkaFailure
+from hotvent.streams.kafka.messages import ControlMessage
 from hotvent.streams.kafka.progress import count_workers, watching_progress
 from hotvent.streams.kafka.publishing import publishing
 from hotvent.streams.kafka.rebuilding import Plan, input_lines, start_over
@@ -27,7 +30,9 @@ from hotvent.streams.kafka.topics import MAX_INPUT_BYTES
 _ROOM = MAX_INPUT_BYTES - 2**12
 
 
-def send_files(files: Sequence[Path], settings: Settings, problems: Problems, late: bool) -> Mark:
+def send_files(
+    files: Sequence[Path], settings: Settings, problems: Problems, late: bool
+) -> ControlMessage:
     # The last watermark must not presume the workers' `every`: they close the tick it falls in.
     reading = with_recorded_every(files, replace(settings, every=Duration(1)))
     with Progress() as progress:
@@ -39,7 +44,7 @@ def send_files(files: Sequence[Path], settings: Settings, problems: Problems, la
     return end
 
 
-def await_publication(end: Mark, settings: Settings) -> None:
+def await_publication(end: ControlMessage, settings: Settings) -> None:
     total = sum(end.offsets.values())
     with watching_progress(settings) as watch, Progress() as bar:
         if not is_published(end, watch.latest) and not count_workers(settings):
@@ -50,6 +55,20 @@ def await_publication(end: Mark, settings: Settings) -> None:
                 watch.update()
             except KafkaError:
                 time.sleep(1)  # all is sent, so the broker's return is worth waiting for
+        if channels := watch.latest.channels:
+            _await_channels(settings, channels, bar)
+
+
+def _await_channels(settings: Settings, channels: dict[str, int], bar: Progress) -> None:
+    ends: dict[str, int] = {}
+    while True:
+        with suppress(KafkaFailure):
+            ends = ends or channel_ends(settings, channels)
+            offsets = channel_offsets(settings, channels)
+            if (done := sum(min(offsets[name], ends[name]) for name in ends)) == sum(ends.values()):
+                return
+            bar("ranking the channels", done, sum(ends.values()))
+        time.sleep(0.2)
 
 
 def weave_in(files: Sequence[Path], settings: Settings, problems: Problems, plan: Plan) -> None:

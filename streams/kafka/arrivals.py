@@ -48,7 +48,7 @@ def receive(
     return Tombstone(article_id, datetime.fromtimestamp(arrival, UTC)), False
 
 
-class LaneClock(Struct):
+class PartitionClock(Struct):
     """The time that one partition's own records have reached."""
 
     newest: int = 0
@@ -66,6 +66,6 @@ class LaneClock(Struct):
         return row
 
 
-def in_order_of_arrival(lanes: Iterable[Iterable[_A]]) -> Iterator[_A]:
-    """Merge lanes, keeping the order within each. Ties go to the earlier lane."""
-    return heapq.merge(*lanes, key=lambda item: item.arrival)
+def in_order_of_arrival(partitions: Iterable[Iterable[_A]]) -> Iterator[_A]:
+    """Merge partitions, keeping the order within each. Ties go to the earlier partition."""
+    return heapq.merge(*partitions, key=lambda item: item.arrival)

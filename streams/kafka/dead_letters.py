@@ -10,7 +10,7 @@ from kafka.errors import KafkaError
 
 from hotvent.config.settings import Settings
 from hotvent.streams.kafka.clients import MAX_RECORD_BYTES, explained, new_producer
-from hotvent.streams.kafka.messages import place_of
+from hotvent.streams.kafka.messages import parse_partition
 from hotvent.streams.kafka.reading import Message, reading
 from hotvent.streams.kafka.topics import Topics
 
@@ -37,6 +37,10 @@ class DeadLetters:
             # A broker refuses a whole batch for one timestamp, and the rest with no cause.
             for receipt in [send() for send, receipt in sent if _is_refused(receipt)]:
                 receipt.get()
+
+    def close(self) -> None:
+        if "_client" in vars(self):
+            self._client.close(timeout=0)
 
     @cached_property
     def _client(self) -> KafkaProducer:
@@ -74,10 +78,9 @@ def _letter(
     return key, value, [*headers, (_TIMESTAMP_HEADER, str(message.timestamp).encode()), *added]
 
 
-def originals(settings: Settings, lane: str, offsets: Sequence[int]) -> list[Message]:
-    """Read the records at some offsets of a lane again, as far as the topic still has them."""
-    place, wanted = TopicPartition(*place_of(lane)), set(offsets)
+def originals(settings: Settings, partition: str, offsets: Sequence[int]) -> list[Message]:
+    """Read the records at some offsets of a partition again, as far as the topic still has them."""
+    place, wanted = TopicPartition(*parse_partition(partition)), set(offsets)
     with reading(settings, place.topic) as reader:
-        reader.narrow(place)
-        reader.seek({place: min(offsets)})
-        return [m for m in reader.drain({place: max(offsets) + 1}) if m.offset in wanted]
+        found = reader.between(place, min(offsets), max(offsets) + 1)
+    return [message for message in found if message.offset in wanted]

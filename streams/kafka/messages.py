@@ -1,15 +1,16 @@
 """What Hotvent's processes tell each other. Each message names its kind and format version.
 
-A lane is one partition of an input topic, named `topic/partition`. An offset of a lane is that of
-its next record, so "up to offset 7" leaves 7 out.
+An input partition is named `topic/number`. Its offset is that of the next record, so "up to
+offset 7" leaves 7 out.
 """
 
 from collections.abc import Mapping
 from datetime import datetime
+from enum import IntEnum
 from typing import Literal, TypeVar
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 
 from hotvent.analysis.grid import tick_after
 from hotvent.analysis.records import Engagement, Row, TermRow, Tombstone
@@ -20,7 +21,8 @@ Offsets = dict[str, int]
 TopicIds = dict[str, str]
 """The id of each input topic, by name. Offsets hold only within the topic of that id."""
 ReadTimes = dict[str, list[tuple[int, int, int]]]
-"""By lane, (start, end, time): the offsets from start up to end had been read by that time."""
+"""By partition, (start, end, time): the offsets from start up to end had been read by that time."""
+BATCH_BYTES = 2**19
 STAMP_HEADER, LASTING_HEADER = "hotvent.tick", "hotvent.lasting"
 ASSIGNMENTS_HEADER = "hotvent.assignments"
 """On hot topics: the offset of the assignments topic before which the tick's records stand."""
@@ -34,7 +36,16 @@ class NeedsRebuild(HotventError):
         super().__init__(f"{cause}; stop the workers and run `hotvent rebuild`")
 
 
-class Entry(Struct, array_like=True, gc=False):
+class Route(IntEnum):
+    """What the segmenting agent decided about one article and one channel."""
+
+    UNKNOWN = 0
+    """The channel was not in its settings."""
+    SKIP = 1
+    TAKE = 2
+
+
+class Entry(Struct, array_like=True, omit_defaults=True, gc=False):
     """An input record, segmented."""
 
     offset: int
@@ -43,10 +54,25 @@ class Entry(Struct, array_like=True, gc=False):
     sets_clock: bool
     """False if its time is not its own: it was dated ahead, or is a tombstone with no date."""
     reached: int = 0
-    """How far its lane's time had come with it. The window agent fills this in."""
+    """Its partition's stream time after it. The aligner fills this in."""
     article: TermRow | None = None
     count: Engagement | None = None
     tombstone: Tombstone | None = None
+    routes: bytes = b""
+    """An article's `Route` for each partition of the rows topic. Empty if there are no channels."""
+
+    def route(self, partition: int) -> int:
+        if not self.article or not (self.routes or partition):
+            return Route.TAKE
+        return self.routes[partition] if partition < len(self.routes) else Route.UNKNOWN
+
+    @property
+    def size(self) -> int:
+        """Roughly its encoded bytes, and never much less."""
+        if not (row := self.article):
+            return 100 + 3 * len(self.row.id)
+        texts = (row.id, row.headline, row.lead, row.source, row.url, row.folded)
+        return 200 + len(row.tokens) + 3 * sum(map(len, texts))
 
     @property
     def row(self) -> Row:
@@ -65,15 +91,15 @@ class Entry(Struct, array_like=True, gc=False):
 
 
 class Batch(Struct, tag="batch/1", kw_only=True):
-    """All the usable records of a lane from offset `start` up to `end`."""
+    """All the usable records of a partition from offset `start` up to `end`."""
 
-    lane: str
+    partition: str = field(name="lane")
     start: int
     end: int
     entries: list[Entry] = []
     read_at: float
     idle_at: float = 0
-    """If set, the lane held nothing beyond `end` at this time."""
+    """If set, the partition held nothing beyond `end` at this time."""
     partitions: dict[str, int]
     """The number of partitions of every input topic."""
     topic_ids: TopicIds = {}
@@ -81,8 +107,40 @@ class Batch(Struct, tag="batch/1", kw_only=True):
     """Whether a record, usable or not, has a timestamp after `read_at`."""
 
 
-class Mark(Struct, tag="mark/1", kw_only=True):
-    """Word from `send` that the records up to `offsets` are all there is before `time`.
+class Released(Struct, array_like=True, gc=False):
+    """An entry and its input partition."""
+
+    partition: str
+    entry: Entry
+
+    @property
+    def arrival(self) -> int:
+        return self.entry.arrival
+
+
+class Release(Struct, tag="release/1", kw_only=True):
+    """A channel's entries from `start` up to `end`, after which the ticks up to `until` close.
+
+    Its offsets never go back: in a topic that was made anew, they are Kafka's plus `bases`.
+    """
+
+    start: Offsets
+    end: Offsets
+    bases: Offsets
+    entries: list[Released]
+    closed: int
+    """The time up to which ticks had closed before it."""
+    until: int
+    published: int
+    """Ticks up to here were published before a rebuild, and are not published again."""
+
+    def in_topics(self, offsets: Offsets) -> Offsets:
+        """Return offsets as Kafka numbers them."""
+        return {name: max(0, offset - self.bases.get(name, 0)) for name, offset in offsets.items()}
+
+
+class ControlMessage(Struct, tag="mark/1", kw_only=True):
+    """States, for `send`, that the records up to `offsets` are all there is before `time`.
 
     An `origin` comes from `rebuild`: the stream starts at `offsets`, and the ticks up to `time`
     are published already.
@@ -115,16 +173,16 @@ class Stamp(Struct, tag="tick/1", omit_defaults=True):
 
 
 class Progress(Struct, tag="progress/1", kw_only=True):
-    """Where the window agent stands. The segmenting agents start from here, and keep in step."""
+    """The aligner's position. The segmenting agents start from it, and pause by it."""
 
     offsets: Offsets = {}
     """What it has received."""
     ahead: list[str] = []
-    """Lanes that must wait for the others."""
+    """Partitions that must wait for the others."""
     broken: list[str] = []
-    """Lanes whose batches have left a gap, and must be read again from their offset."""
+    """Partitions whose batches have left a gap, and must be read again from their offset."""
     slowest: list[str] = []
-    """Lanes that hold time back."""
+    """Partitions that hold time back."""
     closed: int = 0
     """The time up to which ticks are closed and published."""
     sending: bool = False
@@ -136,6 +194,8 @@ class Progress(Struct, tag="progress/1", kw_only=True):
     topic_ids: TopicIds = {}
     recreated: dict[str, float] = {}
     """When an input topic was last found to have been made anew."""
+    channels: dict[str, int] = {}
+    """The partition of the rows topic to which it sends each named channel's entries."""
 
     def offsets_in(self, ids: TopicIds) -> Offsets:
         """Return what it has received of the topics with these ids."""
@@ -145,7 +205,7 @@ class Progress(Struct, tag="progress/1", kw_only=True):
 def carried_over(offsets: Offsets, then: TopicIds, now: TopicIds) -> Offsets:
     """Return the offsets, with 0 in the topics that were made anew since."""
     new = differing(then, now)
-    return {lane: 0 if place_of(lane)[0] in new else offset for lane, offset in offsets.items()}
+    return {name: 0 if parse_partition(name)[0] in new else n for name, n in offsets.items()}
 
 
 def differing(ids: TopicIds, others: TopicIds) -> list[str]:
@@ -153,22 +213,22 @@ def differing(ids: TopicIds, others: TopicIds) -> list[str]:
     return [name for name in ids if others.get(name, ids[name]) != ids[name]]
 
 
-def lane_of(topic: str, partition: int) -> str:
+def partition_name(topic: str, partition: int) -> str:
     return f"{topic}/{partition}"
 
 
-def place_of(lane: str) -> tuple[str, int]:
-    """Return a lane's topic and partition.
+def parse_partition(name: str) -> tuple[str, int]:
+    """Return a partition's topic and number.
 
-    >>> place_of(lane_of("news", 3))
+    >>> parse_partition(partition_name("news", 3))
     ('news', 3)
     """
-    topic, _, partition = lane.partition("/")
-    return topic, int(partition)
+    topic, _, number = name.partition("/")
+    return topic, int(number)
 
 
-def by_lane(offsets: Mapping[tuple[str, int], int]) -> Offsets:
-    return {lane_of(*place): offset for place, offset in offsets.items()}
+def by_name(offsets: Mapping[tuple[str, int], int]) -> Offsets:
+    return {partition_name(*place): offset for place, offset in offsets.items()}
 
 
 def unpack(value: bytes, kind: type[_M]) -> _M:

@@ -1,10 +1,13 @@
-"""Reading where the window agent stands."""
+"""Reading the workers' progress."""
 
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+import structlog
 from kafka.errors import CoordinatorNotAvailableError, GroupIdNotFoundError
 
+from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
 from hotvent.streams.kafka.clients import admin, retried
 from hotvent.streams.kafka.messages import Progress, from_json
@@ -50,3 +53,30 @@ def count_workers(settings: Settings) -> int:
     with admin(settings) as client, no_group_yet:
         return len(client.describe_groups([group])[group]["members"])
     return 0
+
+
+class ProgressFollower:
+    """Keeps the `latest` progress from a thread, and so also knows if the broker is `reachable`."""
+
+    def __init__(self, settings: Settings, latest: Progress) -> None:
+        self.latest, self.reachable, self._closed = latest, True, threading.Event()
+        threading.Thread(target=self._follow, args=[settings], daemon=True).start()
+
+    def close(self) -> None:
+        self._closed.set()
+
+    def _follow(self, settings: Settings) -> None:
+        log = structlog.get_logger()
+        while not self._closed.is_set():
+            try:
+                with watching_progress(settings) as watch:
+                    while not self._closed.is_set():
+                        self.latest = watch.update()
+                        if not self.reachable:
+                            log.info("kafka is back")
+                        self.reachable = True
+            except HotventError as error:
+                if self.reachable:
+                    log.error("kafka is away; retrying", cause=str(error))
+                self.reachable = False
+                self._closed.wait(1)

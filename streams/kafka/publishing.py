@@ -21,6 +21,7 @@ class Outgoing(NamedTuple):
     key: bytes | None
     value: bytes | None
     headers: Sequence[tuple[str, bytes | None]] = ()
+    partition: int | None = None
 
 
 class Publisher:
@@ -37,7 +38,10 @@ class Publisher:
         """Do the same for any tuples with the fields of `Outgoing`."""
         with explained(self._settings):
             records = (Outgoing(*message) for message in messages)
-            receipts = [self._client.send(r.topic, r.value, r.key, [*r.headers]) for r in records]
+            receipts = [
+                self._client.send(r.topic, r.value, r.key, [*r.headers], r.partition)
+                for r in records
+            ]
             self._client.flush()
             for receipt in receipts:
                 receipt.get()

@@ -50,6 +50,12 @@ class Reader:
         self.partitions = [partition]
         self._client.assign(self.partitions)
 
+    def between(self, partition: TopicPartition, start: int, end: int) -> list[Message]:
+        """Return the records of one partition from offset `start` up to `end`."""
+        self.narrow(partition)
+        self.seek({partition: start})
+        return [message for message in self.drain({partition: end}) if message.offset < end]
+
     def starts(self) -> dict[TopicPartition, int]:
         return dict(self._client.beginning_offsets(self.partitions, 1000 * _PATIENCE))
 

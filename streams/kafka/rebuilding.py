@@ -16,17 +16,17 @@ from hotvent.streams.decoding import BadRecord, Decoder
 from hotvent.streams.kafka.arrivals import arrival_of, receive
 from hotvent.streams.kafka.assignments import taking_back
 from hotvent.streams.kafka.clients import admin, producer
+from hotvent.streams.kafka.control import controls_since_origin, enqueue, store
 from hotvent.streams.kafka.history import standing, withdraw
-from hotvent.streams.kafka.marks import announce, keep, marks_since_origin
 from hotvent.streams.kafka.messages import (
-    Mark,
+    ControlMessage,
     NeedsRebuild,
     Progress,
     TopicIds,
-    by_lane,
+    by_name,
     carried_over,
     differing,
-    place_of,
+    parse_partition,
 )
 from hotvent.streams.kafka.progress import PROGRESS_KEY, count_workers, latest_progress
 from hotvent.streams.kafka.publishing import Publisher
@@ -39,8 +39,8 @@ from hotvent.streams.recordings import envelope_line
 class Plan(NamedTuple):
     """What a rebuild will start from."""
 
-    origin: Mark
-    marks: list[Mark]
+    origin: ControlMessage
+    controls: list[ControlMessage]
     records: int
     expired: int
     whole_from: int
@@ -54,30 +54,48 @@ def plan_rebuild(settings: Settings) -> Plan:
     topics = Topics(settings)
     ensure_topics(settings, {*topics.inputs, *layout(settings)})
     _await_no_workers(settings)
-    origin, marks = marks_since_origin(settings)
+    origin, controls = controls_since_origin(settings)
     ids = topic_ids(settings, topics.inputs)
-    recreated = _recreated(settings, ids, [origin, *marks])
+    recreated = _recreated(settings, ids, [origin, *controls])
     origin.offsets, origin.topic_ids = carried_over(origin.offsets, origin.topic_ids, ids), ids
-    marks = [mark for mark in marks if not differing(mark.topic_ids, ids)]
+    controls = [control for control in controls if not differing(control.topic_ids, ids)]
     with reading(settings, *topics.inputs) as reader:
-        kept, ends = by_lane(reader.starts()), by_lane(reader.ends())
-    if any(ends.get(lane, -1) < n for m in (origin, *marks) for lane, n in m.offsets.items()):
-        origin.offsets, marks = {}, []  # they speak of other input topics
-    for mark in marks[:-1]:  # under a longer `every`, the next send may begin in the same tick
-        mark.time = 0 if mark.kind == "end" else mark.time
-    expired = {lane: n for lane in kept if (n := kept[lane] - origin.offsets.get(lane, 0)) > 0}
-    origin.offsets = {lane: max(kept[lane], origin.offsets.get(lane, 0)) for lane in kept}
+        kept, ends = by_name(reader.starts()), by_name(reader.ends())
+    if any(
+        ends.get(partition, -1) < n
+        for m in (origin, *controls)
+        for partition, n in m.offsets.items()
+    ):
+        origin.offsets, controls = {}, []  # they speak of other input topics
+    for control in controls[
+        :-1
+    ]:  # under a longer `every`, the next send may begin in the same tick
+        control.time = 0 if control.kind == "end" else control.time
+    expired = {
+        partition: n
+        for partition in kept
+        if (n := kept[partition] - origin.offsets.get(partition, 0)) > 0
+    }
+    origin.offsets = {
+        partition: max(kept[partition], origin.offsets.get(partition, 0)) for partition in kept
+    }
     published = (key for name in settings.channel_names for key in standing(settings, name))
     last_tick = max(map(_time_of, published), default=0)
-    whole_from = max((_first_time(settings, lane) or last_tick for lane in expired), default=0)
+    whole_from = max(
+        (_first_time(settings, partition) or last_tick for partition in expired), default=0
+    )
     if expired:  # ticks that had their whole history are better than any rebuilt without it
         origin.time = max(origin.time, min(last_tick, whole_from + settings.windows.total))
     if recreated:  # the ticks before a new topic's first record cannot be made again
-        firsts = (_first_time(settings, lane) for lane in kept if place_of(lane)[0] in recreated)
+        firsts = (
+            _first_time(settings, partition)
+            for partition in kept
+            if parse_partition(partition)[0] in recreated
+        )
         whole_from = max(whole_from, min(filter(None, firsts), default=last_tick))
         origin.time = max(origin.time, min(last_tick, whole_from))
     records = sum(ends.values()) - sum(origin.offsets.values())
-    return Plan(origin, marks, records, sum(expired.values()), whole_from, recreated)
+    return Plan(origin, controls, records, sum(expired.values()), whole_from, recreated)
 
 
 def input_lines(settings: Settings) -> Iterator[bytes]:
@@ -88,7 +106,7 @@ def input_lines(settings: Settings) -> Iterator[bytes]:
 
 def start_over(settings: Settings, plan: Plan, skip_inputs: bool) -> None:
     """Empty the workers' topics, and take back the ticks that will be published anew."""
-    topics, origin, marks = Topics(settings), plan.origin, plan.marks
+    topics, origin, controls = Topics(settings), plan.origin, plan.controls
     _empty(settings, [topics.progress, topics.state, topics.rows, topics.ticks])
     if settings.channels:
         _empty(settings, [topics.channels])
@@ -101,17 +119,17 @@ def start_over(settings: Settings, plan: Plan, skip_inputs: bool) -> None:
         publisher.write((topics.alerts, key, None) for key in _alerts_after(settings, origin.time))
         if skip_inputs:
             with reading(settings, *topics.inputs) as reader:
-                origin.offsets, marks = by_lane(reader.ends()), []
+                origin.offsets, controls = by_name(reader.ends()), []
         if skip_inputs or plan.recreated:
-            for mark in (origin, *marks):
-                keep(publisher, topics, mark)
-        announce(publisher, topics, [origin, *marks])
+            for control in (origin, *controls):
+                store(publisher, topics, control)
+        enqueue(publisher, topics, [origin, *controls])
         progress = msgspec.json.encode(Progress(offsets=origin.offsets, topic_ids=origin.topic_ids))
         publisher.write([(topics.progress, PROGRESS_KEY, progress)])
 
 
-def _recreated(settings: Settings, ids: TopicIds, marks: list[Mark]) -> list[str]:
-    names = {name for mark in marks for name in differing(mark.topic_ids, ids)}
+def _recreated(settings: Settings, ids: TopicIds, controls: list[ControlMessage]) -> list[str]:
+    names = {name for control in controls for name in differing(control.topic_ids, ids)}
     with suppress(NeedsRebuild):  # progress in another format
         progress = latest_progress(settings)
         names.update(progress.recreated, differing(progress.topic_ids, ids))
@@ -134,8 +152,8 @@ def _empty(settings: Settings, names: list[str]) -> None:
     ensure_topics(settings, names)
 
 
-def _first_time(settings: Settings, lane: str) -> int | None:
-    decoder, place = Decoder(settings), TopicPartition(*place_of(lane))
+def _first_time(settings: Settings, partition: str) -> int | None:
+    decoder, place = Decoder(settings), TopicPartition(*parse_partition(partition))
     with reading(settings, place.topic) as reader:
         reader.narrow(place)
         for message in reader.drain():

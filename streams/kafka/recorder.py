@@ -8,11 +8,15 @@ from datetime import datetime
 from pathlib import Path
 from threading import Event
 
+import msgspec
+
+from hotvent.analysis.snapshots import Alert, channel_of
+from hotvent.config.channels import channel_folder
 from hotvent.config.settings import Settings
 from hotvent.streams.files.writing import Outputs, replacing
 from hotvent.streams.kafka.assignment_lines import AssignmentLines
-from hotvent.streams.kafka.marks import marks_since_origin
-from hotvent.streams.kafka.messages import carried_over, differing, lane_of
+from hotvent.streams.kafka.control import controls_since_origin
+from hotvent.streams.kafka.messages import carried_over, differing, partition_name
 from hotvent.streams.kafka.progress import latest_progress
 from hotvent.streams.kafka.reading import Message, reading
 from hotvent.streams.kafka.topic_ids import watching_topics
@@ -24,43 +28,56 @@ INPUTS_FILE = "inputs.jsonl"
 
 def record_outputs(settings: Settings, folder: Path, stop: Event) -> int:
     """Write what stands in the topics, as `replay` would; then add what is new until `stop`."""
-    topics = Topics(settings)
-    names = {name: name.removeprefix(f"{settings.kafka.topic_prefix}.") for name in topics.outputs}
-    ensure_topics(settings, names)
+    channels = {name: Topics(settings, name) for name in settings.channel_names}
+    owners = {t: name for name, own in channels.items() for t in (own.hot_terms, own.hot_topics)}
+    shared, logs = Topics(settings), {name: AssignmentLines() for name in channels}
+    ensure_topics(settings, {topic for own in channels.values() for topic in own.outputs})
     written: dict[tuple[str, bytes | None], int] = {}
-    with (
-        reading(settings, topics.hot_terms, topics.hot_topics, topics.alerts) as reader,
-        reading(settings, topics.assignments) as assigned,
-        ExitStack() as stack,
-    ):
-        with Outputs(folder) as outputs:
-            for topic, key, value in _last_of_each_key(reader.drain(), topics):
-                outputs.write_json(names[topic], value)
-                written[topic, key] = hash(value)
-            log = AssignmentLines()
-            for line in log.standing(assigned.drain()):
-                outputs.write_json("assignments", line)
+
+    def files_of(topic: str, key: bytes | None, value: bytes) -> Iterator[tuple[str, str]]:
+        """Yield the channel and the output of a record, unless it is written already."""
+        channel = owners.get(topic) or channel_of(msgspec.json.decode(value, type=Alert))
+        if channel in channels and written.get((topic, key)) != hash(value):
+            written[topic, key] = hash(value)
+            yield channel, topic.rpartition(".")[2]
+
+    with reading(settings, shared.alerts, *owners) as reader, ExitStack() as stack:
+        assigned = {
+            name: stack.enter_context(reading(settings, own.assignments))
+            for name, own in channels.items()
+        }
+        with ExitStack() as replaced:
+            outputs = {
+                n: replaced.enter_context(Outputs(channel_folder(folder, n))) for n in channels
+            }
+            for topic, key, value in _last_of_each_key(reader.drain(), shared):
+                for channel, output in files_of(topic, key, value):
+                    outputs[channel].write_json(output, value)
+            for channel, log in logs.items():
+                for line in log.standing(assigned[channel].drain()):
+                    outputs[channel].write_json("assignments", line)
         files = {
-            topic: stack.enter_context((folder / f"{name}.jsonl").open("ab", 0))
-            for topic, name in names.items()
+            (channel, output): stack.enter_context(path.open("ab", 0))
+            for channel in channels
+            for output, path in outputs[channel].paths.items()
         }
         while not stop.is_set():
             messages = reader.poll()
-            for line in log.new(assigned.drain() if messages else []):
-                files[topics.assignments].write(line + b"\n")
+            for channel in {owners[one.topic] for one in messages if one.topic in owners}:
+                for line in logs[channel].new(assigned[channel].drain()):
+                    files[channel, "assignments"].write(line + b"\n")
             for message in messages:
-                place = message.topic, message.key
-                if message.value and written.get(place) != hash(message.value):
-                    files[message.topic].write(message.value + b"\n")
-                    written[place] = hash(message.value)
-    return sum(topic == topics.hot_terms for topic, _ in written)
+                if message.value:
+                    for place in files_of(message.topic, message.key, message.value):
+                        files[place].write(message.value + b"\n")
+    return sum(topic.endswith(".hot-terms") for topic, _ in written)
 
 
 def record_inputs(settings: Settings, folder: Path, stop: Event) -> bool:
     """Write the ticks' offsets and the input records. Say whether the stream's start is there."""
     topics, path = Topics(settings), folder / INPUTS_FILE
     ensure_topics(settings, [*topics.inputs, topics.ticks, topics.control, topics.progress])
-    origin, _ = marks_since_origin(settings)
+    origin, _ = controls_since_origin(settings)
     progress = latest_progress(settings)
     with (
         watching_topics(settings, [*topics.inputs, topics.ticks]) as watch,
@@ -69,7 +86,7 @@ def record_inputs(settings: Settings, folder: Path, stop: Event) -> bool:
     ):
         recreated = progress.recreated or differing(progress.topic_ids, watch.ids)
         offsets = carried_over(origin.offsets, origin.topic_ids, watch.ids)
-        starts = {place: offsets.get(lane_of(*place), 0) for place in inputs.partitions}
+        starts = {place: offsets.get(partition_name(*place), 0) for place in inputs.partitions}
         kept = inputs.starts()
         inputs.seek({place: max(start, kept[place]) for place, start in starts.items()})
         with replacing(path) as file:

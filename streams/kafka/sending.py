@@ -1,4 +1,4 @@
-"""History into the input topics, between marks that tell the workers how far it is complete."""
+"""History into the input topics, between control messages that say how far it is complete."""
 
 import time
 from collections.abc import Iterable, Iterator
@@ -15,8 +15,8 @@ from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
 from hotvent.config.values import Duration
 from hotvent.streams.decoding import encode
-from hotvent.streams.kafka.marks import announce, keep
-from hotvent.streams.kafka.messages import Mark, Progress, by_lane, from_json
+from hotvent.streams.kafka.control import enqueue, store
+from hotvent.streams.kafka.messages import ControlMessage, Progress, by_name, from_json
 from hotvent.streams.kafka.progress import latest_progress
 from hotvent.streams.kafka.publishing import Publisher, publishing
 from hotvent.streams.kafka.reading import Reader, reading
@@ -26,18 +26,18 @@ from hotvent.streams.kafka.topics import Topics, ensure_topics
 Items = Iterable[Record | Watermark]
 
 
-def send_history(items: Items, settings: Settings, late: bool = False) -> Mark | None:
-    """Send the records, and return the end mark if there were any.
+def send_history(items: Items, settings: Settings, late: bool = False) -> ControlMessage | None:
+    """Send the records, and return the last control message if there were any.
 
-    A `send` that was interrupted carries on from its last mark. History that the clock has left
-    behind is refused, unless it is meant to be `late`.
+    A `send` that was interrupted carries on from its last control message. History that the clock
+    has left behind is refused, unless it is meant to be `late`.
     """
     topics = Topics(settings)
     with publishing(settings) as publisher:
         ensure_topics(settings, [topics.control, topics.rows, topics.progress])
-        with reading(settings, topics.control) as control:
-            message = control.last()
-        last = from_json(message.value, Mark) if message else None
+        with reading(settings, topics.control) as reader:
+            message = reader.last()
+        last = from_json(message.value, ControlMessage) if message else None
         with (
             watching_topics(settings, topics.inputs) as watch,
             reading(settings, *topics.inputs) as inputs,
@@ -53,9 +53,9 @@ def send_history(items: Items, settings: Settings, late: bool = False) -> Mark |
             return sender.send(items)
 
 
-def is_published(end: Mark, progress: Progress) -> bool:
+def is_published(end: ControlMessage, progress: Progress) -> bool:
     received = progress.offsets_in(end.topic_ids)
-    read = all(received.get(lane, -1) >= offset for lane, offset in end.offsets.items())
+    read = all(received.get(partition, -1) >= offset for partition, offset in end.offsets.items())
     return read and progress.closed >= end.time and not progress.sending
 
 
@@ -67,29 +67,29 @@ class _Sender:
         self._publisher, self._inputs, self._topics = publisher, inputs, topics
         self._sent, self._digest, self._time = 0, xxh3_64(), 0
 
-    def skip(self, items: Iterator[Record | Watermark], mark: Mark) -> bool:
+    def skip(self, items: Iterator[Record | Watermark], control: ControlMessage) -> bool:
         """Pass over what an interrupted `send` wrote, and say whether it was these records."""
         for item in items:
             if not isinstance(item, Watermark):
                 self._count([item])
-            if self._sent >= mark.sent:
+            if self._sent >= control.sent:
                 break
-        self._time = mark.time
-        return self._digest.hexdigest() == mark.digest
+        self._time = control.time
+        return self._digest.hexdigest() == control.digest
 
-    def send(self, items: Items) -> Mark:
+    def send(self, items: Items) -> ControlMessage:
         if not self._sent:
-            self._mark("begin")
+            self._write_control("begin")
         records: list[Record] = []
         for item in items:
             if isinstance(item, Watermark):
                 self._publish(records)
                 self._time, records = max(self._time, item.time), []
-                self._mark("step")
+                self._write_control("step")
             else:
                 records.append(item)
         self._publish(records)
-        return self._mark("end")
+        return self._write_control("end")
 
     def _publish(self, records: list[Record]) -> None:
         self._publisher.publish(records)
@@ -99,10 +99,10 @@ class _Sender:
         self._sent += len(records)
         self._digest.update(b"".join(map(encode, records)))
 
-    def _mark(self, kind: Literal["begin", "step", "end"]) -> Mark:
-        mark = Mark(
+    def _write_control(self, kind: Literal["begin", "step", "end"]) -> ControlMessage:
+        control = ControlMessage(
             kind=kind,
-            offsets=by_lane(self._inputs.ends()),
+            offsets=by_name(self._inputs.ends()),
             time=self._time,
             written_at=int(time.time()),
             sent=self._sent,
@@ -112,14 +112,14 @@ class _Sender:
         self._watch.unconfirmed()  # stops the `send` if these are offsets of another topic
         # If one write fails, the next `send` must neither repeat a step nor miss the end.
         if kind == "end":
-            announce(self._publisher, self._topics, [mark])
-        keep(self._publisher, self._topics, mark)
+            enqueue(self._publisher, self._topics, [control])
+        store(self._publisher, self._topics, control)
         if kind != "end":
-            announce(self._publisher, self._topics, [mark])
-        return mark
+            enqueue(self._publisher, self._topics, [control])
+        return control
 
 
-def _clock_after(first: Record, last: Mark | None, settings: Settings) -> int:
+def _clock_after(first: Record, last: ControlMessage | None, settings: Settings) -> int:
     """Return the clock if it has closed the tick of the first record, or will; otherwise 0."""
     progress = latest_progress(settings)
     settings = msgspec.structs.replace(settings, every=Duration(progress.every or settings.every))

@@ -7,13 +7,15 @@ from datetime import datetime
 import msgspec
 
 from hotvent.analysis.snapshots import HotTerms
+from hotvent.config.channels import WHOLE_STREAM
 from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
 from hotvent.config.values import DAY, HOUR, MINUTE
+from hotvent.streams.kafka.channel_partitions import channel_ends, channel_offsets
 from hotvent.streams.kafka.clients import admin, retried
 from hotvent.streams.kafka.dead_letters import ERROR_HEADER
 from hotvent.streams.kafka.history import standing
-from hotvent.streams.kafka.messages import Progress, by_lane
+from hotvent.streams.kafka.messages import Progress, by_name
 from hotvent.streams.kafka.progress import count_workers, latest_progress
 from hotvent.streams.kafka.reading import peek, reading
 from hotvent.streams.kafka.topic_ids import topic_ids
@@ -39,7 +41,9 @@ def describe(settings: Settings) -> Iterator[tuple[str, str]]:
         yield "New topic", f"{name} was made anew, and read from its start {_ago(moment)}; {lost}"
     if progress.written_at:
         yield "Clock", _clock(settings, progress)
-    yield "Hot list", _hot_list(settings, topics.hot_terms in present)
+    if settings.whole_stream:
+        yield "Hot list", _hot_list(settings, WHOLE_STREAM, present)
+    yield from _channels(settings, progress, present)
     if topics.dead_letters in present:
         yield "Dead letters", _dead_letters(settings, topics)
     yield "Redis", _redis(settings)
@@ -55,7 +59,7 @@ def _workers(count: int, progress: Progress) -> str:
     if not count:
         return "none is running, so no data flows; start `hotvent worker`"
     if progress.written_at < time.time() - _SILENT_SECONDS:
-        return f"{count} running, but the window agent is silent: it is starting, busy or stuck"
+        return f"{count} running, but the aligner is silent: it is starting, busy or stuck"
     return f"{count} running"
 
 
@@ -63,11 +67,13 @@ def _workers(count: int, progress: Progress) -> str:
 def _input(settings: Settings, progress: Progress) -> str:
     inputs = Topics(settings).inputs
     with reading(settings, *inputs) as reader:
-        starts, ends = by_lane(reader.starts()), by_lane(reader.ends())
+        starts, ends = by_name(reader.starts()), by_name(reader.ends())
     if not (newest := [m.timestamp / 1000 for name in inputs for m in peek(settings, name, 1)]):
         return f"no records in {', '.join(inputs)}; use `hotvent send` or `hotvent poll`"
     received = progress.offsets_in(topic_ids(settings, inputs))
-    lag = sum(max(0, end - received.get(lane, starts[lane])) for lane, end in ends.items())
+    lag = sum(
+        max(0, end - received.get(partition, starts[partition])) for partition, end in ends.items()
+    )
     unread = f"{lag:,} records are still to be read" if lag else "all records have been read"
     return f"{unread}; the last came {_ago(max(newest))}"
 
@@ -86,9 +92,24 @@ def _clock(settings: Settings, progress: Progress) -> str:
     return f"{clock}; live, but behind: it waits for {', '.join(progress.slowest[:5])}"
 
 
+def _channels(
+    settings: Settings, progress: Progress, present: set[str]
+) -> Iterator[tuple[str, str]]:
+    """Describe the workers' channels, and any others in the settings."""
+    if partitions := progress.channels:
+        ends, offsets = channel_ends(settings, partitions), channel_offsets(settings, partitions)
+    for name in partitions:
+        behind = "; its worker has rows still to rank" if offsets[name] < ends[name] else ""
+        yield "Channel", f"{name}: {_hot_list(settings, name, present)}{behind}"
+    for channel in settings.channels:
+        if channel.name not in partitions:
+            yield "Channel", f"{channel.name}: not ranked; start the workers with these settings"
+
+
 @retried
-def _hot_list(settings: Settings, has_topic: bool) -> str:
-    if not (published := list(standing(settings).values()) if has_topic else []):
+def _hot_list(settings: Settings, channel: str, present: set[str]) -> str:
+    has_topic = Topics(settings, channel).hot_terms in present
+    if not (published := list(standing(settings, channel).values()) if has_topic else []):
         return "empty, because no tick with an article has closed yet"
     last = max(published, key=lambda message: message.offset)
     snapshot = msgspec.json.decode(last.value or b"", type=HotTerms)
@@ -115,7 +136,7 @@ def _dead_letters(settings: Settings, topics: Topics) -> str:
 
 def _redis(settings: Settings) -> str:
     try:
-        shown = RedisView(settings).shown()
+        shown = RedisView(settings, settings.channel_names[0]).shown()
     except HotventError as error:
         return str(error)
     nothing = "holds no tick yet" if settings.redis.url else "not used"

@@ -2,7 +2,7 @@ import pytest
 
 from hotvent import sample
 from scripts.cluster import Cluster
-from tests.kafka.helpers import RECENT, replayed, write_lines
+from tests.kafka.helpers import CHANNELS, RECENT, replayed, write_lines
 
 
 @pytest.fixture
@@ -29,3 +29,8 @@ def recent_file(tmp_path_factory):
 @pytest.fixture(scope="session")
 def recent_sample(recent_file):
     return replayed([recent_file])
+
+
+@pytest.fixture(scope="session")
+def recent_in_channels(recent_file):
+    return replayed([recent_file], CHANNELS)

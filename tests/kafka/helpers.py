@@ -4,13 +4,15 @@ from datetime import UTC, datetime
 
 import msgspec
 from kafka import KafkaProducer
+from msgspec.structs import replace
 
 from hotvent import sample
-from hotvent.batch.pipeline import play
+from hotvent.batch.pipeline import new_detectors, play_channels
 from hotvent.config.loading import load_settings
 from hotvent.streams.files.reading import read_stream
+from hotvent.streams.kafka.channel_partitions import channel_ends, channel_offsets
 from hotvent.streams.kafka.clients import connection
-from hotvent.streams.kafka.progress import watching_progress
+from hotvent.streams.kafka.progress import latest_progress, watching_progress
 from hotvent.streams.kafka.reading import reading
 from hotvent.streams.kafka.topics import ensure_topics, layout
 from scripts.cluster import eventually
@@ -22,6 +24,7 @@ def time_of(row):
 
 ROWS = sorted(map(json.loads, sample.PATH.read_bytes().splitlines()), key=time_of)
 RECENT = [row for row in ROWS if time_of(row) > time_of(ROWS[-1]) - 3 * 86400]
+CHANNELS = sample.CHANNELS[:2]
 RECENT_ARTICLES = [row for row in RECENT if "published_at" in row]
 
 
@@ -54,11 +57,19 @@ def lines_of(ticks):
     }
 
 
-def replayed(paths, **overrides):
+def replayed(paths, channels=(), whole_stream=True, **overrides):
+    """Return what `Cluster.recorded` should."""
     settings = load_settings(overrides={"every": "1h", **overrides})
-    lines = lines_of(play(read_stream(paths, settings, print), settings))
-    assert lines["hot-terms"]
-    return lines
+    settings = replace(settings, channels=channels, whole_stream=whole_stream)
+    detectors = new_detectors(settings, settings.channel_names)
+    ticks = list(play_channels(read_stream(paths, settings, print), settings, detectors))
+    results = {}
+    for channel in detectors:
+        lines = lines_of(tick for tick in ticks if tick.channel == channel)
+        assert lines["hot-terms"]
+        folder = "" if channel == "all" else f"channels/{channel}/"
+        results |= {folder + name: lines[name] for name in lines}
+    return results
 
 
 def create_topics(cluster):
@@ -92,6 +103,17 @@ def await_progress(cluster, condition, seconds=180):
     ensure_topics(cluster.settings, [cluster.topics.progress])
     with watching_progress(cluster.settings) as watch:
         eventually(lambda: condition(watch.update(0.1)), seconds)
+
+
+def await_channels(cluster):
+    """Wait until the channels have ranked all that the aligner has sent them."""
+    settings = cluster.settings
+    channels = latest_progress(settings).channels
+    assert list(channels) == [channel.name for channel in settings.channels]
+    ends = channel_ends(settings, channels)
+    eventually(
+        lambda: all(n >= ends[c] for c, n in channel_offsets(settings, channels).items()), 60
+    )
 
 
 def await_articles(cluster, count):

@@ -8,13 +8,13 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from hotvent.agents.tick_writer import TickWriter
 from hotvent.analysis.records import Tombstone
 from hotvent.analysis.snapshots import Assignment
 from hotvent.streams.kafka.clients import producer
 from hotvent.streams.kafka.feed import following
 from hotvent.streams.kafka.messages import Stamp
 from hotvent.streams.kafka.recorder import record_outputs
+from hotvent.streams.kafka.tick_writer import TickWriter
 from tests.kafka.helpers import create_topics, messages
 from tests.web.made import at, tick
 

@@ -24,7 +24,7 @@ class Table:
 
 def test_a_changelog_cut_off_anywhere_holds_one_whole_checkpoint():
     table = Table()
-    checkpoints = Checkpoints(table)
+    checkpoints = Checkpoints(table, 0, [])
     for offset, state in enumerate(STATES[1:], 1):
 
         def save(stored, state=state):
@@ -34,7 +34,8 @@ def test_a_changelog_cut_off_anywhere_holds_one_whole_checkpoint():
 
     offsets = set()
     for length in range(len(table.changelog) + 1):
-        restored = Checkpoints(Table(table.changelog[:length]))
+        cut = Table(table.changelog[:length])
+        restored = Checkpoints(cut, 0, cut.data)
         manifest = restored.manifest()
         assert restored.read(manifest) == STATES[manifest.offset]
         offsets.add(manifest.offset)

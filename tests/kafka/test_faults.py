@@ -11,7 +11,7 @@ from hotvent import sample
 from hotvent.streams.kafka.clients import admin
 from hotvent.streams.redis import RedisView
 from scripts.cluster import damage, eventually
-from tests.kafka.helpers import RECENT, ROWS, create_topics, messages, pieces, written
+from tests.kafka.helpers import CHANNELS, RECENT, ROWS, create_topics, messages, pieces, written
 
 
 def spare(folder):
@@ -38,8 +38,9 @@ def test_kills_in_mid_flow_with_local_state_kept_deleted_or_damaged(cluster, who
 
 
 def test_a_kill_between_emitting_and_checkpointing_repeats_the_same(
-    cluster, recent_sample, tmp_path
+    cluster, recent_in_channels, tmp_path
 ):
+    cluster.set_channels(CHANNELS)
     cluster.configure({"worker.checkpoint_every": "1h"})
     worker, files = cluster.start("worker"), pieces(RECENT, 3, tmp_path)
     cluster.run("send", files[0], "--wait")
@@ -49,8 +50,8 @@ def test_a_kill_between_emitting_and_checkpointing_repeats_the_same(
     cluster.run("send", files[2], "--wait")
     published = [message.value for message in messages(cluster, cluster.topics.hot_topics)]
     assert len(published) > len(set(published))
-    assert set(published) == set(recent_sample["hot-topics"])
-    assert cluster.recorded() == recent_sample
+    assert set(published) == set(recent_in_channels["hot-topics"])
+    assert cluster.recorded() == recent_in_channels
 
 
 def test_a_clean_stop_repeats_nothing_and_its_folder_is_trusted_until_damaged(
@@ -69,20 +70,27 @@ def test_a_clean_stop_repeats_nothing_and_its_folder_is_trusted_until_damaged(
     assert published == recent_sample["hot-topics"]
 
 
-def test_workers_join_leave_and_freeze_with_many_partitions_empty(cluster, recent_sample, tmp_path):
+def test_workers_join_leave_and_freeze_with_many_partitions_empty(
+    cluster, recent_in_channels, tmp_path
+):
+    cluster.set_channels(CHANNELS)
     cluster.configure({"kafka.partitions": 40, "worker.checkpoint_every": "0"})
     files = iter(pieces(RECENT, 4, tmp_path))
     first = cluster.start("worker")
     cluster.run("send", next(files), "--wait")
     second, third = cluster.start("worker"), cluster.start("worker")
     cluster.run("send", next(files))
-    second.logged("partitions assigned"), third.logged("partitions assigned")
+
+    def shares():
+        return sorted(w.logged("partitions assigned")["channels"] for w in (first, second, third))
+
+    eventually(lambda: shares() == [["all"], ["交通"], ["财经"]])
     first.send_signal(signal.SIGSTOP)
     cluster.run("send", next(files), "--wait")
     first.send_signal(signal.SIGCONT)
     assert second.end() == third.end() == 0
     cluster.run("send", next(files), "--wait")
-    assert cluster.recorded() == recent_sample
+    assert cluster.recorded() == recent_in_channels
 
 
 def test_the_changelog_is_bounded_and_can_be_compacted(cluster, whole_sample, tmp_path):

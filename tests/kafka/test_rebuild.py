@@ -4,12 +4,22 @@ import json
 
 from hotvent.streams.kafka.clients import admin
 from hotvent.streams.kafka.reading import reading
-from tests.kafka.helpers import RECENT, await_progress, messages, pieces, producer, replayed
+from tests.kafka.helpers import (
+    CHANNELS,
+    RECENT,
+    await_channels,
+    await_progress,
+    messages,
+    pieces,
+    producer,
+    replayed,
+)
 
 
 def work_to_the_end(cluster):
     worker = cluster.start("worker")
     await_progress(cluster, lambda progress: progress.closed and not progress.sending)
+    await_channels(cluster)
     assert worker.end() == 0
 
 
@@ -42,16 +52,17 @@ def test_ranking_and_words_may_change_but_the_windows_need_a_rebuild(cluster, tm
     assert cluster.recorded() == replayed([early, late], **changes)
 
 
-def test_older_history_is_woven_in(cluster, recent_sample, tmp_path):
+def test_older_history_is_woven_in(cluster, recent_in_channels, tmp_path):
+    cluster.set_channels(CHANNELS)
     early, late = pieces(RECENT, 2, tmp_path)
     cluster.run("send", late)
     work_to_the_end(cluster)
     assert "hotvent rebuild FILE" in cluster.run("send", early, status=1)
     cluster.run("rebuild", early)
     work_to_the_end(cluster)
-    assert cluster.recorded() == recent_sample
+    assert cluster.recorded() == recent_in_channels
     cluster.run("record", "--inputs", "--exit", "--out", tmp_path)
-    assert replayed([tmp_path / "inputs.jsonl"]) == recent_sample
+    assert replayed([tmp_path / "inputs.jsonl"], CHANNELS) == recent_in_channels
 
 
 def test_offsets_lost_to_retention_are_an_error_and_published_history_stays(cluster, tmp_path):

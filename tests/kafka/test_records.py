@@ -9,7 +9,9 @@ from hotvent.streams.kafka.feed import following
 from hotvent.streams.kafka.topics import MAX_INPUT_BYTES
 from scripts.cluster import eventually
 from tests.kafka.helpers import (
+    CHANNELS,
     RECENT_ARTICLES,
+    await_channels,
     await_progress,
     create_topics,
     dated,
@@ -40,6 +42,7 @@ def assert_dead_letters(cluster, unusable):
 
 def test_a_live_run_with_every_mishap_is_accounted_for_and_replays_exactly(cluster, tmp_path):
     cluster.configure({"every": "1s", "lateness": "1s", "worker.session_timeout": "30s"})
+    cluster.set_channels(CHANNELS[:1])
     worker, topics, now = cluster.start("worker"), cluster.topics, time.time()
     worker.logged("state restored")
     first, later = RECENT_ARTICLES[-40:-20], RECENT_ARTICLES[-20:]
@@ -75,6 +78,7 @@ def test_a_live_run_with_every_mishap_is_accounted_for_and_replays_exactly(clust
     await_progress(cluster, lambda progress: progress.tally.items() >= expected.items())
     assert_dead_letters(cluster, unusable)
     assert f"hotvent_dead_letters_total {len(unusable)}.0" in worker.get("/metrics")[1]
+    await_channels(cluster)
     assert worker.end() == 0
     published = cluster.recorded()
     assert json.loads(published["hot-terms"][-1])["articles"] == 41

@@ -24,12 +24,14 @@ from hotvent.config.settings import Settings
 def record(out: Path, inputs: bool, at_end: bool, settings: Settings) -> None:
     """Write the output topics to files, as `replay` writes them, and follow them until stopped.
 
-    A recording of the inputs has the envelope of `kcat -J` and the offsets that each tick saw,
-    so `replay` makes the same snapshots from it.
+    Each channel goes to DIR/channels/NAME. A recording of the inputs has the envelope of `kcat -J`
+    and the offsets that each tick saw, so `replay` makes the same snapshots from it.
     """
     from hotvent.console import counted, say
     from hotvent.streams.kafka.recorder import INPUTS_FILE, record_inputs, record_outputs
+    from hotvent.streams.open_files import allow_many_open_files
 
+    allow_many_open_files()
     stop = threading.Event()
     if at_end:
         stop.set()

@@ -12,8 +12,9 @@ from hotvent.config.settings import Settings
 @click.command()
 @click.argument("url", required=False)
 @click.option("--json", "as_json", is_flag=True, help="Print each tick as one line of JSON.")
+@click.option("--channel", metavar="NAME", help="The channel to watch, not the whole stream.")
 @with_settings()
-def tail(url: str | None, as_json: bool, settings: Settings) -> None:
+def tail(url: str | None, as_json: bool, channel: str | None, settings: Settings) -> None:
     """Watch the hot list of a running `hotvent run` or `hotvent serve` in the terminal.
 
     URL is the dashboard's address, by default the one in the settings. A token is read from
@@ -25,7 +26,7 @@ def tail(url: str | None, as_json: bool, settings: Settings) -> None:
     from hotvent.console import say, show_hot_list
     from hotvent.console.live import watch
 
-    client = Client(url or settings.web.url, settings.web.token.reveal())
+    client = Client(url or settings.web.url, settings.web.token.reveal(), channel)
     with suppress(KeyboardInterrupt):
         if sys.stdout.isatty() and not as_json:
             watch(client)

@@ -15,7 +15,8 @@ from hotvent.config.settings import Settings
 def worker(wait: bool, settings: Settings) -> None:
     """Run the agents that turn the input topics into the output topics.
 
-    Start more workers to share the partitions. Logs are JSON lines on standard error.
+    Start more workers to share the partitions and the channels. Logs are JSON lines on standard
+    error.
     """
     if sys.platform == "win32":
         raise HotventError(
@@ -23,7 +24,7 @@ def worker(wait: bool, settings: Settings) -> None:
             "container, or use `hotvent run`"
         )
     from hotvent.agents.logs import log_as_json
-    from hotvent.agents.worker import run_worker
+    from hotvent.agents.worker import Worker
 
     log_as_json()
-    run_worker(settings, wait)
+    Worker(settings).run(wait)

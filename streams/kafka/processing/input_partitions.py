@@ -1,4 +1,4 @@
-"""One input partition, as the window agent sees it."""
+"""One input partition, as the aligner sees it."""
 
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
@@ -7,7 +7,7 @@ from itertools import groupby
 import msgspec
 from msgspec import Struct, field
 
-from hotvent.streams.kafka.arrivals import LaneClock
+from hotvent.streams.kafka.arrivals import PartitionClock
 from hotvent.streams.kafka.messages import Batch, Entry, unpack
 
 # How far a producer that writes in order of time may still scatter records over partitions.
@@ -15,7 +15,7 @@ SETTLE_SECONDS = 2
 _OFFSETS_PER_PART = 128
 
 
-class Lane(Struct):
+class InputPartition(Struct):
     """How far a partition has been read, in offsets and in time.
 
     Its offsets never go back: where the topic was made anew, they are Kafka's plus `base`.
@@ -25,7 +25,7 @@ class Lane(Struct):
     released: int
     """The offset up to which its rows have gone to the `Detector`."""
     broken: bool = False
-    clock: LaneClock = field(default_factory=LaneClock)
+    clock: PartitionClock = field(default_factory=PartitionClock)
     idle_at: float = 0
     """When its owner last found nothing more to read."""
     settled: int = 0
@@ -34,7 +34,7 @@ class Lane(Struct):
     settling_since: float = 0
     base: int = 0
     read_times: list[tuple[int, int, int]] = []
-    """Those that no stamp has told yet, with Kafka's offsets."""
+    """Those that are in no stamp yet, with Kafka's offsets."""
 
     def take(self, batch: Batch, span: int) -> list[Entry]:
         """Return the entries that are new. A batch may repeat some or all of earlier ones."""
@@ -57,8 +57,8 @@ class Lane(Struct):
         """Return one of its offsets as Kafka numbers it now."""
         return max(0, offset - self.base)
 
-    def rest(self, idle_at: float, stream_time: int, now: float) -> None:
-        """Note that the lane was found idle, and what time the other lanes have reached `now`."""
+    def mark_idle(self, idle_at: float, stream_time: int, now: float) -> None:
+        """Note that it was found idle, and the time that the others have reached `now`."""
         self.idle_at = max(self.idle_at, idle_at)
         if idle_at >= self.settling_since + SETTLE_SECONDS:
             self.settled, self.settling, self.settling_since = self.settling, stream_time, now
@@ -70,29 +70,29 @@ class Lane(Struct):
 
 
 class Waiting(dict[str, deque[Entry]]):
-    """The entries of each lane that the `Detector` may not see yet, in order of offset."""
+    """The entries of each partition that the `Detector` may not see yet, in order of offset."""
 
-    def __missing__(self, lane: str) -> deque[Entry]:
-        return self.setdefault(lane, deque())
+    def __missing__(self, partition: str) -> deque[Entry]:
+        return self.setdefault(partition, deque())
 
-    def pop_before(self, lane: str, end: int, passed: int | None) -> list[Entry]:
-        """Remove the entries before an offset, up to the first that took the lane past a time."""
-        queue, entries = self[lane], []
+    def pop_before(self, partition: str, end: int, passed: int | None) -> list[Entry]:
+        """Remove the entries before an offset, up to the first with a later stream time."""
+        queue, entries = self[partition], []
         while queue and queue[0].offset < end and (passed is None or queue[0].reached <= passed):
             entries.append(queue.popleft())
         return entries
 
     def parts(self) -> Iterator[tuple[str, Callable[[], bytes]]]:
-        for lane, queue in self.items():
+        for partition, queue in self.items():
             for _, group in groupby(queue, lambda entry: entry.offset // _OFFSETS_PER_PART):
-                yield _part(lane, list(group))
+                yield _part(partition, list(group))
 
     def load(self, parts: Mapping[str, bytes]) -> None:
         for name in sorted(name for name in parts if name.startswith("waiting/")):
-            lane, entries = unpack(parts[name], tuple[str, list[Entry]])
-            self[lane].extend(entries)
+            partition, entries = unpack(parts[name], tuple[str, list[Entry]])
+            self[partition].extend(entries)
 
 
-def _part(lane: str, entries: list[Entry]) -> tuple[str, Callable[[], bytes]]:
-    name = f"waiting/{lane}/{entries[0].offset:020}-{entries[-1].offset}"
-    return name, lambda: msgspec.msgpack.encode((lane, entries))
+def _part(partition: str, entries: list[Entry]) -> tuple[str, Callable[[], bytes]]:
+    name = f"waiting/{partition}/{entries[0].offset:020}-{entries[-1].offset}"
+    return name, lambda: msgspec.msgpack.encode((partition, entries))
