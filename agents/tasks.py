@@ -14,7 +14,7 @@ import structlog
 
 from hotvent.agents.checkpoints import Checkpoints
 from hotvent.agents.driver import Member
-from hotvent.agents.metrics import CHECKPOINT_SECONDS, tick_seconds
+from hotvent.agents.metrics import CHECKPOINT_SECONDS, RANKING_SECONDS, tick_seconds
 from hotvent.agents.positions import Delivered, GapReader, Position
 from hotvent.agents.producer import Producer
 from hotvent.agents.watchdog import Watchdog
@@ -43,8 +43,8 @@ _QUIET_CHECKPOINT_SECONDS = 5 * MINUTE
 # A checkpoint is held in memory whole, and is about as large as the rows since the last.
 _CHECKPOINT_BYTES = 2**27
 _BUFFER_BYTES = 2**24
-# Tasks take turns on two threads, so a long tick stops neither the event loop nor other channels.
-_THREADS = ThreadPoolExecutor(2)
+# Channels take turns on two threads, so a long tick stops neither the event loop nor the others.
+_STREAM_THREAD, _CHANNEL_THREADS = ThreadPoolExecutor(1), ThreadPoolExecutor(2)
 _log = structlog.get_logger()
 
 
@@ -187,7 +187,8 @@ class StreamTask:
         record = self._records[0]
         self._outcomes = self._outcomes or self.processor.process(record.value or b"")
         async with self.computing:
-            outcomes = await asyncio.wrap_future(_THREADS.submit(self._compute))
+            threads = _STREAM_THREAD if self.channel == WHOLE_STREAM else _CHANNEL_THREADS
+            outcomes = await asyncio.wrap_future(threads.submit(self._compute))
         for outcome in outcomes:
             await self._handle(outcome)
         if not position.revoked:
@@ -203,15 +204,17 @@ class StreamTask:
 
     def _compute(self) -> list[Outcome]:
         """Run the processor until its turn or its message ends, or it has records to forward."""
-        outcomes, turn = list[Outcome](), time.monotonic()
+        outcomes, turn, cpu = list[Outcome](), time.monotonic(), time.thread_time()
         started = turn
         for outcome in self._outcomes or ():
             outcomes.append(outcome)
             if isinstance(outcome, Closed):
                 tick_seconds(self.channel).observe(time.monotonic() - started)
             if (started := time.monotonic()) > turn + _TURN_SECONDS or isinstance(outcome, Forward):
-                return outcomes
-        self._outcomes = None
+                break
+        else:
+            self._outcomes = None
+        RANKING_SECONDS.labels(self.channel).inc(time.thread_time() - cpu)
         return outcomes
 
     async def _handle(self, outcome: Outcome) -> None:

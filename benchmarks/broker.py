@@ -18,11 +18,7 @@ from pathlib import Path
 
 from benchmarks import measuring
 from hotvent import sample
-from hotvent.analysis.detector import Detector
 from hotvent.client import Client
-from hotvent.streams.kafka.messages import Batch, ControlMessage, unpack
-from hotvent.streams.kafka.processing.aligner import WatermarkAligner
-from hotvent.streams.kafka.reading import reading
 from scripts.cluster import Cluster, Process
 from scripts.services import Kafka, Redis
 
@@ -64,10 +60,13 @@ def until_ready(cluster: Cluster, *arguments: object) -> tuple[float, float]:
 
 def report(worker: Process) -> float:
     """Stop a worker, print what it has cost, last checkpoint included, and return its CPU."""
-    metrics = dict(re.findall(r"^hotvent_(\w+) (.+)", worker.get("/metrics")[1], re.MULTILINE))
+    metrics = dict(re.findall(r"^hotvent_(\S+) (.+)", worker.get("/metrics")[1], re.MULTILINE))
     worker.terminate()
     seconds, megabytes = usage_of(worker)
-    print(f"  worker: {seconds:.1f} s of CPU, {megabytes:.0f} MB", end="")
+    ranking = float(metrics['ranking_cpu_seconds_total{channel="all"}'])
+    print(
+        f"  worker: {seconds:.1f} s of CPU, {ranking:.1f} s of ranking, {megabytes:.0f} MB", end=""
+    )
     for step in ("tick", "checkpoint"):
         count, total = (float(metrics[f"{step}_duration_seconds_{n}"]) for n in ("count", "sum"))
         print(f"; {count:,.0f} {step}s of {total / count:.3f} s", end="")
@@ -100,14 +99,6 @@ def cpu(cluster: Cluster, shared: Path) -> None:
     cluster.configure({"every": "1d"})
     seconds, theirs = send_through(cluster, shared / NEWS), measuring.yardstick(shared / NEWS).cpu
     print(f"  extract_tags takes {theirs:.1f} s of CPU, {theirs / seconds:.1f} times as much")
-    with reading(cluster.settings, cluster.topics.rows) as reader:
-        values = [message.value for message in reader.drain()]
-    aligner, detector = WatermarkAligner(cluster.settings), Detector(cluster.settings)
-    started = time.process_time()
-    for value in values:
-        for release in aligner.take(unpack(value, Batch | ControlMessage)):
-            detector.add(entry.row for partition in release.entries.values() for entry in partition)
-    print(f"  decoding and ordering the rows: {time.process_time() - started:.2f} s")
 
 
 def commands(cluster: Cluster, shared: Path) -> None:

@@ -1,12 +1,16 @@
 """One worker at 100,000 articles a day, on a real broker: ticks, checkpoints and restarts.
 
-    python -m benchmarks.volume [SHARED] [--days 2]
+    python -m benchmarks.volume [SHARED] [--days 2] [--only stream,channels]
 
 The days, each with a story of 20,000 articles, are sent at hourly ticks and compared with
 `replay`. Then a worker with no local state takes over at one-minute ticks. It is sent a minute at
 a time, and makes a checkpoint after each, as on a live stream.
+
+`channels` deals one such day out to eight channels, with the whole stream off, and sends it to one
+worker and then to two.
 """
 
+import re
 import shutil
 import time
 from collections.abc import Iterable
@@ -17,13 +21,14 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from benchmarks.broker import NEWS, fresh_cluster, report, restored, send_through
+from benchmarks.broker import NEWS, fresh_cluster, report, restored, send_through, usage_of
 from benchmarks.measuring import parser
 from benchmarks.synthetic import Stream
 from hotvent import Article
-from scripts.cluster import Cluster
+from hotvent.config.channels import Channel
+from scripts.cluster import Cluster, Process, eventually
 
-MINUTES = 30
+MINUTES, CHANNELS = 10, 8
 _EARLIER = timedelta(days=3650)
 
 
@@ -46,17 +51,57 @@ def minute_by_minute(cluster: Cluster, articles: Iterable[Article]) -> None:
     report(worker)
 
 
+def one_stream(cluster: Cluster, stream: Stream, days: int) -> None:
+    articles = map(stream.hour, range(24 * days))
+    send_through(cluster, write_as_past(cluster.folder / "days.jsonl", articles))
+    minute_by_minute(cluster, stream.hour(24 * days))
+
+
+def metric(worker: Process, name: str) -> float:
+    """Return the sum of a metric over its labels."""
+    values = re.findall(rf"^{name}(?:{{.*}})? (.+)", worker.get("/metrics")[1], re.MULTILINE)
+    return sum(map(float, values))
+
+
+def channels(cluster: Cluster, stream: Stream, days: int) -> None:
+    articles = enumerate(chain.from_iterable(map(stream.hour, range(24))))
+    dealt = (replace(article, section=f"s{n % CHANNELS}") for n, article in articles)
+    day = write_as_past(cluster.folder / "day.jsonl", [dealt])
+    cluster.set_channels(Channel(f"c{n}", sections=(f"s{n}",)) for n in range(CHANNELS))
+    for count in (1, 2):
+        cluster.configure({"whole_stream": False, "kafka.topic_prefix": f"workers-{count}"})
+        workers = [cluster.start("worker") for _ in range(count)]
+
+        def shares(workers: list[Process] = workers) -> list[list[str]]:
+            return [worker.logged("partitions assigned")["channels"] for worker in workers]
+
+        eventually(lambda: all(shares()) and sum(map(len, shares())) == CHANNELS + 1)
+        idle = [metric(worker, "process_resident_memory_bytes") / 2**20 for worker in workers]
+        cluster.run("send", day, "--wait", seconds=3600)
+        ranking = [metric(worker, "hotvent_ranking_cpu_seconds_total") for worker in workers]
+        print(f"  {count} running:")
+        for worker, own, before, seconds in zip(workers, shares(), idle, ranking, strict=True):
+            after = metric(worker, "process_resident_memory_bytes") / 2**20
+            worker.terminate()
+            print(
+                f"    {' '.join(own)}: {seconds:.1f} s of ranking in {usage_of(worker)[0]:.1f} s "
+                f"of CPU; {after:.0f} MB, from {before:.0f} MB before any article",
+                flush=True,
+            )
+
+
 def main() -> None:
+    runs = {"stream": one_stream, "channels": channels}
     options = parser(__doc__)
     options.add_argument("--days", type=int, default=2)
+    options.add_argument("--only", default=",".join(runs))
     arguments = options.parse_args()
     stream = Stream(arguments.shared / NEWS, 100_000, [20_000, 1_000, 200, 48])
-    hours = 24 * arguments.days
-    with fresh_cluster() as cluster:
-        cluster.configure({"every": "1h"})
-        days = write_as_past(cluster.folder / "days.jsonl", map(stream.hour, range(hours)))
-        send_through(cluster, days)
-        minute_by_minute(cluster, stream.hour(hours))
+    for name in arguments.only.split(","):
+        print(name, flush=True)
+        with fresh_cluster() as cluster:
+            cluster.configure({"every": "1h"})
+            runs[name](cluster, stream, arguments.days)
 
 
 if __name__ == "__main__":

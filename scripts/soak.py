@@ -2,7 +2,8 @@
 
     python -m scripts.soak [--seed 1] [--faults 60] [--every 1h] [--brokers 1] [../shared]
 
-It starts its own Kafka and Redis on loopback, stops by itself, and exits 1 on any difference.
+Two to four workers rank the whole stream and three channels. It starts its own Kafka and Redis on
+loopback, stops by itself, and exits 1 on any difference.
 """
 
 import argparse
@@ -23,6 +24,7 @@ from pathlib import Path
 import redis
 from kafka.admin import ConfigResource, ConfigResourceType
 
+from hotvent.config.channels import Channel
 from hotvent.config.values import DAY, MINUTE
 from hotvent.streams.kafka.clients import admin, producer
 from hotvent.streams.kafka.messages import by_name
@@ -35,6 +37,11 @@ from scripts.services import KafkaCluster, Redis
 
 GARBAGE = [b"\xff\xfe", b"{broken", b"[" * 50_000, b"{}", b"x" * 3_000_000]
 SESSION_SECONDS = 6
+CHANNELS = [
+    Channel("world", sources=("rfi", "dw")),
+    Channel("财经", words=("股市", "经济", "央行")),
+    Channel("technology", sources=("solidot",), words=("芯片",)),
+]
 
 
 class Storm:
@@ -46,7 +53,8 @@ class Storm:
         self._cluster, self._kafka, self._redis, self._rng = cluster, kafka, store, rng
         self.workers: list[Process] = []
         self.garbage = 0
-        self._add_worker()
+        for _ in range(3):
+            self._add_worker()
 
     def kill(self) -> None:
         self._replace(signal.SIGKILL)
@@ -64,7 +72,7 @@ class Storm:
         self._replace(signal.SIGTERM, damage)
 
     def join_or_leave(self) -> None:
-        if len(self.workers) > self._rng.choice([1, 2]):
+        if len(self.workers) > self._rng.choice([2, 3]):
             self.workers.pop(self._rng.randrange(len(self.workers))).end()
         else:
             self._add_worker()
@@ -200,7 +208,11 @@ def verdicts(cluster: Cluster, storm: Storm, store: Redis, files: list[Path]) ->
     checks[f"{storm.garbage} dead letters"] = len(letters) == storm.garbage
     client = redis.from_url(store.url)
     checks["Redis"] = eventually(
-        lambda: client.get("hotvent:hot-terms") == expected["hot-terms"][-1]
+        lambda: (
+            client.get("hotvent:hot-terms") == expected["hot-terms"][-1]
+            and client.get("hotvent:channels:world:hot-terms")
+            == expected["channels/world/hot-terms"][-1]
+        )
     )
     return checks
 
@@ -234,6 +246,7 @@ def main() -> None:
         cluster.configure({"every": arguments.every, "state_dir": folder / "state"})
         cluster.configure({"worker.checkpoint_every": "2s"})
         cluster.configure({"worker.session_timeout": f"{SESSION_SECONDS}s"})
+        cluster.set_channels(CHANNELS)
         compact_eagerly(cluster)
         soak(cluster, storm := Storm(cluster, kafka, store, rng), files, faults, rng)
         checks = verdicts(cluster, storm, store, files)

@@ -1,21 +1,31 @@
 """The rules of time, on the aligner and the processors alone."""
 
 from datetime import UTC, datetime
+from functools import partial
+from unittest.mock import patch
 
 import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hotvent.analysis.records import Article, Engagement, Tombstone
+from hotvent.analysis.channels import with_channel
+from hotvent.analysis.records import Article, Engagement, TermRow, Tombstone
 from hotvent.analysis.segmenter import Segmenter
 from hotvent.batch.pipeline import play
 from hotvent.config.loading import load_settings
 from hotvent.config.values import DAY, HOUR
 from hotvent.streams.decoding import Decoder
-from hotvent.streams.kafka.messages import Batch, ControlMessage, Entry, NeedsRebuild, unpack
+from hotvent.streams.kafka.messages import Batch, ControlMessage, Entry, NeedsRebuild, Route, unpack
+from hotvent.streams.kafka.processing import routing
 from hotvent.streams.kafka.processing.aligner import MAX_LEAD, WatermarkAligner
-from hotvent.streams.kafka.processing.processors import Closed, StreamProcessor, TooOld
+from hotvent.streams.kafka.processing.processors import (
+    ChannelProcessor,
+    Closed,
+    Forward,
+    StreamProcessor,
+    TooOld,
+)
 from hotvent.streams.watermarks import with_watermarks
 from tests.kafka.helpers import RECENT, lines_of
 
@@ -27,9 +37,19 @@ RECORDS = [Decoder(SETTINGS).record(row) for row in RECENT[-60:]]
 ROWS = SEGMENTER.rows(RECORDS)
 
 
+def is_even(item):
+    """Whether it is in the channel of the articles with even ids."""
+    return not isinstance(item, Article | TermRow) or item.id[-1] in "02468"
+
+
+WHOLE_LINES = lines_of(play(with_watermarks(RECORDS, SETTINGS), SETTINGS))
+EVEN_LINES = lines_of(play(filter(is_even, with_watermarks(RECORDS, SETTINGS)), SETTINGS))
+
+
 def entry(offset, row, arrival=NOW, sets_clock=True):
     made = Entry(offset, arrival, sets_clock)
     made.row = row
+    made.routes = bytes([Route.TAKE, Route.TAKE if is_even(row) else Route.SKIP])
     return made
 
 
@@ -268,14 +288,37 @@ def scattered(random, count):
     yield from controls
 
 
+def restored(stored, processor, make):
+    """Save a processor into `stored`, and return a new one from there."""
+    parts = {name: part or stored[name] for name, part in processor.save(stored).items()}
+    stored.clear()
+    stored |= parts
+    return make(parts)
+
+
+def ticks_in(outcomes):
+    return [outcome.tick for outcome in outcomes if isinstance(outcome, Closed)]
+
+
 @settings(max_examples=20)
 @given(st.randoms(use_true_random=True), st.integers(1, 5))
 def test_any_partitions_batches_repeats_and_restores_give_the_ticks_of_replay(random, count):
-    window, stored, ticks = StreamProcessor(SETTINGS), {}, []
-    for message in scattered(random, count):
-        outcomes = window.take(unpack(msgspec.msgpack.encode(message), Batch | ControlMessage))
-        ticks += [outcome.tick for outcome in outcomes if isinstance(outcome, Closed)]
-        if random.random() < 0.1:
-            stored = {name: part or stored[name] for name, part in window.save(stored).items()}
-            window = StreamProcessor(SETTINGS, stored)
-    assert lines_of(ticks) == lines_of(play(with_watermarks(RECORDS, SETTINGS), SETTINGS))
+    new_stream = partial(StreamProcessor, SETTINGS, channels={"even": 1})
+    new_channel = partial(ChannelProcessor, SETTINGS, "even")
+    stream, stored, ticks, releases = new_stream(), {}, [], []
+    with patch.object(routing, "BATCH_BYTES", random.choice([1, 5000, 10**6])):
+        for message in scattered(random, count):
+            outcomes = list(stream.process(msgspec.msgpack.encode(message)))
+            ticks += ticks_in(outcomes)
+            releases += [r.value for o in outcomes if isinstance(o, Forward) for r in o.records]
+            if random.random() < 0.1:
+                stream = restored(stored, stream, new_stream)
+    assert lines_of(ticks) == WHOLE_LINES
+
+    channel, stored, ticks = new_channel(), {}, []
+    for index, release in enumerate(releases):
+        for value in (release, random.choice(releases[: index + 1])):
+            ticks += ticks_in(channel.process(value))
+        if random.random() < 0.05:
+            channel = restored(stored, channel, new_channel)
+    assert lines_of(with_channel(tick, "all") for tick in ticks) == EVEN_LINES

@@ -7,8 +7,10 @@ import signal
 import redis
 from kafka.admin import ConfigResource, ConfigResourceType
 
-from hotvent import sample
+from hotvent.streams.files.reading import read_stream
 from hotvent.streams.kafka.clients import admin
+from hotvent.streams.kafka.reading import reading
+from hotvent.streams.kafka.sending import send_history
 from hotvent.streams.redis import RedisView
 from scripts.cluster import damage, eventually
 from tests.kafka.helpers import CHANNELS, RECENT, ROWS, create_topics, messages, pieces, written
@@ -18,22 +20,26 @@ def spare(folder):
     """Leave the local state as it is."""
 
 
-def await_ticks(cluster, count):
-    goal = written(cluster, cluster.topics.hot_topics) + count
-    eventually(lambda: written(cluster, cluster.topics.hot_topics) >= goal)
+def await_ticks(cluster, goal):
+    with reading(cluster.settings, cluster.topics.hot_topics) as reader:
+        eventually(lambda: sum(reader.ends().values()) >= goal)
 
 
-def test_kills_in_mid_flow_with_local_state_kept_deleted_or_damaged(cluster, whole_sample):
+def test_kills_in_mid_flow_with_local_state_kept_deleted_or_damaged(
+    cluster, whole_sample, tmp_path
+):
     cluster.configure({"worker.checkpoint_every": "0"})
     create_topics(cluster)
-    sender = cluster.start("send", sample.PATH, "--wait")
-    for harm in (spare, shutil.rmtree, damage):
+    *files, last = pieces(ROWS, 4, tmp_path)  # each worker has new ticks, however fast the last was
+    for harm, file in zip((spare, shutil.rmtree, damage), files, strict=True):
+        goal = written(cluster, cluster.topics.hot_topics) + 10
         worker = cluster.start("worker")
-        await_ticks(cluster, 10)
+        send_history(read_stream([file], cluster.settings, print), cluster.settings)
+        await_ticks(cluster, goal)
         worker.end(signal.SIGKILL)
         harm(worker.logged("worker started")["folder"])
     cluster.start("worker")
-    assert sender.wait(240) == 0
+    cluster.run("send", last, "--wait")
     assert cluster.recorded() == whole_sample
 
 
