@@ -210,8 +210,8 @@ def verdicts(cluster: Cluster, storm: Storm, store: Redis, files: list[Path]) ->
     checks["Redis"] = eventually(
         lambda: (
             client.get("hotvent:hot-terms") == expected["hot-terms"][-1]
-            and client.get("hotvent:channels:world:hot-terms")
-            == expected["channels/world/hot-terms"][-1]
+            and json.loads(client.get("hotvent:channels:world:hot-terms") or "{}")
+            == json.loads(expected["channels/world/hot-terms"][-1]) | {"channel": "world"}
         )
     )
     return checks

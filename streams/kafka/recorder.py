@@ -10,8 +10,9 @@ from threading import Event
 
 import msgspec
 
+from hotvent.analysis.channels import id_prefix
 from hotvent.analysis.snapshots import Alert, channel_of
-from hotvent.config.channels import channel_folder
+from hotvent.config.channels import WHOLE_STREAM, channel_folder
 from hotvent.config.settings import Settings
 from hotvent.streams.files.writing import Outputs, replacing
 from hotvent.streams.kafka.assignment_lines import AssignmentLines
@@ -34,12 +35,13 @@ def record_outputs(settings: Settings, folder: Path, stop: Event) -> int:
     ensure_topics(settings, {topic for own in channels.values() for topic in own.outputs})
     written: dict[tuple[str, bytes | None], int] = {}
 
-    def files_of(topic: str, key: bytes | None, value: bytes) -> Iterator[tuple[str, str]]:
-        """Yield the channel and the output of a record, unless it is written already."""
+    def lines_of(topic: str, key: bytes | None, value: bytes) -> Iterator[tuple[str, str, bytes]]:
+        """Yield a record's channel, output and line, unless it is written already."""
         channel = owners.get(topic) or channel_of(msgspec.json.decode(value, type=Alert))
         if channel in channels and written.get((topic, key)) != hash(value):
             written[topic, key] = hash(value)
-            yield channel, topic.rpartition(".")[2]
+            output = topic.rpartition(".")[2]
+            yield channel, output, _without_channel(value, output, channel)
 
     with reading(settings, shared.alerts, *owners) as reader, ExitStack() as stack:
         assigned = {
@@ -51,8 +53,8 @@ def record_outputs(settings: Settings, folder: Path, stop: Event) -> int:
                 n: replaced.enter_context(Outputs(channel_folder(folder, n))) for n in channels
             }
             for topic, key, value in _last_of_each_key(reader.drain(), shared):
-                for channel, output in files_of(topic, key, value):
-                    outputs[channel].write_json(output, value)
+                for channel, output, line in lines_of(topic, key, value):
+                    outputs[channel].write_json(output, line)
             for channel, log in logs.items():
                 for line in log.standing(assigned[channel].drain()):
                     outputs[channel].write_json("assignments", line)
@@ -68,9 +70,23 @@ def record_outputs(settings: Settings, folder: Path, stop: Event) -> int:
                     files[channel, "assignments"].write(line + b"\n")
             for message in messages:
                 if message.value:
-                    for place in files_of(message.topic, message.key, message.value):
-                        files[place].write(message.value + b"\n")
+                    for channel, output, line in lines_of(
+                        message.topic, message.key, message.value
+                    ):
+                        files[channel, output].write(line + b"\n")
     return sum(topic.endswith(".hot-terms") for topic, _ in written)
+
+
+def _without_channel(value: bytes, output: str, channel: str) -> bytes:
+    """Return a record as it stands in a file, where the folder names the channel."""
+    if channel == WHOLE_STREAM:
+        return value
+    fields = msgspec.json.decode(value, type=dict[str, msgspec.Raw])
+    del fields["channel"]
+    if output == "alerts":
+        own_id = msgspec.json.decode(fields["id"], type=str).removeprefix(id_prefix(channel))
+        return msgspec.json.encode(fields | {"id": own_id})
+    return msgspec.json.encode(fields)
 
 
 def record_inputs(settings: Settings, folder: Path, stop: Event) -> bool:

@@ -7,6 +7,7 @@ from kafka import KafkaProducer
 from msgspec.structs import replace
 
 from hotvent import sample
+from hotvent.analysis.channels import with_channel
 from hotvent.batch.pipeline import new_detectors, play_channels
 from hotvent.config.loading import load_settings
 from hotvent.streams.files.reading import read_stream
@@ -65,7 +66,7 @@ def replayed(paths, channels=(), whole_stream=True, **overrides):
     ticks = list(play_channels(read_stream(paths, settings, print), settings, detectors))
     results = {}
     for channel in detectors:
-        lines = lines_of(tick for tick in ticks if tick.channel == channel)
+        lines = lines_of(with_channel(tick, "all") for tick in ticks if tick.channel == channel)
         assert lines["hot-terms"]
         folder = "" if channel == "all" else f"channels/{channel}/"
         results |= {folder + name: lines[name] for name in lines}

@@ -69,7 +69,8 @@ def test_channels_that_are_added_or_switched_off_catch_up_from_the_input(
     last = recent_in_channels["channels/交通/hot-terms"][-1]
     assert f"交通: {json.loads(last)['terms'][0]['term']}" in cluster.run("status")
     key = f"{cluster.settings.kafka.topic_prefix}:channels:交通:hot-terms"
-    eventually(lambda: redis.from_url(redis_server.url).get(key) == last)
+    named, client = json.loads(last) | {"channel": "交通"}, redis.from_url(redis_server.url)
+    eventually(lambda: json.loads(client.get(key) or "{}") == named)
     metrics = worker.get("/metrics")[1]
     assert 'hotvent_channel_tick_duration_seconds_count{channel="交通"}' in metrics
     assert 'hotvent_channel_watermark_age_seconds{channel="财经"}' in metrics
