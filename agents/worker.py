@@ -86,8 +86,8 @@ class Worker:
                     watch.unconfirmed()  # many faults follow from a topic that was made anew
                 except TopicRecreated as recreated:
                     fault = recreated
-                if not _may_pass(fault):
-                    _exit(_explained(fault, settings))
+                if not _may_pass(fault := _explained(fault, settings)):
+                    _exit(fault)
                 _log.error("worker restarts", cause=repr(fault))
                 self._health.agents = None
                 self._watchdog.watch_only()
