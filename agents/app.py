@@ -99,7 +99,7 @@ class Agents:
             self._watchdog.beat(LOOP)
             await asyncio.sleep(0.1)
             faults = [job.exception() for job in running if job.done()]
-            if fault := next(filter(None, [self._fault, self._app.crash_reason, *faults]), None):
+            if fault := next(filter(None, [self._app.crash_reason, self._fault, *faults]), None):
                 return fault
         with suppress(TimeoutError):  # a stop without a checkpoint loses nothing either
             await asyncio.wait_for(self._stop(), _STOP_SECONDS)

@@ -8,6 +8,7 @@ does it commit a given offset, report the broker's refusal, or leave its group w
 import asyncio
 from collections.abc import Coroutine, Mapping
 from concurrent.futures import wait
+from contextlib import suppress
 from typing import Any, NoReturn, TypeVar
 
 from aiokafka import AIOKafkaConsumer, TopicPartition
@@ -79,7 +80,9 @@ class Member:
 
     def close(self) -> None:
         """Leave, and end the consumer's thread, after the app's event loop has stopped."""
-        if self._consumer:
+        if not self._consumer or self._loop.is_closed():  # a crash in Faust has ended it
+            return
+        with suppress(RuntimeError):  # or ends it now
             wait([asyncio.run_coroutine_threadsafe(self._consumer.stop(), self._loop)], timeout=2)
             self._loop.set_exception_handler(lambda *_: None)
             self._loop.call_soon_threadsafe(self._loop.stop)

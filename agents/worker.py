@@ -81,23 +81,25 @@ class Worker:
             _log.info(
                 "worker started", health=address, folder=str(local.folder), reused=local.reused
             )
-            if (fault := loop.run_until_complete(run_agents())) and (agents := self._health.agents):
+            if fault := loop.run_until_complete(run_agents()):
                 try:
                     watch.unconfirmed()  # many faults follow from a topic that was made anew
                 except TopicRecreated as recreated:
                     fault = recreated
-                if not _may_pass(fault := _explained(fault, settings)):
-                    _exit(fault)
-                _log.error("worker restarts", cause=repr(fault))
-                self._health.agents = None
-                self._watchdog.watch_only()
-                # What the app leaves behind fails as it is collected, and would say so.
-                loop.set_exception_handler(lambda *_: None)
-                sys.unraisablehook, threading.excepthook = lambda _: None, lambda _: None
-                agents.close()
-                return
+                return self._drop_app(_explained(fault, settings), loop)
         _log.info("worker stopped")
         os._exit(0)  # Faust's own shutdown takes many seconds, and has nothing left to save
+
+    def _drop_app(self, fault: BaseException, loop: asyncio.AbstractEventLoop) -> None:
+        if not (_may_pass(fault) and (agents := self._health.agents)):
+            _exit(fault)
+        _log.error("worker restarts", cause=repr(fault))
+        self._health.agents = None
+        self._watchdog.watch_only()
+        # What the app leaves behind fails as it is collected, and would say so.
+        loop.set_exception_handler(lambda *_: None)
+        sys.unraisablehook, threading.excepthook = lambda _: None, lambda _: None
+        agents.close()
 
     def _on_signal(self, *_: object) -> None:
         if not self._health.agents:
