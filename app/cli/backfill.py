@@ -14,7 +14,7 @@ from hotvent.analysis.records import Record, Watermark
 from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
 from hotvent.config.values import Duration
-from hotvent.console import Problems, Progress, counted, say
+from hotvent.console import Problems, ProgressBar, counted, say
 from hotvent.streams.decoding import BadRecord, as_arrived, encode
 from hotvent.streams.files.reading import read_sorted, read_stream
 from hotvent.streams.files.recorded import with_recorded_every
@@ -35,7 +35,7 @@ def send_files(
 ) -> ControlMessage:
     # The last watermark must not presume the workers' `every`: they close the tick it falls in.
     reading = with_recorded_every(files, replace(settings, every=Duration(1)))
-    with Progress() as progress:
+    with ProgressBar() as progress:
         items = _sendable(read_stream(files, reading, problems, progress), problems)
         if not (end := send_history(items, settings, late)):
             problems.sum_up()
@@ -46,7 +46,7 @@ def send_files(
 
 def await_publication(end: ControlMessage, settings: Settings) -> None:
     total = sum(end.offsets.values())
-    with watching_progress(settings) as watch, Progress() as bar:
+    with watching_progress(settings) as watch, ProgressBar() as bar:
         if not is_published(end, watch.latest) and not count_workers(settings):
             say("waiting for `hotvent worker`: none is running yet")
         while not is_published(end, watch.latest):
@@ -59,7 +59,7 @@ def await_publication(end: ControlMessage, settings: Settings) -> None:
             _await_channels(settings, channels, bar)
 
 
-def _await_channels(settings: Settings, channels: dict[str, int], bar: Progress) -> None:
+def _await_channels(settings: Settings, channels: dict[str, int], bar: ProgressBar) -> None:
     ends: dict[str, int] = {}
     while True:
         with suppress(KafkaFailure):

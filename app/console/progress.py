@@ -8,7 +8,7 @@ import rich.progress
 from hotvent.console.output import terminal
 
 
-class Progress:
+class ProgressBar:
     """A bar on standard error, if that is a terminal. Pass it to a reader as `progress`."""
 
     def __init__(self) -> None:

@@ -34,13 +34,13 @@ def explain(
     import msgspec
 
     from hotvent.cli.explanation import explain_term, explanation_lines
-    from hotvent.console import Problems, Progress, plain
+    from hotvent.console import Problems, ProgressBar, plain
     from hotvent.streams.files.reading import read_stream
 
     if not term.strip():
         raise click.BadParameter("it is empty", param_hint="TERM")
     problems, channel = Problems(), choose_channel(channel, settings.channel_names)
-    with Progress() as progress:
+    with ProgressBar() as progress:
         items = read_stream(files, settings, problems, progress)
         found = explain_term(items, term.strip(), at, settings, channel)
     lines = map(plain, explanation_lines(found, settings))

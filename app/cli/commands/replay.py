@@ -34,7 +34,7 @@ def replay(files: tuple[Path, ...], out: Path | None, csv: bool, settings: Setti
     from hotvent.batch.cores import spare_cores
     from hotvent.batch.pipeline import new_detectors, play_channels
     from hotvent.batch.results import writing_results
-    from hotvent.console import Problems, Progress, counted, say, show_hot_list
+    from hotvent.console import Problems, ProgressBar, counted, say, show_hot_list
     from hotvent.streams.files.reading import read_stream
     from hotvent.streams.files.recorded import with_recorded_every
     from hotvent.streams.open_files import allow_many_open_files
@@ -48,7 +48,7 @@ def replay(files: tuple[Path, ...], out: Path | None, csv: bool, settings: Setti
     with (
         spare_cores(settings) as segmenting,
         writing_results(out, names, csv, files) if out else nullcontext() as write,
-        Progress() as progress,
+        ProgressBar() as progress,
     ):
         items = read_stream(files, settings, problems, progress)
         for tick in play_channels(items, settings, new_detectors(settings, names), segmenting):
