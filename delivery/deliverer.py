@@ -12,7 +12,7 @@ from hotvent.config.settings import Settings
 from hotvent.delivery.mail import Mailer
 from hotvent.delivery.messages import Notification
 from hotvent.delivery.replies import SendFailure
-from hotvent.delivery.routing import LoggedAlert, Route
+from hotvent.delivery.routing import AlertFilter, LoggedAlert
 from hotvent.delivery.sender import Sender
 from hotvent.delivery.webhook import Webhook
 from hotvent.streams.http import backoff
@@ -30,7 +30,10 @@ class Deliverer:
     def __init__(
         self, destination: Destination, settings: Settings, clock: Callable[[], float] = time.time
     ) -> None:
-        self.sender, self._route = sender_for(destination, settings), Route(destination, settings)
+        self.sender, self._filter = (
+            sender_for(destination, settings),
+            AlertFilter(destination, settings),
+        )
         self._wait, self._clock = settings.alerts.wait, clock
         self._log = structlog.get_logger().bind(destination=destination.name)
         self._resume_at, self._failures = 0.0, 0
@@ -42,7 +45,7 @@ class Deliverer:
 
     def is_ready(self) -> bool:
         local = datetime.fromtimestamp(self._clock(), self.sender.zone)
-        return self.is_free() and not self._route.is_quiet(local)
+        return self.is_free() and not self._filter.is_quiet(local)
 
     async def deliver_briefing(self, message: Notification) -> bool:
         """Return whether it was sent or dropped."""
@@ -59,7 +62,7 @@ class Deliverer:
 
     async def deliver(self, entries: Sequence[LoggedAlert]) -> int:
         """Return how many of the first entries were sent, skipped or dropped."""
-        taken = [entry for entry in entries if self._route.takes(entry)]
+        taken = [entry for entry in entries if self._filter.takes(entry)]
         if not taken:
             return len(entries)
         if self._clock() - taken[0].raised > self._wait:

@@ -19,7 +19,7 @@ class LoggedAlert(NamedTuple):
     alert: Alert
 
 
-class Route:
+class AlertFilter:
     """One destination's filter and quiet hours."""
 
     def __init__(self, destination: Destination, settings: Settings) -> None:
