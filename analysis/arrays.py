@@ -1,6 +1,8 @@
 """Array types, and the few operations on ragged arrays that numpy lacks."""
 
-from typing import Any
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,8 +11,7 @@ Keys = NDArray[np.uint64]
 Ints = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
-
-_FEW = 6  # so many passes over an array cost less than sorting it
+T = TypeVar("T")
 
 
 def bounds_of(lengths: Ints | list[int]) -> Ints:
@@ -41,17 +42,6 @@ def locate(known: NDArray[Any], keys: NDArray[Any]) -> tuple[Ints, Mask]:
     return places, known[places] == keys
 
 
-def may_be_among(hashes: NDArray[Any], wanted: NDArray[Any]) -> Mask:
-    """Mark the hashes that are `wanted`, and a few more: only their last 16 bits are compared.
-
-    >>> may_be_among(np.array([7, 3, 2**16 + 7]), np.array([7])).tolist()
-    [True, False, True]
-    """
-    table = np.zeros(2**16, np.bool_)
-    table[wanted.astype(np.uint16)] = True
-    return table.take(hashes.astype(np.uint16))
-
-
 def run_starts(column: NDArray[Any], *others: NDArray[Any]) -> Ints:
     """Return where any of the columns, which are equally long, takes a new value."""
     changes = np.empty(len(column), np.bool_)
@@ -74,50 +64,44 @@ def distinct(values: NDArray[Any]) -> NDArray[Any]:
     return values[run_starts(values)]
 
 
-def tallied(values: Ints) -> tuple[Ints, Ints]:
+def value_counts(values: Ints) -> tuple[Ints, Ints]:
     """Return the sorted distinct values, and how often each occurs.
 
-    >>> [array.tolist() for array in tallied(np.array([7, 3, 7]))]
+    >>> [array.tolist() for array in value_counts(np.array([7, 3, 7]))]
     [[3, 7], [1, 2]]
     """
     starts = run_starts(values := np.sort(values))
     return values.take(starts), run_lengths(starts, len(values))
 
 
-def best_of_each(values: Floats, bounds: Ints, count: int) -> Ints:
-    """Return the places of the `count` largest values of each run: run by run, largest first.
+def top_k_per_row(values: Floats, sizes: Ints, k: int) -> Ints:
+    """Return the places of the `k` largest values of each run: run by run, largest first.
 
     The values are not negative. Of equal ones the earlier wins.
 
-    >>> best_of_each(np.array([1.0, 3, 2, 5]), np.array([0, 3, 4]), 2).tolist()
+    >>> top_k_per_row(np.array([1.0, 3, 2, 5]), np.array([3, 1]), 2).tolist()
     [1, 2, 3]
     """
-    bits = values.astype(np.float32, copy=False).view(np.int32)
-    falling = ((2**31 - 1 - bits) >> 9).astype(np.int64)  # 22 bits, to pack with a place
-    sizes = bounds[1:] - bounds[:-1]
-    least = _least_by_passes if count <= _FEW else _least_by_sorting
-    return least(falling, bounds[:-1][sizes > 0], sizes[sizes > 0], count)
+    # The bits of a positive float are in its order. The lowest are left to noise.
+    bits = values.astype(np.float32).view(np.int32) >> 9
+    order = sorted_with_places((np.arange(1, len(sizes) + 1) << 22).repeat(sizes) - bits)[1]
+    return order.compress(np.arange(len(order)) < (sizes.cumsum() - sizes + k).repeat(sizes))
 
 
-def _least_by_passes(packed: Ints, starts: Ints, sizes: Ints, count: int) -> Ints:
-    packed <<= 40
-    packed |= np.arange(len(packed))
-    places = np.empty((len(starts), count), np.int64)
-    for rank in range(count):
-        places[:, rank] = np.minimum.reduceat(packed, starts) & (2**40 - 1)
-        packed[places[:, rank]] |= 2**62
-    least: Ints = places[np.arange(count) < sizes[:, None]]
-    return least
+def spread(count: int, most: int) -> Ints:
+    """Return up to `most` evenly spaced places among `count`, the first and last included."""
+    return np.arange(count) if count <= most else np.arange(most) * (count - 1) // (most - 1)
 
 
-def _least_by_sorting(packed: Ints, starts: Ints, sizes: Ints, count: int) -> Ints:
-    # 24 bits of run, then the value, then 17 bits of place within the run.
-    packed <<= 17
-    packed += np.arange(len(packed)) + ((np.arange(len(sizes)) << 39) - starts).repeat(sizes)
-    packed.sort()
-    taken = np.minimum(sizes, count)
-    least: Ints = starts.repeat(taken) + (packed.take(spans(starts, taken)) & (2**17 - 1))
-    return least
+def evenly(items: list[T], most: int) -> list[T]:
+    """Return up to `most` of the items, by `spread`."""
+    return items if len(items) <= most else [items[n] for n in spread(len(items), most).tolist()]
+
+
+def split_bytes(array: NDArray[Any], bounds: Iterable[int]) -> list[bytes]:
+    """Return the bytes of each run."""
+    content, size = array.tobytes(), array.itemsize
+    return [content[size * start : size * end] for start, end in pairwise(bounds)]
 
 
 def spans(starts: Ints, lengths: Ints) -> Ints:

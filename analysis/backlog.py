@@ -7,7 +7,7 @@ from itertools import count
 from hotvent.analysis.parts import Part, named_by_content, pack, unpack
 from hotvent.analysis.records import Engagement, Row, TermRow, Tombstone
 
-_ROWS_PER_PART = 64
+_ROWS_PER_PART, _UPCOMING = 64, 2048
 _KINDS: tuple[type[Row], ...] = (TermRow, Engagement, Tombstone)
 
 
@@ -31,6 +31,10 @@ class Backlog:
                 (row.time for *_, row in self._heap if isinstance(row, TermRow)), default=None
             )
         return self._heap[0][0] if self._heap else None
+
+    def upcoming(self) -> Iterator[TermRow]:
+        """Yield some articles, mostly the earliest."""
+        yield from (row for *_, row in sorted(self._heap[:_UPCOMING]) if isinstance(row, TermRow))
 
     def take(self, before: int) -> list[Row]:
         """Remove the rows dated before a time. Counts come last, to find their article."""

@@ -21,17 +21,18 @@ from hotvent.analysis.parts import changes
 from hotvent.analysis.records import Row, Tombstone
 from hotvent.analysis.snapshots import Evidence, HotTerms, HotTopics, Tick, detached
 from hotvent.analysis.state import Head, IncompatibleState, head_parts, meaning, read_head
-from hotvent.analysis.terms.evidence import Witness
+from hotvent.analysis.terms.explainer import TermExplainer
 from hotvent.analysis.text.lexicon import Lexicon
 from hotvent.analysis.text.tokenizer import Tokenizer
 from hotvent.analysis.topics.assignments import assignments_of
-from hotvent.analysis.topics.board import Board
 from hotvent.analysis.topics.description import Describer
 from hotvent.analysis.topics.endings import ended_topics
+from hotvent.analysis.topics.listing import TopicBuilder
 from hotvent.analysis.topics.redaction import redact
 from hotvent.analysis.topics.tracker import Tracker
+from hotvent.analysis.windows.admission import Tally
 from hotvent.analysis.windows.frequencies import Counts
-from hotvent.analysis.windows.memory import Memory, Tally
+from hotvent.analysis.windows.store import WindowStore
 from hotvent.config.settings import Settings
 from hotvent.config.values import HOUR
 from hotvent.config.word_lists import stop_words, user_words
@@ -66,29 +67,30 @@ class Detector:
             if settings.method == "paper"
             else DefaultMethod(settings.ranking, parameters, parts)
         )
-        self._memory = memory = Memory(
-            settings, lexicon, head.ledger, self._method.vectorize, self._method.discounts_copies
+        self._store = store = WindowStore(
+            settings, lexicon, head.windows, self._method.vectorizer, self._method.discounts_copies
         )
-        memory.load(parts)
-        self._tracker = Tracker(head.tracker, parameters, parts)
+        store.load(parts)
         if version == 1:
-            restore_format_1(parts, memory, self._tracker)
+            restore_format_1(parts, store, head.tracker)
+        self._method.restore(store.day)
+        self._tracker = Tracker(head.tracker, parameters)
         describer = Describer(self._method.summarize, lexicon, self._zone, blocker.blocks_headline)
-        self._board = Board(settings, parameters, self._tracker, describer)
+        self._builder = TopicBuilder(settings, parameters, self._tracker, describer)
         self._backlog = Backlog(parts)
         self._alerter = Alerter(settings, head.alerts)
-        self._corrector = Corrector(settings, head.corrections, parts, aliases, memory)
-        self._witness = Witness(memory, tokenizer, self._zone)
+        self._corrector = Corrector(settings, head.corrections, parts, aliases, store)
+        self._explainer = TermExplainer(store, tokenizer, self._zone)
         self._show_lists()
 
     @property
     def clock(self) -> int:
         """The end of the last tick that was published, or 0. A row before it is late."""
-        return self._memory.ledger.now
+        return self._store.state.now
 
     @property
     def tally(self) -> Tally:
-        return self._memory.ledger.tally
+        return self._store.state.tally
 
     @property
     def correction_tick(self) -> int | None:
@@ -114,14 +116,15 @@ class Detector:
 
     def evidence(self, term: str) -> Evidence:
         """Return how a word or phrase stood at the last tick."""
-        evidence = self._witness.evidence(self._aliases.name_of(term))
+        evidence = self._explainer.evidence(self._aliases.name_of(term))
         return replace(evidence, blocked=self._blocker.blocks_term(term))
 
     def frequencies(self) -> tuple[Keys, Counts]:
         """Return the key of every term in the windows, sorted, and its counts."""
-        vocabulary = self._memory.vocabulary
-        slots = vocabulary.by_key
-        return vocabulary.keys[slots], self._memory.frequencies.of_slots(slots)
+        vocabulary, frequencies = self._store.vocabulary, self._store.frequencies
+        slots = vocabulary.by_key()
+        slots = slots[frequencies.totals(slots) > 0]
+        return vocabulary.keys[slots], frequencies.of_slots(slots)
 
     def save(self, stored: Container[str] = ()) -> dict[str, bytes | None]:
         """Return the state as named parts, with None for those whose names are already `stored`.
@@ -129,12 +132,10 @@ class Detector:
         A name stands for one content only, so a store keeps what it has, adds what is new, and
         deletes what is no longer named.
         """
-        serials = self._memory.day.articles.serials
         parts = [
             *head_parts(self._head, self._settings),
-            *self._memory.parts(),
-            *self._method.parts(serials),
-            *self._tracker.parts(serials),
+            *self._store.parts(),
+            *self._method.parts(),
             *self._backlog.parts(),
             *self._corrector.parts(),
         ]
@@ -142,26 +143,29 @@ class Detector:
 
     def _next_tick(self) -> int | None:
         every, ends = self._settings.every, list(filter(None, [self.correction_tick]))
-        if self._memory.frequencies:
+        if self._store.frequencies:
             ends.append(tick_after(self.clock, max(every, HOUR), self._zone))
         if (earliest := self._backlog.earliest(articles_only=not self.clock)) is not None:
             ends.append(tick_after(max(earliest, self.clock, self._head.passed), every, self._zone))
         return min(ends, default=None)
 
     def _close(self, now: int, arrived: list[Row]) -> Tick:
-        head, tracker, numbers_before = self._head, self._tracker, self._tracker.numbers
+        head, tracker = self._head, self._tracker
         if self._corrector.is_due:
-            self._board.renew()
-        update, arrived = self._corrector.update(now, arrived)
+            self._builder.renew()
+        update, arrived = self._corrector.update(now, arrived, self._backlog.upcoming())
         ranking = self._method.rank(update)
         redact(tracker, update)
         tracker.follow(update, ranking.stories)
         listed = {label: track.is_listed for label, track in tracker.by_story.items()}
-        blocked = self._blocker.stories(update, ranking.stories.labels, tracker.by_story)
-        listings = self._board.post(update, ranking, self._method.select(now, listed, blocked))
-        ended = ended_topics(now, tracker, blocked, self._zone)
-        tracker.forget(now - self._settings.windows.total)
-        head.terms = self._witness.hot_terms(self._method.place_terms(now, listings))
+        blocked = self._blocker.stories(update, ranking.stories, tracker.by_story)
+        listings = self._builder.listings(
+            update, ranking, self._method.select(now, listed, blocked)
+        )
+        ended = ended_topics(now, tracker, ranking.stories, blocked, self._zone)
+        if update.starts_an_hour:
+            tracker.forget(now - self._settings.windows.total)
+        head.terms = self._explainer.hot_terms(self._method.place_terms(listings))
         self._show_lists()
 
         at = datetime.fromtimestamp(now, self._zone)
@@ -174,10 +178,10 @@ class Detector:
         )
         shown = self._blocker.topics([listing.topic for listing in listings])
         topics = HotTopics(at=at, topics=shown, ended=ended)
-        alerts = self._alerter.observe(terms, topics, self._witness, arrived)
-        alerts = self._blocker.alerts(alerts, update)
-        assignments = assignments_of(update, tracker, numbers_before, head.assigned, self._zone)
-        head.assigned = head.ledger.next_serial
+        alerts = self._alerter.observe(terms, topics, self._explainer, arrived)
+        alerts = self._blocker.alerts(alerts, ranking.stories, blocked)
+        assignments = assignments_of(update, tracker, head.assigned, self._zone)
+        head.assigned = head.windows.next_serial
         withdrawals = [
             Tombstone(each.id, each.withdrawn_at.astimezone(self._zone))
             for each in update.withdrawals
@@ -185,6 +189,6 @@ class Detector:
         return Tick(terms, topics, alerts, assignments, withdrawals)
 
     def _show_lists(self) -> None:
-        tracks = self._tracker.state.tracks.values()
+        tracks = self._tracker.with_topic.values()
         listed = [(track.topic, track.names) for track in tracks if track.topic and track.is_listed]
-        self._witness.see(self._head.terms, listed)
+        self._explainer.see(self._head.terms, listed)

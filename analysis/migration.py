@@ -9,16 +9,19 @@ import msgspec
 import numpy as np
 from msgspec import Struct
 
+from hotvent.analysis.events.story import Centroid
 from hotvent.analysis.parts import part_of, unpack
 from hotvent.analysis.records import TermRow
 from hotvent.analysis.snapshots import Topic
 from hotvent.analysis.terms.naming import anchors_of
 from hotvent.analysis.terms.standing import Name
-from hotvent.analysis.topics.tracker import Tracker
-from hotvent.analysis.topics.tracks import Centroid, Track
-from hotvent.analysis.windows.day import COLUMNS
-from hotvent.analysis.windows.memory import Memory
+from hotvent.analysis.topics.tracker import TrackerState
+from hotvent.analysis.topics.tracks import Track
+from hotvent.analysis.windows.store import WindowStore
 from hotvent.config.values import HOUR
+
+_COLUMNS = np.dtype("<i8, <i8, <i8, <i8, ?, <i4")
+"""Serial, time, source, author, whether it is a copy, and the size of its vector."""
 
 
 class _Track(Struct):
@@ -48,30 +51,29 @@ class _Head(Struct):
     tracks: list[_Track]
 
 
-def restore_format_1(parts: Mapping[str, bytes], memory: Memory, tracker: Tracker) -> None:
+def restore_format_1(parts: Mapping[str, bytes], store: WindowStore, state: TrackerState) -> None:
     head = msgspec.json.decode(part_of("head", parts) or b"", type=_Head)
     for article_id, (time, total) in head.ledger.participants.early.items():
-        memory.early_counts.hold(article_id, time, total, memory.ledger.now)
-    _restore_day(parts, memory)
-    columns = memory.day.articles.columns
-    tracker.numbers = np.zeros(len(columns), np.int64)
+        store.admission.early_counts.hold(article_id, time, total, store.state.now)
+    _restore_day(parts, store)
     # A topic that left the list may name articles that a listed one has taken since.
     for number, old in enumerate(sorted(head.tracks, key=lambda track: track.seen_at), 1):
-        own = np.isin(columns["serial"], old.serials)
-        tracker.numbers[own] = number
-        tracker.state.tracks[number] = _track(old, number, columns["time"][own].tolist())
-    tracker.state.next_number = len(head.tracks) + 1
+        own = list(filter(None, map(store.day.entries.get, old.serials)))
+        for entry in own:
+            entry.topic = number
+        state.tracks[number] = _track(old, number, [entry.row.time for entry in own])
+    state.next_number = len(head.tracks) + 1
 
 
-def _restore_day(parts: Mapping[str, bytes], memory: Memory) -> None:
+def _restore_day(parts: Mapping[str, bytes], store: WindowStore) -> None:
     names = sorted(name for name in parts if name.startswith("day/"))
     runs = [unpack(parts[n], tuple[list[TermRow], bytes, bytes, bytes, bytes]) for n in names]
-    stored = np.frombuffer(b"".join([run[1] for run in runs]), COLUMNS)
-    articles = memory.intake.prepare([row for run in runs for row in run[0]], 0)
-    articles.columns["serial"], articles.columns["is_copy"] = stored["serial"], stored["is_copy"]
-    for entry, serial in zip(articles.entries, stored["serial"].tolist(), strict=True):
-        entry.serial = serial
-    memory.restore_day(articles)
+    columns = np.frombuffer(b"".join([run[1] for run in runs]), _COLUMNS)
+    entries = store.intake.entries([row for run in runs for row in run[0]], 0, ())
+    for entry, (serial, *_, is_copy, _) in zip(entries, columns.tolist(), strict=True):
+        entry.serial, entry.is_copy = serial, is_copy
+    store.restore_day(entries)
+    store.vectorizer.weigh(entries, store.frequencies)
 
 
 def _track(old: _Track, number: int, times: list[int]) -> Track:

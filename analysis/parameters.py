@@ -25,6 +25,10 @@ class Parameters(Struct, frozen=True, kw_only=True):
 
     query_terms: int = 16
     """The terms with which a new article looks for its neighbours."""
+    indexed_terms: int = 24
+    """The terms by which it is found."""
+    least_nearness: float = 0.04
+    """Of a neighbour, by those terms. It is far below any link that merges."""
     neighbours: int = 2
     """The events near a new article that are clustered again with it."""
     reopened: int = 6
@@ -45,6 +49,8 @@ class Parameters(Struct, frozen=True, kw_only=True):
 
     probability_power: float = 1.2
     """How steeply heat follows the probability that a cluster is a hot story."""
+    reassessed: float = 0.1
+    """The probability and breadth of a story are found anew once this share of it has changed."""
     attention_power: float = 1 / 3
     """Counts spread over many orders of magnitude: eight times the participants, twice the heat."""
     most_attention: float = 300

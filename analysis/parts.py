@@ -3,18 +3,14 @@
 A part's name changes whenever its content does, so a store writes only the names that it lacks.
 """
 
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
-from itertools import pairwise
+from collections.abc import Callable, Container, Iterable, Mapping
 from typing import Any, TypeVar
 
 import msgspec
 import numpy as np
 from xxhash import xxh3_64_hexdigest
 
-from hotvent.analysis.arrays import Ints, run_starts
-
 FORMAT_VERSION = 2
-_LABELS_PER_PART = 4096
 
 Part = tuple[str, Callable[[], bytes]]
 T = TypeVar("T")
@@ -35,18 +31,6 @@ def named_by_content(kind: str, content: bytes) -> Part:
 def changes(parts: Iterable[Part], stored: Container[str]) -> dict[str, bytes | None]:
     """Return each part's content by name, or None where that name is already stored."""
     return {name: None if name in stored else content() for name, content in parts}
-
-
-def label_parts(kind: str, serials: Ints, labels: Ints) -> Iterator[Part]:
-    """Store a label for each article of the day, in runs of serials."""
-    runs = serials // _LABELS_PER_PART
-    for start, end in pairwise([*run_starts(runs).tolist(), len(runs)]):
-        yield named_by_content(f"{kind}/{runs[start]:012}", _array_bytes(labels[start:end]))
-
-
-def stored_labels(kind: str, parts: Mapping[str, bytes]) -> Ints:
-    names = sorted(name for name in parts if name.startswith(f"{kind}/"))
-    return np.frombuffer(b"".join([parts[name] for name in names]), "<i8").astype(np.int64)
 
 
 def part_of(kind: str, parts: Mapping[str, bytes]) -> bytes | None:

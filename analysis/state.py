@@ -10,7 +10,7 @@ from hotvent.analysis.corrections.corrector import CorrectionState
 from hotvent.analysis.parts import FORMAT_VERSION, Part, named_by_content, pack, part_of, unpack
 from hotvent.analysis.snapshots import HotTerm
 from hotvent.analysis.topics.tracker import TrackerState
-from hotvent.analysis.windows.memory import Ledger
+from hotvent.analysis.windows.admission import WindowState
 from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
 
@@ -27,7 +27,7 @@ class _Header(Struct):
 class Head(Struct):
     """What is stored whole at every checkpoint."""
 
-    ledger: Ledger = field(default_factory=Ledger)
+    windows: WindowState = field(default_factory=WindowState, name="ledger")
     tracker: TrackerState = field(default_factory=TrackerState)
     alerts: AlertState = field(default_factory=AlertState)
     corrections: CorrectionState = field(default_factory=CorrectionState)

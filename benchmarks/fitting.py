@@ -26,7 +26,7 @@ from hotvent.analysis.parameters import Parameters
 from hotvent.analysis.segmenter import Segmenter
 from hotvent.analysis.terms import candidates
 from hotvent.analysis.text.lexicon import bundled_lexicon
-from hotvent.analysis.windows.memory import Ledger, Memory
+from hotvent.analysis.windows.store import Ledger, Memory
 from hotvent.config.values import DAY, HOUR
 
 THICK_DAY = 700

@@ -14,7 +14,7 @@ from hotvent.analysis.parameters import Parameters
 from hotvent.analysis.records import TermRow
 from hotvent.analysis.segmenter import Segmenter
 from hotvent.analysis.text.lexicon import Lexicon, unknown_idf
-from hotvent.analysis.windows.memory import Ledger, Memory
+from hotvent.analysis.windows.store import Ledger, Memory
 from hotvent.streams.files.reading import read_sorted
 
 _CUT_ALONE = """

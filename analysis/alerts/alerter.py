@@ -6,11 +6,11 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from hotvent.analysis.alerts.stories import StoryAlerts, StoryState
-from hotvent.analysis.alerts.watch import Burst, WatchAlerts
+from hotvent.analysis.alerts.watch import AlertedName, WatchAlerts
 from hotvent.analysis.alerts.words import Words
 from hotvent.analysis.records import Row
 from hotvent.analysis.snapshots import Alert, HotTerms, HotTopics
-from hotvent.analysis.terms.evidence import Witness
+from hotvent.analysis.terms.explainer import TermExplainer
 from hotvent.config.settings import Settings
 
 
@@ -18,7 +18,7 @@ class AlertState(Struct):
     """What has been alerted already. The `Detector` stores it with the rest of its state."""
 
     stories: StoryState = field(default_factory=StoryState)
-    names: dict[str, Burst] = {}
+    names: dict[str, AlertedName] = {}
 
 
 class Alerter:
@@ -33,10 +33,10 @@ class Alerter:
         self._names = WatchAlerts(settings, state.names, muted)
 
     def observe(
-        self, terms: HotTerms, topics: HotTopics, witness: Witness, arrived: Sequence[Row]
+        self, terms: HotTerms, topics: HotTopics, explainer: TermExplainer, arrived: Sequence[Row]
     ) -> list[Alert]:
-        stories = self._stories.observe(terms, topics, witness, arrived)
-        return [*map(self._tagged, stories), *self._names.observe(terms, witness, arrived)]
+        stories = self._stories.observe(terms, topics, explainer, arrived)
+        return [*map(self._tagged, stories), *self._names.observe(terms, explainer, arrived)]
 
     def _tagged(self, alert: Alert) -> Alert:
         """Name the watchlists whose words a story mentions, for routing."""

@@ -11,14 +11,14 @@ from hotvent.analysis.records import Row, TermRow
 from hotvent.analysis.snapshots import Alert, Evidence, HotTerms
 from hotvent.analysis.summaries.labels import label_of
 from hotvent.analysis.summaries.story import quote
-from hotvent.analysis.terms.evidence import Witness
+from hotvent.analysis.terms.explainer import TermExplainer
 from hotvent.analysis.text.characters import fold
 from hotvent.analysis.text.tokenizer import holds
 from hotvent.config.settings import Settings
 from hotvent.config.values import DAY
 
 FEWEST_ARTICLES = 3
-RISE = 2.5
+Z_SCORE = 2.5
 """In standard deviations of the name's history."""
 TIMES_EXPECTED = 2
 POPULAR, POPULAR_WEIGHT = 10, 8
@@ -26,7 +26,7 @@ POPULAR, POPULAR_WEIGHT = 10, 8
 names in its headline. No count can make it more."""
 
 
-class Burst(Struct):
+class AlertedName(Struct):
     """A name's burst that has been alerted. It is over after a day without a sign of it."""
 
     at: int
@@ -37,7 +37,7 @@ class Burst(Struct):
 class WatchAlerts:
     """Judges the watched names that a tick's new or newly counted articles hold."""
 
-    def __init__(self, settings: Settings, bursts: dict[str, Burst], muted: Words) -> None:
+    def __init__(self, settings: Settings, bursts: dict[str, AlertedName], muted: Words) -> None:
         self._bursts, self._muted, self._zone = bursts, muted, settings.zone
         # By folded name, so that two spellings are one name.
         self._spellings: dict[str, str] = {}
@@ -50,25 +50,29 @@ class WatchAlerts:
                 self._spellings.setdefault(fold(word), word)
                 self._lists.setdefault(fold(word), {})[watchlist.name] = None
 
-    def observe(self, terms: HotTerms, witness: Witness, arrived: Sequence[Row]) -> Iterator[Alert]:
+    def observe(
+        self, terms: HotTerms, explainer: TermExplainer, arrived: Sequence[Row]
+    ) -> Iterator[Alert]:
         now = int(terms.at.timestamp())
         for name in [name for name, burst in self._bursts.items() if now - burst.seen_at > DAY]:
             del self._bursts[name]
         if not self._lists or terms.history_hours < HISTORY_HOURS:
             return
-        popular = witness.popular(POPULAR) if arrived else []
-        touched = {row.id for row in arrived}
+        popular = explainer.popular((row.id for row in arrived), POPULAR)
         news = b"".join((row.meant or row).tokens for row in arrived if isinstance(row, TermRow))
-        talked_of = b"".join(_headline_tokens(row) for row in popular if row.id in touched)
+        talked_of = b"".join(_headline_tokens(row) for row in popular)
         for name, spelling in self._spellings.items() if news or talked_of else ():
-            phrase = witness.tokenizer.phrase(spelling)
-            if not (phrase in talked_of or (phrase in news and witness.rise(spelling) >= RISE)):
+            phrase = explainer.tokenizer.phrase(spelling)
+            if not (
+                phrase in talked_of or (phrase in news and explainer.z_score(spelling) >= Z_SCORE)
+            ):
                 continue
-            standing = witness.evidence(spelling)
+            standing = explainer.evidence(spelling)
+            popular = explainer.popular((row.id for row in explainer.articles(spelling)), POPULAR)
             own = {row.id: POPULAR_WEIGHT for row in popular if phrase in _headline_tokens(row)}
-            bursts = _is_bursting(standing, len(own), witness.spread(spelling))
+            bursts = _is_bursting(standing, len(own), explainer.deviation(spelling))
             if bursts and self._is_news(now, name, standing.term.articles):
-                alert = self._alert(terms, name, witness, own)
+                alert = self._alert(terms, name, explainer, own)
                 if not self._muted.said_by(alert):
                     yield alert
 
@@ -77,18 +81,17 @@ class WatchAlerts:
         if burst and not has_escalated(now - burst.at, burst.size, size):
             burst.seen_at = now
             return False
-        self._bursts[name] = Burst(now, size, now)
+        self._bursts[name] = AlertedName(now, size, now)
         return True
 
     def _alert(
-        self, terms: HotTerms, name: str, witness: Witness, weights: Mapping[str, float]
+        self, terms: HotTerms, name: str, explainer: TermExplainer, weights: Mapping[str, float]
     ) -> Alert:
         spelling = self._spellings[name]
-        articles = witness.articles(spelling)
-        rows, established = articles.rows, witness.established(articles)
-        topic = witness.topic_about(spelling, rows, weights)
+        rows = explainer.articles(spelling)
+        topic = explainer.topic_about(spelling, rows, weights)
         # The newest come first among equals.
-        shown = list(compress(rows, established) if established.any() else rows)[::-1]
+        shown = (list(compress(rows, explainer.established(rows))) or rows)[::-1]
         shown.sort(key=lambda row: (not holds(row.headline, name), -weights.get(row.id, 1)))
         links = [quote(row, _line(row, name), self._zone) for row in shown[:LINKS]]
         return Alert(
@@ -104,12 +107,12 @@ class WatchAlerts:
         )
 
 
-def _is_bursting(standing: Evidence, popular: int, spread: float) -> bool:
+def _is_bursting(standing: Evidence, popular: int, deviation: float) -> bool:
     """Judge a name by its articles, of which some are `popular`."""
     extra = popular * (POPULAR_WEIGHT - 1)
     size, expected = standing.term.articles + extra, standing.term.expected
-    rise = max(standing.burst, (size - expected) / spread if extra else 0)
-    return size >= max(FEWEST_ARTICLES, TIMES_EXPECTED * expected) and rise >= RISE
+    z_score = max(standing.burst, (size - expected) / deviation if extra else 0)
+    return size >= max(FEWEST_ARTICLES, TIMES_EXPECTED * expected) and z_score >= Z_SCORE
 
 
 def _headline_tokens(row: TermRow) -> bytes:

@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-import numpy as np
 from msgspec.structs import replace
 
 from hotvent.analysis.alerts.words import Words
-from hotvent.analysis.arrays import Ints, Mask, grouped, sum_by
 from hotvent.analysis.corrections.words import WordAliases
+from hotvent.analysis.events.clusters import Stories
 from hotvent.analysis.snapshots import Alert, Topic
 from hotvent.analysis.topics.tracks import Track
-from hotvent.analysis.windows.memory import Update
+from hotvent.analysis.windows.entries import Entry
+from hotvent.analysis.windows.store import Update
 from hotvent.config.corrections import AND, CorrectionSettings
 
 _HEADLINE_SHARE = 0.25
@@ -32,47 +32,54 @@ class _Rules:
 
 
 class Blocker:
-    """It has no state of its own: all follows from the day and the tracks."""
+    """It stores nothing: all follows from the day and the tracks."""
 
     def __init__(self, settings: CorrectionSettings, aliases: WordAliases) -> None:
         stories = [rule.split(AND) for rule in settings.block_stories]
         self._stories = _Rules(stories, aliases)
         self._terms = _Rules([*stories, *([term] for term in settings.block_terms)], aliases)
         self.blocks_term, self.blocks_headline = self._terms.match, self._stories.match
-        self._matches: Ints | None = None
-        """For each article of the day, 1 if its headline matches."""
-        self._hidden: Mask = np.zeros(0, np.bool_)
-        """Which articles of the day are in a blocked story."""
+        self._matching: set[Entry] = set()
+        """The day's articles whose headlines match."""
+        self._unread = 0
+        self._by_headlines: set[int] = set()
+        """The labels of the stories with enough of them."""
 
-    def stories(self, update: Update, labels: Ints, tracks: Mapping[int, Track]) -> set[int]:
+    def stories(self, update: Update, stories: Stories, tracks: Mapping[int, Track]) -> set[int]:
         """Return the labels of the blocked stories. It must be given every update."""
         if not self._stories.rules:
             return set()
-        known, rows = self._matches, update.day.rows
-        matches = np.full(len(rows), -1) if known is None else update.carried(known, -1)
-        new = np.flatnonzero(matches < 0)
-        matches[new] = [self.blocks_headline(rows[place].headline) for place in new.tolist()]
-        stories, story = grouped(labels[labels >= 0])
-        matching = sum_by(story, matches[labels >= 0]) >= _HEADLINE_SHARE * np.bincount(story)
-        blocked = set(stories[matching].tolist())
+        changed = list(stories.changes) if self._unread else list(stories.members)
+        self._matching.difference_update(update.gone)
+        for entry in update.day.since(self._unread):
+            self._unread = entry.serial + 1
+            if self.blocks_headline(entry.row.headline):
+                self._matching.add(entry)
+        self._by_headlines.difference_update(changed)
+        for label in filter(None, changed):
+            members = stories.members.get(label)
+            if members and len(self._matching.intersection(members)) >= _HEADLINE_SHARE * len(
+                members
+            ):
+                self._by_headlines.add(label)
+        blocked = self._by_headlines.copy()
         # What an editor read on the list blocks a story, however few of its headlines say it.
         blocked.update(
             label
             for label, track in tracks.items()
             if track.topic and self.blocks_headline(track.topic.label)
         )
-        self._matches, self._hidden = matches, np.isin(labels, list(blocked))
         return blocked
 
     def topics(self, topics: list[Topic]) -> list[Topic]:
         """Take the blocked words out of the aspects of the topics that stay."""
         return list(map(self._topic, topics)) if self._terms.rules else topics
 
-    def alerts(self, alerts: list[Alert], update: Update) -> list[Alert]:
+    def alerts(self, alerts: list[Alert], stories: Stories, blocked: set[int]) -> list[Alert]:
         """Leave out the alerts of watched names that are blocked, or tell of a blocked story."""
         if not self._terms.rules or not alerts:
             return alerts
-        hidden = {update.day.rows[place].id for place in np.flatnonzero(self._hidden).tolist()}
+        hidden = {entry.row.id for label in blocked for entry in stories.members[label]}
         kept = []
         for alert in alerts:
             links = [s for s in alert.links if not (s.id in hidden or self.blocks_headline(s.text))]

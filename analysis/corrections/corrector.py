@@ -1,6 +1,6 @@
 """Corrects the rows on their way into the day, and the day itself when the rules change."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -12,7 +12,7 @@ from hotvent.analysis.corrections.outlets import Outlet, Outlets, with_repeats_m
 from hotvent.analysis.corrections.words import WordAliases, without_aliases
 from hotvent.analysis.parts import Part, pack
 from hotvent.analysis.records import Row, TermRow, Tombstone
-from hotvent.analysis.windows.memory import Memory, Update
+from hotvent.analysis.windows.store import Update, WindowStore
 from hotvent.config.corrections import CorrectionSettings
 from hotvent.config.settings import Settings
 from hotvent.config.values import DAY
@@ -43,10 +43,10 @@ class Corrector:
         state: CorrectionState,
         parts: Mapping[str, bytes],
         words: WordAliases,
-        memory: Memory,
+        store: WindowStore,
     ) -> None:
         rules = settings.corrections
-        self._state, self._words, self._memory = state, words, memory
+        self._state, self._words, self._store = state, words, store
         self._hash = "" if rules == CorrectionSettings() else xxh3_64_hexdigest(pack(rules))
         self._rules, self._ignored = IgnoreRules(rules), IgnoredRows(parts)
         self._joins = rules.join_sources
@@ -62,12 +62,16 @@ class Corrector:
         """Whether the corrections have changed since the last tick."""
         return self._state.rules != self._hash
 
-    def update(self, now: int, rows: list[Row]) -> tuple[Update, list[Row]]:
-        """Move the memory on by a tick's rows. Return that, and those rows as they count."""
+    def update(
+        self, now: int, rows: list[Row], waiting: Iterable[TermRow]
+    ) -> tuple[Update, list[Row]]:
+        """Move the windows on by a tick's rows. Return that, and those rows as they count."""
         arrived, recalled, revised = self._correct(now, rows)
-        by_id = self._memory.day.by_id
+        by_id = self._store.day.by_id
         before = [by_id[article_id].row for article_id in recalled]
-        update = self._memory.update(now, [*revised, *arrived], recalled)
+        update = self._store.update(now, [*revised, *arrived], recalled, waiting)
+        if not before:
+            return update, arrived
         # An article that is now ignored is published once more, with no topic.
         gone = {row.id for row in revised} | {each.id for each in update.withdrawals}
         ignored = [row for row in before if row.id not in gone and row.id not in by_id]
@@ -77,15 +81,16 @@ class Corrector:
         return self._ignored.parts()
 
     def _correct(self, now: int, rows: list[Row]) -> _Corrected:
-        day = self._memory.day
+        day = self._store.day
         self._ignored.expire(now - DAY)
         new = [row for row in rows if isinstance(row, TermRow) and not self._rules.match(row)]
-        joined = self._joins and self._outlets.learn(now, new, day.articles.rows)
-        present, recalled, revised = day.articles.rows, list[str](), list[TermRow]()
+        twins = day.with_headlines({row.headline for row in new if row.url})
+        joined = self._joins and self._outlets.learn(now, new, twins, (entry.row for entry in day))
+        present, recalled, revised = twins, list[str](), list[TermRow]()
         if joined or self.is_due:
             self._state.rules, present = self._hash, self._present(now)
             same = {r.id for r in present if r.id in day.by_id and day.by_id[r.id].row == r}
-            staying = (row for row in day.articles.rows if row.time >= now - DAY)
+            staying = (entry.row for entry in day if entry.row.time >= now - DAY)
             recalled = [row.id for row in staying if row.id not in same]
             revised = [row for row in present if row.id not in same]
         kept: list[Row] = []
@@ -103,8 +108,8 @@ class Corrector:
 
     def _present(self, now: int) -> list[TermRow]:
         """Return the day's articles, and those that were ignored, as the rules have them now."""
-        totals, rows = self._memory.ledger.participants, []
-        for row in [*self._memory.day.articles.rows, *self._ignored.rows()]:
+        totals, rows = self._store.state.participants, []
+        for row in [*(entry.row for entry in self._store.day), *self._ignored.rows()]:
             if row.time >= now - DAY:
                 given = replace(
                     without_aliases(row),

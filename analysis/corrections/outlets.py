@@ -6,7 +6,7 @@ names are one outlet if they publish the very same pages, of the site that both 
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -56,15 +56,18 @@ class Outlets:
         outlet = self._known.get(row.given_source)
         return outlet.name if outlet and outlet.site == _link(row.url).site else row.given_source
 
-    def learn(self, now: int, new: Sequence[TermRow], day: Sequence[TermRow]) -> bool:
-        """Compare the new rows with each other and the day's. Tell whether a name has changed."""
+    def learn(
+        self, now: int, new: Sequence[TermRow], twins: Sequence[TermRow], day: Iterable[TermRow]
+    ) -> bool:
+        """Compare the new rows with each other and the day's. Tell whether a name has changed.
+
+        `twins` are those of the day that have a new row's headline.
+        """
         for source in self._known.keys() & {row.source for row in new}:
             self._known[source].seen_at = now
         for source in [s for s, each in self._known.items() if now - each.seen_at > self._memory]:
             del self._known[source]
-        headlines = {row.headline for row in new if row.url}
-        twins = [row for row in (*day, *new) if row.headline in headlines] if headlines else []
-        if not (pairs := self._pairs(twins)):
+        if len(twins) + len(new) < 2 or not (pairs := self._pairs([*twins, *new])):
             return False
         pages: dict[str, _Pages] = {name: set() for p in pairs for name in p[:2]}
         for row in (*day, *new):
@@ -114,6 +117,8 @@ def with_repeats_marked(new: Sequence[TermRow], day: Sequence[TermRow]) -> list[
     """Mark each new row whose page has come before. One feed may have a teaser, another all."""
     headlines = {row.headline for row in new if row.url}
     twins = [row for row in day if row.headline in headlines] if headlines else []
+    if len(twins) + len(new) == len(headlines):
+        return list(new)
     uses = Counter([row.headline for row in (*twins, *new)])
     firsts = {_page_of(row): row for row in reversed(twins) if not row.repeats_page}
     marked = list(new)

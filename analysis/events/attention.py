@@ -1,43 +1,42 @@
 """The attention that articles draw, on the scale of their own stream."""
 
+from collections.abc import Sequence
+from itertools import islice
+
 import numpy as np
 
 from hotvent.analysis.arrays import Floats
-from hotvent.analysis.windows.day import Articles
 from hotvent.analysis.windows.participants import Participants
 
 # With this share of its articles counted more than once, a stream is one of running totals.
 _OBSERVED_SHARE = 0.1
 # Where only a few articles have counts, some of the others stand in, so that there is a scale.
 _STAND_INS, _MODEST_GAIN = 20, 10
+_SAMPLE = 1000
 
 
-def attention_in(day: Articles, participants: Participants) -> Floats:
-    """Return `attention_of` each of the day's articles."""
-    if not participants:
-        return np.ones(len(day))
-    return attention_of(*participants.totals([row.id for row in day.rows]))
+def attention_of(ids: Sequence[str], participants: Participants, day_size: int) -> list[float]:
+    """Return what each article gained, over what the day's typical one did; one if it is unknown.
 
-
-def attention_of(first: Floats, later: Floats) -> Floats:
-    """Return what each article gained, over what the typical one did; one where it is unknown.
-
-    `first` are the totals that articles came with, and `later` those seen since. NaN is unknown.
     Where totals are observed over time, growth is what counts. A first total may then be the
     lifetime sum of a reused hashtag, so beyond the typical one it counts only by its logarithm.
 
-    >>> first, later = np.array([100, 100, 9e6]), np.array([200, 50_000, 9e6 + 100])
-    >>> int(attention_of(first, later).argmax())
-    1
+    >>> first = {"a": (0, 100), "b": (0, 100), "c": (0, 9_000_000)}
+    >>> participants = Participants(first, later={"a": 200, "b": 50_000, "c": 9_000_100})
+    >>> a, b, c = attention_of("abc", participants, 3)
+    >>> b > c > a
+    True
     """
-    observed, unknown = ~np.isnan(later), np.isnan(first)
-    if unknown.all():
-        return np.ones(len(first))
-    first = np.nan_to_num(first)
-    totals = np.fmax(first, later)
-    usual = np.median(first[~unknown]) + 1
-    running = observed | (observed.mean() >= _OBSERVED_SHARE)
-    gains = totals - first + np.where(running, usual * np.log1p(first / usual), first) + 1
-    stand_ins = np.full(min(int(unknown.sum()), _STAND_INS), _MODEST_GAIN)
-    typical = np.exp(np.log(np.append(gains[~unknown], stand_ins)).mean())
-    return np.where(unknown, 1, gains / typical)
+    if not (ids and participants):
+        return [1.0] * len(ids)
+    counted = len(participants.first)
+    sample = list(islice(participants.first, 0, None, -(-counted // _SAMPLE)))
+    first, later = participants.totals([*sample, *ids])
+    usual = np.median(first[: len(sample)]) + 1
+    running = ~np.isnan(later) | (len(participants.later) >= _OBSERVED_SHARE * day_size)
+    gains = np.fmax(first, later) - first + 1
+    gains += np.where(running, usual * np.log1p(first / usual), first)
+    stand_ins = np.full(min(day_size - counted, _STAND_INS), _MODEST_GAIN)
+    typical = np.exp(np.log(np.append(gains[: len(sample)], stand_ins)).mean())
+    relative: Floats = gains[len(sample) :] / typical
+    return list(np.where(np.isnan(relative), 1, relative).tolist())

@@ -1,11 +1,11 @@
 """The size of a story, as breadth: repeating oneself adds nothing."""
 
-import numpy as np
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable
 
-from hotvent.analysis.arrays import Floats, Ints, Mask, grouped, sum_by, tallied
-from hotvent.analysis.events.vectors import DIMENSION_BITS
 from hotvent.analysis.text.lexicon import unknown_idf
-from hotvent.analysis.windows.day import Articles
+from hotvent.analysis.windows.day import Day
+from hotvent.analysis.windows.entries import Entry, cells_of
 from hotvent.analysis.windows.frequencies import Frequencies
 
 # So many articles are one text with padding, if nearly all hold the same words: at least this
@@ -15,38 +15,41 @@ _TEMPLATE_ARTICLES, _NEARLY_ALL, _TEMPLATE_WORDS, _TEMPLATE_SHARE = 10, 0.9, 4, 
 _OVERLAP = 2
 
 
-def breadth_of(articles: Articles, story: Ints, frequencies: Frequencies, day: Articles) -> Floats:
+def breadth_of(story: list[Entry], frequencies: Frequencies, day: Day) -> float:
     """Count by authors where they are named, but never as more than the sources make it.
 
     On a single platform there are only the authors to go by.
     """
-    slots, columns = articles.cells.slots, articles.columns
-    # A word that nobody has used before or since may be a spammer's random padding.
-    real = (frequencies.totals(slots) > 1) | (frequencies.prior_idf(slots) != unknown_idf())
-    breadth = _breadth(articles, story << 32 | columns["author"], real)
-    if (columns["author"] != columns["source"]).any() and len(day.source_counts[0]) > 1:
-        return np.minimum(breadth, _breadth(articles, story << 32 | columns["source"], real))
+    breadth = _breadth(story, _author, frequencies)
+    if len(day.sources) > 1 and any(entry.row.author for entry in story):
+        return min(breadth, _breadth(story, lambda entry: entry.row.source, frequencies))
     return breadth
 
 
-def _breadth(articles: Articles, writers: Ints, real: Mask) -> Floats:
-    """Sum `1 + 2 (distinct terms / terms per article − 1)` over the writers of each story.
+def _author(entry: Entry) -> str:
+    return (entry.row.author and entry.row.author.id) or entry.row.source
 
-    Each counts at most its articles and at least one, so a second source adds one even with a copy.
-    """
-    writers, writer_of_article = grouped(writers)
-    original, sizes = ~articles.columns["is_copy"], articles.columns["cells"]
-    written = sum_by(writer_of_article, original)
-    counted = (real & original.repeat(sizes)).nonzero()[0]
-    writer_of_cell = writer_of_article.repeat(sizes).take(counted)
-    terms = writer_of_cell << DIMENSION_BITS | articles.cells.dimensions.take(counted)
-    terms, uses = tallied(terms)
-    writer_of_term, count = terms >> DIMENSION_BITS, len(writers)
 
-    length = np.maximum(np.bincount(writer_of_cell, minlength=count), 1) / np.maximum(written, 1)
-    different = np.bincount(writer_of_term, minlength=count) / length
-    worth = np.minimum(1 + _OVERLAP * (different - 1), written)
-    constant = sum_by(writer_of_term, uses >= _NEARLY_ALL * written.take(writer_of_term), count)
-    padded = constant >= np.maximum(_TEMPLATE_WORDS, _TEMPLATE_SHARE * length)
-    worth[padded & (written >= _TEMPLATE_ARTICLES)] = 1
-    return sum_by(writers >> 32, np.maximum(worth, 1))
+def _breadth(
+    story: list[Entry], writer_of: Callable[[Entry], Hashable], frequencies: Frequencies
+) -> float:
+    """Each writer counts at least one, so a second source adds one even with a copy."""
+    written = defaultdict[Hashable, list[bytes]](list)
+    for entry in story:
+        written[writer_of(entry)] += () if entry.is_copy else (entry.vector,)
+    return sum([_worth(own, frequencies) if len(own) > 1 else 1 for own in written.values()])
+
+
+def _worth(vectors: list[bytes], frequencies: Frequencies) -> float:
+    """Return `1 + 2 (distinct terms / terms per article − 1)`, from one up to the articles."""
+    cells, count = cells_of(vectors), len(vectors)
+    slots = cells["slot"]
+    # A word that nobody has used before or since may be a spammer's random padding.
+    real = (frequencies.totals(slots) > 1) | (frequencies.prior_idf(slots) != unknown_idf())
+    terms = cells["dimension"][real].tolist()
+    length = max(len(terms), 1) / count
+    if count >= _TEMPLATE_ARTICLES:
+        constant = sum([uses >= _NEARLY_ALL * count for uses in Counter(terms).values()])
+        if constant >= max(_TEMPLATE_WORDS, _TEMPLATE_SHARE * length):
+            return 1
+    return max(min(1 + _OVERLAP * (len(set(terms)) / length - 1), count), 1)

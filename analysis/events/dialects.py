@@ -1,41 +1,46 @@
 """Joins stories that are one, in the words of different outlets: 川普 and 特朗普."""
 
-from collections.abc import Callable
+from collections import Counter
+from math import sqrt
 
 import numpy as np
 
-from hotvent.analysis.arrays import Floats, Ints, grouped, renumbered
-from hotvent.analysis.vectors.sparse import gram_matrix
+from hotvent.analysis.arrays import evenly
+from hotvent.analysis.events.neighbourhood import Neighbourhood, members_of
+from hotvent.analysis.vectors.clustering import block_sums
+from hotvent.analysis.windows.entries import Entry
 
 # Smaller stories have too noisy a centroid.
-_SMALLEST = 5
+_SMALLEST, _READ = 5, 200
 _WITHIN, _ACROSS = 0.25, 0.25
 
 
-def join_dialects(
-    stories: Ints, sources: Ints, gram_of: Callable[[Ints, Ints], Floats], cosine: float
-) -> Ints:
-    """Return new labels for the `stories` of some articles, which are numbered from 0.
+def join_dialects(near: Neighbourhood, stories: list[int], cosine: float) -> list[int]:
+    """Return a new story for each piece. The `stories` are numbered from 0.
 
-    Two join if their centroids have this `cosine`, and their sources keep apart: two articles of
-    one often share a source, and two from both a quarter as often. `gram_of` takes some of the
-    articles and their groups.
+    The closest two join of those whose centroids have this `cosine` and whose sources keep apart.
     """
-    sizes = np.bincount(stories)
-    if len(large := (sizes >= _SMALLEST).nonzero()[0]) < 2:
+    members = members_of(near.pieces, stories)
+    if len(large := sorted(story for story, own in members.items() if len(own) >= _SMALLEST)) < 2:
         return stories
-    members, sizes = (sizes.take(stories) >= _SMALLEST).nonzero()[0], sizes.take(large)
-    groups, columns = renumbered(stories.take(members)), grouped(sources.take(members))[1]
-    pairs = gram_matrix(groups, columns, np.ones(len(members)), len(large))
-    within = np.sqrt((pairs.diagonal() - sizes) / (sizes * (sizes - 1)))
-    within = within * within[:, None]
-    apart = (within >= _WITHIN) & (pairs / (sizes * sizes[:, None]) <= _ACROSS * within)
-    if not apart.any():
-        return stories
-    gram = gram_of(members, groups)
+    gram = block_sums(near.gram, np.array(stories)).take(large, 0).take(large, 1)
     lengths = np.sqrt(gram.diagonal() + 1e-9)
-    cosines = np.triu(apart * gram / (lengths * lengths[:, None]))
-    first, second = np.unravel_index(cosines.argmax(), cosines.shape)
-    if cosines[first, second] < cosine:
-        return stories
-    return np.where(stories == large[second], large[first], stories)
+    cosines = gram / (lengths * lengths[:, None])
+    pairs = zip(*(places.tolist() for places in (cosines >= cosine).nonzero()), strict=True)
+    for one, other in sorted(((a, b) for a, b in pairs if a < b), key=lambda pair: -cosines[pair]):
+        if _keep_apart(members[large[one]], members[large[other]]):
+            return [large[one] if story == large[other] else story for story in stories]
+    return stories
+
+
+def _keep_apart(*stories: list[Entry]) -> bool:
+    """Two articles of one story often share a source, and two from both a quarter as often."""
+    one, other = (Counter(entry.row.source for entry in evenly(own, _READ)) for own in stories)
+    within = sqrt(_coincidence(one) * _coincidence(other))
+    across = sum(n * other[source] for source, n in one.items()) / (one.total() * other.total())
+    return within >= _WITHIN and across <= _ACROSS * within
+
+
+def _coincidence(counts: Counter[str]) -> float:
+    """Return Simpson's index: the chance that two different articles have one source."""
+    return sum(n * (n - 1) for n in counts.values()) / (counts.total() * (counts.total() - 1))

@@ -1,19 +1,24 @@
 """How hot a story is."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from math import exp, log
 from typing import NamedTuple
 
-import numpy as np
-
-from hotvent.analysis.arrays import grouped, sum_by
-from hotvent.analysis.events.attention import attention_in
+from hotvent.analysis.arrays import evenly
+from hotvent.analysis.events.attention import attention_of
 from hotvent.analysis.events.breadth import breadth_of
 from hotvent.analysis.events.clusters import Stories
-from hotvent.analysis.events.features import Features, assess
-from hotvent.analysis.models import logits
+from hotvent.analysis.events.features import assess
+from hotvent.analysis.models import logit
 from hotvent.analysis.parameters import Parameters
-from hotvent.analysis.windows.memory import Update
+from hotvent.analysis.parts import Part, named_by_content, pack, part_of, unpack
+from hotvent.analysis.windows.entries import Entry
+from hotvent.analysis.windows.store import Update
 
+_SAMPLE = 200
+_EXPIRED_SHARE = 1 / 3
+"""With no news, a story is assessed anew once this share of it has changed."""
 _UNUSUAL_ATTENTION = 10
 """A lone article is scored only from this many times the typical participants."""
 
@@ -28,35 +33,83 @@ class Score(NamedTuple):
     at: int = 0
 
 
-def scores_of(
-    update: Update, stories: Stories, parameters: Parameters
-) -> Iterator[tuple[int, Score]]:
-    """Score the stories that changed: `heat = breadth × probability^power × attention`.
+class _Estimate(NamedTuple):
+    """The costly factors of a story's heat, from when it had `size` articles."""
+
+    size: int = 1
+    breadth: float = 1
+    merit: float = 0
+    """`probability^power`, or less if nothing in it is new."""
+    changes: int = 0
+    """The articles that have come or left since."""
+
+
+class Scorer:
+    """Keeps `heat = breadth × probability^power × attention` for each story that has `least`.
 
     The probability is that of being a hot story. High attention sets a floor under it.
     """
-    relative = attention_in(update.day, update.participants).take(stories.places)
-    relative = np.minimum(relative, parameters.most_attention)
-    story = grouped(stories.labels.take(stories.places))[1]
-    wanted = (np.bincount(story).take(story) > 1) | (relative >= _UNUSUAL_ATTENTION)
-    if not len(places := stories.places[wanted]):
-        return
-    labels, story = grouped(stories.labels.take(places))
-    articles, sizes = update.day.take(places), np.bincount(story)
-    features, evidence = assess(articles, story, update.frequencies, update.day)
-    probability = 1 / (1 + np.exp(-logits("story", features, Features._fields)))
-    merit = probability**parameters.probability_power * np.minimum(evidence, 1) * (sizes > 1)
 
-    relative = sum_by(story, relative[wanted]) / sizes
-    floor = parameters.attention_floor * np.minimum((relative - 1) / parameters.floor_attention, 1)
-    attention = ((1 + relative) / 2) ** parameters.attention_power
-    breadth = breadth_of(articles, story, update.frequencies, update.day)
-    heat = breadth * np.maximum(merit, floor) * attention
-    ages = update.now - articles.columns["time"]
-    freshness = sum_by(story, np.exp2(-ages / parameters.half_life)) / sizes
-    figures = (heat.round(6), attention.round(6), freshness.round(6))
-    for label, *own in zip(labels.tolist(), *(each.tolist() for each in figures), strict=True):
-        yield label, Score._make([*own, update.now])
+    def __init__(self, least: float, parameters: Parameters, parts: Mapping[str, bytes]) -> None:
+        self._least, self._parameters = least, parameters
+        stored = part_of("scores", parts) or pack([{}, {}])
+        self.scores, self._estimates = unpack(stored, tuple[dict[int, Score], dict[int, _Estimate]])
+
+    def parts(self) -> Iterator[Part]:
+        yield named_by_content("scores", pack([self.scores, self._estimates]))
+
+    def update(self, update: Update, stories: Stories) -> None:
+        estimates, due, parameters = dict[int, _Estimate](), [], self._parameters
+        for label, changes in stories.changes.items():
+            self.scores.pop(label, None)
+            known, has_news = self._estimates.pop(label, None), label in stories.news
+            size = len(stories.members.get(label, ()))
+            if size == 1 and update.participants:
+                estimates[label] = _Estimate()
+            elif size > 1 and (known or has_news):
+                share = parameters.reassessed if has_news else _EXPIRED_SHARE
+                if known and known.changes + changes < share * size:
+                    estimates[label] = known._replace(changes=known.changes + changes)
+                else:
+                    due.append(label)
+        estimates |= zip(
+            due, self._estimated(update, [stories.members[n] for n in due]), strict=True
+        )
+        samples = [evenly(stories.members[label], _SAMPLE) for label in estimates]
+        ids = [entry.row.id for sample in samples for entry in sample]
+        attention = iter(attention_of(ids, update.participants, len(update.day)))
+        for (label, estimate), sample in zip(estimates.items(), samples, strict=True):
+            own = [min(each, parameters.most_attention) for each in islice(attention, len(sample))]
+            size = len(stories.members[label])
+            score = self._score(update.now, estimate, size, sample, sum(own) / len(own))
+            if score.heat >= self._least and (size > 1 or own[0] >= _UNUSUAL_ATTENTION):
+                self.scores[label] = score
+            if size > 1 and (label in self.scores or size * parameters.reassessed > 1):
+                self._estimates[label] = estimate
+
+    def _estimated(self, update: Update, stories: list[list[Entry]]) -> Iterator[_Estimate]:
+        if not stories:
+            return
+        samples, sizes = [evenly(story, _SAMPLE) for story in stories], list(map(len, stories))
+        assessments = assess(samples, sizes, update.frequencies, update.day)
+        for sample, size, (features, evidence) in zip(samples, sizes, assessments, strict=True):
+            probability = 1 / (1 + exp(-logit("story", features)))
+            merit = probability**self._parameters.probability_power * min(evidence, 1)
+            # Beyond the sample, breadth keeps growing as the same power of the size.
+            power = log(size) / log(len(sample))
+            breadth = breadth_of(sample, update.frequencies, update.day) ** power
+            yield _Estimate(size, round(breadth, 6), round(merit, 6))
+
+    def _score(
+        self, now: int, estimate: _Estimate, size: int, sample: list[Entry], relative: float
+    ) -> Score:
+        parameters, half_life = self._parameters, self._parameters.half_life
+        floor = parameters.attention_floor * min((relative - 1) / parameters.floor_attention, 1)
+        attention = ((1 + relative) / 2) ** parameters.attention_power
+        breadth = 1 + (estimate.breadth - 1) * (size - 1) / max(estimate.size - 1, 1)
+        heat = breadth * max(estimate.merit, floor) * attention
+        freshness = sum([2 ** ((entry.row.time - now) / half_life) for entry in sample])
+        return Score(round(heat, 6), round(attention, 6), round(freshness / len(sample), 6), now)
 
 
 def urgency_of(score: Score, now: int, parameters: Parameters) -> float:

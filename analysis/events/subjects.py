@@ -2,64 +2,63 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
-from hotvent.analysis.arrays import Ints, bounds_of, sum_by, tallied
+from hotvent.analysis.arrays import evenly, value_counts
+from hotvent.analysis.events.neighbourhood import members_of
+from hotvent.analysis.events.partition import LARGE
 from hotvent.analysis.parameters import Parameters
 from hotvent.analysis.records import as_meant
-from hotvent.analysis.summaries.aspects import spread
-from hotvent.analysis.text.keys import LONGEST, length_of
-from hotvent.analysis.windows.burst import lasting_burst_of
-from hotvent.analysis.windows.day import Articles
+from hotvent.analysis.text.keys import word_in
+from hotvent.analysis.windows.burst import expected_of, without_last_window
+from hotvent.analysis.windows.entries import Entry, cells_of
 from hotvent.analysis.windows.frequencies import Frequencies
+from hotvent.analysis.windows.store import Update
 
-FEWEST_ARTICLES = 20
 _SHORTEST_BYTES, _READ = 4, 200
 _HOST_SHARE, _SIDE_SHARE, _OWN_SHARE = 0.05, 0.5, 0.5
 
 
 def join_by_subject(
-    day: Articles, places: Ints, stories: Ints, frequencies: Frequencies, parameters: Parameters
-) -> Ints:
-    """Return new labels for the `stories` of some articles, which are numbered from 0.
+    pieces: list[list[Entry]], stories: list[int], update: Update, parameters: Parameters
+) -> list[int]:
+    """Return a new story for each piece.
 
-    The largest may be a large share of the day. Its subjects are then the bursting words that are
-    in most of its headlines, or mostly its own. It takes in each story that has a subject in half
-    of its headlines, even inside a #hashtag.
+    The largest story may be a large share of the day. Its subjects are then the bursting words that
+    are in most of its headlines, or mostly its own. It takes in each story that has a subject in
+    half of its headlines, even inside a #hashtag.
     """
-    sizes = np.bincount(stories)
-    if len(sizes) < 2 or sizes[host := sizes.argmax()] < max(
-        FEWEST_ARTICLES, parameters.subject_share * len(day)
-    ):
+    least = max(LARGE, parameters.subject_share * len(update.day))
+    if sum(map(len, pieces)) <= least:
         return stories
-    if not (words := list(_subjects(day, places[stories == host], frequencies, parameters))):
+    members = members_of(pieces, stories)
+    largest = members.pop(host := max(members, key=lambda story: len(members[story])))
+    if not members or len(largest) < least:
         return stories
-    others = (stories != host).nonzero()[0]
-    rows = as_meant(day.entries[place].row for place in places.take(others).tolist())
-    held = [any(row.folded.find(w, 0, len(row.headline)) >= 0 for w in words) for row in rows]
-    joins = sum_by(stories.take(others), np.array(held), len(sizes)) >= _SIDE_SHARE * sizes
-    return np.where(joins.take(stories), host, stories)
+    words = list(_subjects(largest, update.frequencies, parameters))
+    joining = {story for story, own in members.items() if words and _is_about(own, words)}
+    return [host if story in joining else story for story in stories]
+
+
+def _is_about(story: list[Entry], words: list[str]) -> bool:
+    rows = as_meant(entry.row for entry in evenly(story, _READ))
+    headlines = [row.folded[: len(row.headline)] for row in rows]
+    held = sum([any(map(headline.__contains__, words)) for headline in headlines])
+    return held >= _SIDE_SHARE * len(rows)
 
 
 def _subjects(
-    day: Articles, places: Ints, frequencies: Frequencies, parameters: Parameters
+    story: list[Entry], frequencies: Frequencies, parameters: Parameters
 ) -> Iterator[str]:
-    size, places = len(places), places.take(spread(len(places), _READ))
-    cells = day.cells_of(places)[0]
-    slots, uses = tallied(day.cells.slots.take(cells[day.cells.in_headline.take(cells)]))
-    shares = uses / len(places)
+    sample = evenly(story, _READ)
+    cells = cells_of([entry.vector for entry in sample])
+    slots, uses = value_counts(cells["slot"][cells["in_headline"] > 0])
+    shares = uses / len(sample)
     slots, shares = slots[shares >= _HOST_SHARE], shares[shares >= _HOST_SHARE]
     counts = frequencies.of_slots(slots)
-    wanted = (shares >= _SIDE_SHARE) | (shares * size >= _OWN_SHARE * counts.day)
-    wanted &= counts.day >= FEWEST_ARTICLES
-    expected = lasting_burst_of(counts, frequencies.prior_idf(slots)).expected
-    wanted &= counts.day >= parameters.subject_burst * expected
+    wanted = (shares >= _SIDE_SHARE) | (shares * len(story) >= _OWN_SHARE * counts.day)
+    expected = expected_of(without_last_window(counts), frequencies.prior_idf(slots))
+    wanted &= (counts.day >= LARGE) & (counts.day >= parameters.subject_burst * expected)
+    rows = as_meant(entry.row for entry in sample)
     for key in frequencies.keys(slots[wanted]).tolist():
-        for row in as_meant(day.entries[place].row for place in places.tolist()):
-            tokens = np.frombuffer(row.tokens, "<u8")
-            if len(found := (tokens[: row.headline_tokens] == key).nonzero()[0]):
-                start = bounds_of(length_of(tokens[: found[0]]))[-1]
-                word = row.folded[start : start + (key & LONGEST)]
-                if len(word.encode()) >= _SHORTEST_BYTES:
-                    yield word
-                break
+        words = (word_in(row.tokens[: 8 * row.headline_tokens], row.folded, key) for row in rows)
+        if len((word := next(filter(None, words), "")).encode()) >= _SHORTEST_BYTES:
+            yield word

@@ -1,21 +1,35 @@
 """An article's TF-IDF vector, made once from its headline and lead."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import accumulate
 
 import numpy as np
 from Stemmer import Stemmer
 from xxhash import xxh32_intdigest
 
-from hotvent.analysis.arrays import Floats, Ints, Keys, Mask, best_of_each, bounds_of, owners
+from hotvent.analysis.arrays import (
+    Floats,
+    Ints,
+    Keys,
+    Mask,
+    bounds_of,
+    owners,
+    split_bytes,
+    top_k_per_row,
+)
 from hotvent.analysis.parameters import Parameters
 from hotvent.analysis.summaries.labels import label_span
 from hotvent.analysis.text.characters import LETTER
 from hotvent.analysis.text.keys import kind_of, length_of
 from hotvent.analysis.vectors.sparse import normalized
-from hotvent.analysis.windows.burst import PRIOR_ARTICLES, prior_share
-from hotvent.analysis.windows.intake import Texts, Vectors
+from hotvent.analysis.windows.burst import PRIOR_ARTICLES, prior_frequency
+from hotvent.analysis.windows.entries import Entry, cells_of, lengths_of
+from hotvent.analysis.windows.frequencies import Frequencies
+from hotvent.analysis.windows.intake import Terms, Texts
 
+_BATCH = 500
 DIMENSION_BITS = 22
 """Terms are hashed to this many bits, so vectors need no shared numbering."""
 _SEPARATOR = re.compile("[-–—_|｜@]")  # most headlines have none, and so no site's name
@@ -25,26 +39,56 @@ def dimensions_of(keys: Keys) -> Ints:
     return (keys >> np.uint64(64 - DIMENSION_BITS)).astype(np.int32)
 
 
-def tf_idf(parameters: Parameters, texts: Texts) -> Vectors:
-    """Weigh the words of each headline and lead by `√(count × headline weight) × IDF`.
+class TfIdf:
+    """Weighs the words of each headline and lead by `√(count × headline weight) × IDF`.
 
     The count is that of the whole text. The cells of a vector are in order of weight.
     """
-    bags, owner = texts.bags, owners(texts.bags.bounds)
-    edges, starts = bounds_of(length_of(texts.tokens)), texts.token_bounds.take(owner)
-    offsets = edges.take(starts + bags.firsts) - edges.take(starts)
-    entries, in_headline = _in_head(texts, owner, offsets)
-    counts = bags.counts.take(entries) * np.where(in_headline, parameters.headline_weight, 1)
-    weights = np.sqrt(counts) * _idf(parameters, texts).take(bags.words.take(entries))
 
-    sizes = np.bincount(owner.take(entries), minlength=len(texts.rows))
-    best = best_of_each(weights, bounds_of(sizes), parameters.terms)
-    sizes, entries = np.minimum(sizes, parameters.terms), entries.take(best)
-    words = bags.words.take(entries)
-    dimensions = _stemmed(texts, words, owner.take(entries), offsets.take(entries))
-    norms = np.minimum(sizes / parameters.full_terms, 1) ** parameters.shortness_power
-    weights = normalized(weights.take(best), bounds_of(sizes), norms)
-    return Vectors(sizes, words, dimensions, weights, in_headline.take(best))
+    def __init__(self, parameters: Parameters) -> None:
+        self._parameters = parameters
+
+    def terms(self, texts: Texts) -> Terms:
+        bags, owner, parameters = texts.bags, owners(texts.bags.bounds), self._parameters
+        edges, starts = bounds_of(length_of(texts.tokens)), texts.token_bounds.take(owner)
+        offsets = edges.take(starts + bags.firsts) - edges.take(starts)
+        entries, in_headline = _in_head(texts, owner, offsets)
+        words, owner = bags.words.take(entries), owner.take(entries)
+        counts = bags.counts.take(entries) * np.where(in_headline, parameters.headline_weight, 1)
+        factors = np.where(length_of(bags.keys) == 1, parameters.one_character_weight, 1)
+        dimensions = _stemmed(texts, words, owner, offsets.take(entries))
+        return Terms(owner, words, dimensions, np.sqrt(counts) * factors.take(words), in_headline)
+
+    def weigh(self, entries: Sequence[Entry], frequencies: Frequencies) -> None:
+        for start in range(0, len(entries), _BATCH):
+            self._weigh(entries[start : start + _BATCH], frequencies)
+
+    def _weigh(self, entries: Sequence[Entry], frequencies: Frequencies) -> None:
+        parameters, vectors = self._parameters, [entry.vector for entry in entries]
+        cells, lengths = cells_of(vectors), lengths_of(vectors)
+        weights = cells["weight"] * self._idf(cells["slot"].astype(np.intp), frequencies)
+        best = top_k_per_row(weights, np.array(lengths), parameters.terms)
+        lengths = [min(length, parameters.terms) for length in lengths]
+        norms = [min(n / parameters.full_terms, 1) ** parameters.shortness_power for n in lengths]
+        cells = cells.take(best)
+        cells["weight"] = normalized(weights.take(best), np.array(lengths), np.array(norms))
+        vectors = split_bytes(cells, accumulate(lengths, initial=0))
+        for entry, vector in zip(entries, vectors, strict=True):
+            entry.vector = vector
+
+    def _idf(self, slots: Ints, frequencies: Frequencies) -> Floats:
+        """Return `ln(N / df)` over the days before the last, so that a burst does not lower it.
+
+        The last day fills in while that history is smaller than it is.
+        """
+        counts, smoothing = frequencies.of_slots(slots), self._parameters.idf_smoothing
+        past = sum(frequencies.window_sizes) - counts.day_size
+        filled = max(1 - past / max(counts.day_size, 1), 0.0)
+        frequency = np.add.reduce(counts.windows) - (1 - filled) * counts.day
+        frequency += prior_frequency(frequencies.prior_idf(slots)) + smoothing
+        articles = past + filled * counts.day_size + PRIOR_ARTICLES + 1 + smoothing
+        idf: Floats = np.log(articles / frequency)
+        return idf
 
 
 def _in_head(texts: Texts, owner: Ints, offsets: Ints) -> tuple[Ints, Mask]:
@@ -62,24 +106,6 @@ def _in_head(texts: Texts, owner: Ints, offsets: Ints) -> tuple[Ints, Mask]:
 
 def _title_span(headline: str) -> tuple[int, int]:
     return label_span(headline) if _SEPARATOR.search(headline) else (0, len(headline))
-
-
-def _idf(parameters: Parameters, texts: Texts) -> Floats:
-    """Return `ln(N / df)` over the days before the last, so that a burst does not lower it.
-
-    The last day and the new articles fill in while that history is smaller than they are.
-    """
-    counts, keys = texts.counts, texts.bags.keys
-    past, recent = counts.window_sizes.sum() - counts.day_size, counts.day_size + len(texts.rows)
-    filled = max(1 - past / recent, 0)
-    frequency = counts.windows.sum(axis=0) - counts.day
-    frequency = frequency + PRIOR_ARTICLES * prior_share(texts.prior_idf)
-    if filled:
-        frequency += filled * (counts.day + np.bincount(texts.bags.words, minlength=len(keys)))
-    articles = past + filled * recent + PRIOR_ARTICLES + 1 + parameters.idf_smoothing
-    idf: Floats = np.log(articles / (frequency + parameters.idf_smoothing))
-    idf[length_of(keys) == 1] *= parameters.one_character_weight
-    return idf
 
 
 def _stemmed(texts: Texts, words: Ints, owner: Ints, offsets: Ints) -> Ints:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping
 from typing import Protocol
 
-from hotvent.analysis.arrays import Ints
 from hotvent.analysis.parts import Part
 from hotvent.analysis.terms.standing import Placing
-from hotvent.analysis.topics.board import Listing, Ranking
 from hotvent.analysis.topics.description import Summarizer
+from hotvent.analysis.topics.listing import Listing, Ranking
+from hotvent.analysis.windows.day import Day
 from hotvent.analysis.windows.intake import Vectorizer
-from hotvent.analysis.windows.memory import Update
+from hotvent.analysis.windows.store import Update
 
 
 class Method(Protocol):
@@ -17,10 +17,13 @@ class Method(Protocol):
     def discounts_copies(self) -> bool: ...
 
     @property
-    def vectorize(self) -> Vectorizer: ...
+    def vectorizer(self) -> Vectorizer: ...
 
     @property
     def summarize(self) -> Summarizer: ...
+
+    def restore(self, day: Day) -> None:
+        """Take up the articles of a day that was stored."""
 
     def rank(self, update: Update) -> Ranking:
         """Put the day's articles into stories, and score those."""
@@ -31,8 +34,8 @@ class Method(Protocol):
         `listed` has those that have been on the list, and tells whether they still are.
         """
 
-    def place_terms(self, now: int, listings: list[Listing]) -> list[Placing]:
+    def place_terms(self, listings: list[Listing]) -> list[Placing]:
         """Return the hot terms of the last ranking, best first."""
 
-    def parts(self, serials: Ints) -> Iterator[Part]:
-        """Return its state, given the serials of the day's articles."""
+    def parts(self) -> Iterator[Part]:
+        """Return its state."""

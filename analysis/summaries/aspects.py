@@ -7,7 +7,17 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from hotvent.analysis.arrays import Floats, Ints, Keys, bounds_of, grouped, locate, owners, sum_by
+from hotvent.analysis.arrays import (
+    Floats,
+    Ints,
+    Keys,
+    bounds_of,
+    grouped,
+    locate,
+    owners,
+    spread,
+    sum_by,
+)
 from hotvent.analysis.text.characters import HAN
 from hotvent.analysis.text.keys import kind_of, length_of
 from hotvent.analysis.text.lexicon import prior_idf, unknown_idf
@@ -35,11 +45,6 @@ class Side(NamedTuple):
     """By how much."""
     holders: Ints
     """How many articles of the event hold each."""
-
-
-def spread(count: int, most: int) -> Ints:
-    """Return up to `most` evenly spaced places among `count`, the first and last included."""
-    return np.arange(count) if count <= most else np.arange(most) * (count - 1) // (most - 1)
 
 
 def sides_of(vectors: csr_array, times: Floats | Ints, most: int, read: int) -> list[Side]:

@@ -6,20 +6,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hotvent.analysis.arrays import Keys, grouped, sum_by
-from hotvent.analysis.summaries.aspects import spread
+from hotvent.analysis.arrays import Keys, evenly, grouped, sum_by
+from hotvent.analysis.events.story import Story
 from hotvent.analysis.terms.passage import Passage, Span
 from hotvent.analysis.terms.phrases import is_fragment, is_proper_tag, phrases_of
 from hotvent.analysis.text.lexicon import Lexicon, part_of_speech, prior_idf
-from hotvent.analysis.windows.burst import lasting_burst_of
-from hotvent.analysis.windows.day import Articles
+from hotvent.analysis.windows.burst import burst_of, without_last_window
+from hotvent.analysis.windows.entries import Cells, cells_of
 from hotvent.analysis.windows.frequencies import Frequencies
 
 _SEEDS, _READ, _SAME_START = 6, 30, 40
 _OPENING_QUOTES, _CLOSING_QUOTES = "「“《『‘", "」”》』’"
 
 
-class Features(NamedTuple):
+class NameFeatures(NamedTuple):
     """The inputs of the name model. A phrase has the counts and the IDF of its rarest word."""
 
     headlines: float
@@ -52,7 +52,7 @@ class Candidate(NamedTuple):
     folded: str
     key: int
     """Of the word that it grew from."""
-    features: Features
+    features: NameFeatures
 
 
 class _Phrase(NamedTuple):
@@ -61,20 +61,17 @@ class _Phrase(NamedTuple):
     seed_uses: int
 
 
-def candidates_of(
-    articles: Articles, frequencies: Frequencies, lexicon: Lexicon
-) -> list[Candidate]:
+def candidates_of(story: Story, lexicon: Lexicon) -> list[Candidate]:
     """Return the phrases of the commonest headline words. Of a large story, a sample is read."""
-    size = int(np.count_nonzero(~articles.columns["is_copy"])) or 1
+    size, frequencies = sum([not entry.is_copy for entry in story.entries]) or 1, story.frequencies
     # A headline that is repeated word for word would bind all its words into one phrase.
     different = {
-        row.folded[: len(row.headline)][:_SAME_START]: n for n, row in enumerate(articles.rows)
+        row.folded[: min(len(row.headline), _SAME_START)]: n for n, row in enumerate(story.rows)
     }
-    places = np.sort(list(different.values()))
-    read = len(places := places.take(spread(len(places), _READ)))
-    articles = articles.take(places) if read < len(articles) else articles
-    passage = Passage(articles.rows)
-    phrases = _phrases(passage, _seeds(articles, frequencies, lexicon), lexicon)
+    entries = [story.entries[place] for place in evenly(sorted(different.values()), _READ)]
+    passage, read = Passage([entry.row for entry in entries]), len(entries)
+    seeds = _seeds(cells_of(map(story.vector_of, entries)), frequencies, lexicon)
+    phrases = _phrases(passage, seeds, lexicon)
     if not (found := {passage.folded_at(phrase.span): phrase for phrase in phrases}):
         return []
     words = [passage.words_at(phrase.span) or {phrase.key: text} for text, phrase in found.items()]
@@ -87,7 +84,7 @@ def candidates_of(
         held, latin = len({use.article for use in uses}), folded.isascii()
         in_leads = [start for start, use in zip(span.starts, uses, strict=True) if use.position > 1]
         capitals = [passage.written[start].isupper() for start in in_leads or span.starts]
-        features = Features(
+        features = NameFeatures(
             headlines=log((len(positions) + 0.3) / read),
             specificity=log(min(held / read * size / (today + 1), 1) + 0.02),
             z_score=min(z_score / sqrt(size), 3),
@@ -106,12 +103,11 @@ def candidates_of(
     return candidates
 
 
-def _seeds(articles: Articles, frequencies: Frequencies, lexicon: Lexicon) -> Keys:
+def _seeds(cells: Cells, frequencies: Frequencies, lexicon: Lexicon) -> Keys:
     """Return the keys of the weightiest words that are in headlines, the more the better."""
-    cells = articles.cells
-    keys, words = grouped(frequencies.keys(cells.slots))
-    headlines = sum_by(words, cells.in_headline) * ~lexicon.is_stop(keys)
-    weights = sum_by(words, np.sqrt(cells.weights)) * np.sqrt(np.maximum(headlines - 0.7, 0))
+    keys, words = grouped(frequencies.keys(cells["slot"]))
+    headlines = sum_by(words, cells["in_headline"]) * ~lexicon.is_stop(keys)
+    weights = sum_by(words, np.sqrt(cells["weight"])) * np.sqrt(np.maximum(headlines - 0.7, 0))
     best = (-weights).argsort(kind="stable")[:_SEEDS]
     seeds: Keys = keys.take(best[weights.take(best) > 0])
     return seeds
@@ -134,7 +130,8 @@ def _phrases(passage: Passage, seeds: Keys, lexicon: Lexicon) -> Iterator[_Phras
 def _figures(keys: Keys, frequencies: Frequencies) -> dict[int, list[float]]:
     """Return each word's articles in TW and in the day, its z-score and its prior IDF."""
     counts, prior = frequencies.of_keys(keys), prior_idf(keys)
-    columns = [counts.windows.sum(axis=0), counts.day, lasting_burst_of(counts, prior).rise, prior]
+    z_scores = burst_of(without_last_window(counts), prior).z_score
+    columns = [counts.windows.sum(axis=0), counts.day, z_scores, prior]
     return dict(zip(keys.tolist(), np.array(columns).T.tolist(), strict=True))
 
 

@@ -1,16 +1,14 @@
 """What to call a story: the phrases of its headlines that a fitted model ranks highest."""
 
-import numpy as np
 import rjieba
 
-from hotvent.analysis.models import logits
-from hotvent.analysis.terms.candidates import Features, candidates_of
+from hotvent.analysis.events.story import Story
+from hotvent.analysis.models import logit
+from hotvent.analysis.terms.candidates import candidates_of
 from hotvent.analysis.terms.phrases import is_proper_tag
 from hotvent.analysis.terms.standing import Name
 from hotvent.analysis.text.characters import fold
 from hotvent.analysis.text.lexicon import Lexicon
-from hotvent.analysis.windows.day import Articles
-from hotvent.analysis.windows.frequencies import Frequencies
 
 _NAMES, _ANCHORS = 5, 3
 _WEAKEST = 6
@@ -19,20 +17,18 @@ _INCUMBENT = 0.4
 """The present name stays until another's logit is this much higher."""
 
 
-def names_of(
-    articles: Articles, frequencies: Frequencies, lexicon: Lexicon, present: str = ""
-) -> list[Name]:
+def names_of(story: Story, lexicon: Lexicon, present: str = "") -> list[Name]:
     """Return a few names for a story, the best first. None is part of another."""
-    candidates = candidates_of(articles, frequencies, lexicon)
-    if not (candidates := [each for each in candidates if not lexicon.is_blocked(each.text)]):
-        return []
-    scores = logits("name", np.array([each.features for each in candidates]), Features._fields)
-    incumbent = fold(present)
-    scores += [_INCUMBENT * (each.folded == incumbent) for each in candidates]
-    names: dict[str, Name] = {}
-    for place in (-scores).argsort(kind="stable")[: np.sum(scores >= scores.max() - _WEAKEST)]:
-        text, folded, key, _ = candidates[place]
-        if not any(folded in other or other in folded for other in names):
+    incumbent, names = fold(present), dict[str, Name]()
+    scored = [
+        (logit("name", each.features) + _INCUMBENT * (each.folded == incumbent), each)
+        for each in candidates_of(story, lexicon)
+        if not lexicon.is_blocked(each.text)
+    ]
+    scored.sort(key=lambda pair: -pair[0])
+    for score, (text, folded, key, _) in scored:
+        overlaps = any(folded in other or other in folded for other in names)
+        if score >= scored[0][0] - _WEAKEST and not overlaps:
             names[folded] = Name(lexicon.spell(text), key)
     return list(names.values())[:_NAMES]
 

@@ -27,7 +27,7 @@ class Placing(NamedTuple):
     attention_factor: float
     topic_id: str | None = None
     time_factor: float | None = None
-    """Given only by `method=paper`; the default's is one plus the rise."""
+    """Given only by `method=paper`; the default's is one plus the z-score."""
 
 
 def keys_in(names: Iterable[Name]) -> Keys:
@@ -37,19 +37,21 @@ def keys_in(names: Iterable[Name]) -> Keys:
 def hot_terms(placings: list[Placing], counts: Counts) -> list[HotTerm]:
     """Put the placings together with the counts of their keys."""
     burst = burst_of(counts, prior_idf(keys_in(placing.name for placing in placings)))
-    columns = (counts.windows.T, counts.day, burst.expected, burst.rise)
+    columns = (counts.windows.T, counts.day, burst.expected, burst.z_score)
     return [
         HotTerm(
             term=placing.name.text,
             score=round(placing.score, 3),
             topic_id=placing.topic_id,
-            time_factor=round(1 + rise if placing.time_factor is None else placing.time_factor, 3),
+            time_factor=round(
+                1 + z_score if placing.time_factor is None else placing.time_factor, 3
+            ),
             attention_factor=round(placing.attention_factor, 3),
             articles=articles,
             expected=round(expected, 2),
             counts=windows,
         )
-        for placing, windows, articles, expected, rise in zip(
+        for placing, windows, articles, expected, z_score in zip(
             placings, *(column.tolist() for column in columns), strict=True
         )
     ]

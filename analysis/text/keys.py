@@ -75,3 +75,15 @@ def kind_of(keys: Keys) -> Ints:
 def length_of(keys: Keys) -> Ints:
     length: Ints = keys.view(np.int64) & LONGEST
     return length
+
+
+def word_in(tokens: bytes, folded: str, key: int) -> str:
+    """Return the text of a key's first token, or nothing, given a row's tokens and folded text.
+
+    >>> word_in(keys_of(["白鹭", "大桥"]).tobytes(), "白鹭大桥", int(keys_of(["大桥"])[0]))
+    '大桥'
+    """
+    if (place := tokens.find(key.to_bytes(8, "little"))) < 0:
+        return ""
+    start = sum(tokens[:place:8])  # the first byte of a key is its token's length
+    return folded[start : start + (key & LONGEST)]

@@ -3,28 +3,22 @@
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-import numpy as np
-
-from hotvent.analysis.arrays import Ints
 from hotvent.analysis.records import TermRow
 from hotvent.analysis.segmenter import LEAD_CHARACTERS
 from hotvent.analysis.snapshots import Assignment
 from hotvent.analysis.topics.tracker import Tracker
-from hotvent.analysis.windows.memory import Update
+from hotvent.analysis.windows.entries import serial_of
+from hotvent.analysis.windows.store import Update
 
 
 def assignments_of(
-    update: Update, tracker: Tracker, numbers_before: Ints, first_new: int, zone: ZoneInfo
+    update: Update, tracker: Tracker, first_new: int, zone: ZoneInfo
 ) -> list[Assignment]:
     """`first_new` is the lowest serial that has not been published."""
-    numbers, day = np.maximum(tracker.numbers, 0), update.day
-    changed = numbers != np.maximum(update.carried(numbers_before, 0), 0)
-    changed[update.recounted] = True
-    changed[day.serials.searchsorted(first_new) :] = True
-    places, tracks = changed.nonzero()[0], tracker.state.tracks
+    moved = (e for e, before in tracker.moved.items() if max(before, 0) != max(e.topic, 0))
     assignments = [_assignment(row, row.participants, None, zone) for row in update.overdue]
-    for place, number in zip(places.tolist(), numbers.take(places).tolist(), strict=True):
-        row, topic_id = day.entries[place].row, tracks[number].id if number else None
+    for entry in sorted({*moved, *update.recounted, *update.day.since(first_new)}, key=serial_of):
+        row, topic_id = entry.row, tracker.state.tracks[entry.topic].id if entry.topic > 0 else None
         assignments.append(_assignment(row, update.participants.total(row.id), topic_id, zone))
     return assignments
 

@@ -1,8 +1,9 @@
 """A topic's stage, judged against the volume of the whole stream."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
-
-import numpy as np
+from itertools import accumulate
+from operator import sub
 
 from hotvent.analysis.snapshots import Stage
 from hotvent.config.values import HOUR
@@ -21,11 +22,16 @@ class VolumeClock:
 
     def __init__(self, hourly: Sequence[int]) -> None:
         # One more article an hour keeps time moving where the stream stops.
-        self._volume = np.append(0, np.add(hourly, 1).cumsum())
-        span = (self._volume[-1] - self._volume[-25]) / _SPANS_A_DAY
-        self._ends = self._volume[-1] - np.arange(4 * _SPANS_A_DAY + 1) * span / 2
+        volume = list(accumulate((count + 1 for count in hourly), initial=0))
+        step = (volume[-1] - volume[-25]) / _SPANS_A_DAY / 2
+        self._ends: list[tuple[int, float]] = []
+        """Every half span, the newest first: its hour, and how far into that it ends."""
+        for number in range(4 * _SPANS_A_DAY + 1):
+            end = max(volume[-1] - number * step, 0)
+            hour = min(bisect_right(volume, end), HOURS) - 1
+            self._ends.append((hour, (end - volume[hour]) / (hourly[hour] + 1)))
 
-    def stage_of(self, counts: Sequence[int], listed_for: int) -> Stage:
+    def stage_of(self, counts: list[int], listed_for: int) -> Stage:
         """Tell the stage from a topic's articles in each hour up to now, and its seconds listed.
 
         >>> stage_of = VolumeClock([100] * 48).stage_of
@@ -34,10 +40,10 @@ class VolumeClock:
         >>> VolumeClock([100] * 42 + [5] * 6).stage_of([3] * 20 + [0] * 6, 7200)
         'mature'
         """
-        totals, recent = np.zeros(HOURS + 1), counts[-HOURS:]
-        totals[-len(recent) :] = np.cumsum(recent)
-        totals = np.interp(self._ends, self._volume, totals)
-        paces = (totals[:-2] - totals[2:]).tolist()  # the newest first, every half span
+        recent = [0] * (HOURS - len(counts)) + counts[-HOURS:]
+        before = list(accumulate(recent, initial=0))
+        totals = [before[hour] + part * recent[hour] for hour, part in self._ends]
+        paces = list(map(sub, totals, totals[2:]))
         if 3 * paces[0] < max(paces):
             return "recession"
         if listed_for < HOUR and len(counts) <= _BIRTH_HOURS:

@@ -1,6 +1,6 @@
 """Removes withdrawn articles from the topics as they were last listed."""
 
-from collections import Counter
+from collections import ChainMap, Counter
 
 from msgspec.structs import replace
 
@@ -10,21 +10,21 @@ from hotvent.analysis.summaries.labels import label_of
 from hotvent.analysis.text.characters import fold
 from hotvent.analysis.topics.tracker import Tracker
 from hotvent.analysis.windows.identities import given_id
-from hotvent.analysis.windows.memory import Update
+from hotvent.analysis.windows.store import Update
 
 
 def redact(tracker: Tracker, update: Update) -> None:
     if not (ids := {tombstone.id for tombstone in update.withdrawals}):
         return
-    rows = {row.id: row for row in update.before.rows}
-    for track in tracker.state.tracks.values():
-        if not track.topic:
-            continue
+    entries = ChainMap({entry.row.id: entry for entry in update.gone}, update.day.by_id)
+    for track in tracker.with_topic.values():
+        assert track.topic
         quoted = set(track.quoted.values())
         shown = quoted.union(track.topic.article_ids, *(a.article_ids for a in track.topic.aspects))
         if gone := {each for each in shown if each in ids or given_id(each) in ids}:
+            rows = {each: entries[each].row for each in shown if each in entries}
             track.topic = _without(track.topic, gone, bool(gone & quoted), rows)
-            track.aspects, track.turnover = [], len(track.serials)  # so it is described anew
+            track.aspects, track.is_outdated = [], True
 
 
 def _without(topic: Topic, gone: set[str], was_quoted: bool, rows: dict[str, TermRow]) -> Topic:

@@ -1,17 +1,18 @@
 """What is remembered of a topic between ticks."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from math import ceil
 
 from msgspec import Struct
 
-from hotvent.analysis.records import TermRow
+from hotvent.analysis.events.story import Centroid
 from hotvent.analysis.snapshots import Topic
 from hotvent.analysis.terms.standing import Name
+from hotvent.analysis.windows.entries import Entry
 from hotvent.config.values import HOUR
 
-Centroid = dict[int, float]
-"""The weightiest terms by key, of length one."""
 _MOST_MERGED = 10
 
 
@@ -20,7 +21,7 @@ class Track(Struct):
 
     id: str
     number: int
-    """What stands for it in the column of the articles' topics."""
+    """What stands for it in `Entry.topic`."""
     entered_at: int
     seen_at: int
     """The last tick that listed it."""
@@ -43,6 +44,8 @@ class Track(Struct):
     """Its articles when it was last listed."""
     turnover: int = 0
     """How many articles have come, or left together, since it was described."""
+    is_outdated: bool = False
+    """Whether it must be described anew, for a withdrawal or a correction."""
     names: list[Name] = []
     quoted: dict[int, str] = {}
     """The ids of the articles whose words it shows, by serial."""
@@ -62,6 +65,18 @@ class Track(Struct):
         self.expired_by_hour[time // HOUR] = self.expired_by_hour.get(time // HOUR, 0) + 1
         self.first_expired_at = min(time, self.first_expired_at or time)
 
+    def count_hours(self, times: Iterable[int]) -> None:
+        """Take the times of its articles in the day into `hourly`."""
+        counts = Counter([time // HOUR for time in times])
+        for hour, count in self.expired_by_hour.items():
+            counts[hour] = counts.get(hour, 0) + count
+        self.hourly |= {hour: n for hour, n in counts.items() if n > self.hourly.get(hour, 0)}
+
+    def forget_hours(self, oldest: int) -> None:
+        if min(self.hourly) < oldest:
+            self.hourly = {hour: n for hour, n in self.hourly.items() if hour >= oldest}
+            self.expired_by_hour = {h: n for h, n in self.expired_by_hour.items() if h >= oldest}
+
     def absorb(self, other: "Track") -> None:
         self.expired += other.expired
         self.expired_by_hour = dict(Counter(self.expired_by_hour) + Counter(other.expired_by_hour))
@@ -69,8 +84,8 @@ class Track(Struct):
         self.first_expired_at = min(firsts, default=None)
         self.merged_from = [*self.merged_from, other.id][-_MOST_MERGED:]
 
-    def anchored_share(self, rows: Sequence[TermRow]) -> float:
-        """Return the share of some articles that hold one of its anchors."""
-        if not self.anchors:
-            return 1
-        return sum([any(word in row.folded for word in self.anchors) for row in rows]) / len(rows)
+    def holds_anchors(self, entries: Sequence[Entry], share: float) -> bool:
+        """Tell whether a share of some articles hold one of its anchors."""
+        holding = (e for e in entries if any(map(e.row.folded.__contains__, self.anchors)))
+        needed = ceil(share * len(entries))
+        return not self.anchors or len(list(islice(holding, needed))) == needed

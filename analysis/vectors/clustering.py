@@ -24,16 +24,19 @@ def bisecting_hac(similarity: Floats, cohesion: float, link: float) -> Ints:
     if len(similarity) < 2:
         return np.zeros(len(similarity), np.int64)
     leaves = bisect(similarity, cohesion)
-    labels = agglomerate(block_sums(similarity, leaves), np.bincount(leaves), link)[leaves]
+    gram = block_sums(np.rint(similarity * GRAIN**2, dtype=float) / GRAIN**2, leaves)
+    labels = agglomerate(gram, np.bincount(leaves), link)[leaves]
     return renumbered(_lowest(labels, np.arange(len(labels))))
 
 
 def block_sums(similarity: Floats, labels: Ints) -> Floats:
-    """Return the sum of the cosines between each two clusters. It is exact, and so symmetric."""
-    count, (first, second) = labels.max(initial=-1) + 1, _where(similarity != 0)
-    grains = np.rint(similarity[first, second] * GRAIN**2)
-    blocks = (labels * count).take(first) + labels.take(second)
-    return sum_by(blocks, grains / GRAIN**2, count * count).reshape(count, count)
+    """Return the sum of the cosines between each two clusters.
+
+    Cosines must be multiples of 1 / `GRAIN`², which makes the sums exact, and so symmetric.
+    """
+    count = max(labels.tolist()) + 1
+    blocks = (labels * count)[:, None] + labels
+    return sum_by(blocks.ravel(), similarity.ravel(), count * count).reshape(count, count)
 
 
 def _connected_components(close: Mask) -> Ints:
@@ -42,7 +45,7 @@ def _connected_components(close: Mask) -> Ints:
     while True:
         lowest = labels.copy()
         np.minimum.at(lowest, first, labels.take(second))
-        if (lowest == labels).all():
+        if not np.count_nonzero(lowest != labels):
             return renumbered(labels)
         labels = lowest.take(lowest)
 
@@ -73,9 +76,10 @@ def bisect(similarity: Floats, cohesion: float) -> Ints:
     split sooner or later, so the order makes no difference. Rows that no chain of close pairs
     connects would be parted in the end, so they start apart.
     """
-    labels = _connected_components(similarity >= cohesion)
-    narrow = labels.astype(np.int32)
-    first, second = _where(narrow == narrow[:, None])
+    labels = _connected_components(close := similarity >= cohesion)
+    if np.count_nonzero((together := labels == labels[:, None]) > close) == 0:
+        return labels
+    first, second = _where(together)
     pairs = _Pairs(first, second, similarity[first, second].astype(float)).where(first != second)
     while True:
         totals = sum_by(pairs.first, pairs.cosines, len(labels))
@@ -139,21 +143,22 @@ def agglomerate(gram: Floats, sizes: Floats | Ints, link: float, power: float = 
     parents, unfinished, sizes = np.arange(len(sizes)), np.arange(len(sizes)), sizes.astype(float)
     while len(unfinished) > 1:
         norms = sizes ** (1 - power) * (gram.diagonal() + 1e-9) ** (power / 2) if power else sizes
-        links, places = gram / (norms * norms[:, None]), np.arange(len(sizes))
-        links[places, places] = -np.inf
-        nearest = links.argmax(axis=1)
+        links = gram / (norms * norms[:, None])
+        links.ravel()[:: len(sizes) + 1] = -np.inf
+        if not np.count_nonzero(links >= link):
+            break
+        nearest, places = links.argmax(axis=1), np.arange(len(sizes))
         best = links[places, nearest]
         taken = ((best >= link) & (nearest[nearest] == places) & (nearest < places)).nonzero()[0]
-        if not len(taken):
-            break
         into = nearest[taken]
         parents[unfinished[taken]] = unfinished[into]
+        # A merge can bring a centroid nearer to a third cluster, but not an average link.
+        best[taken] = -np.inf
+        if len(kept := (best >= link * (1 - power / 2)).nonzero()[0]) < 2:
+            break
         sizes[into] += sizes[taken]
         gram[into] += gram[taken]
         gram[:, into] += gram[:, taken]
-        # A merge can bring a centroid nearer to a third cluster, but not an average link.
-        best[taken] = -np.inf
-        kept = (best >= link * (1 - power / 2)).nonzero()[0]
         unfinished, sizes, gram = unfinished[kept], sizes[kept], gram.take(kept, 0).take(kept, 1)
     while np.count_nonzero((roots := parents[parents]) != parents):
         parents = roots

@@ -19,8 +19,8 @@ from hotvent.analysis.arrays import (
 
 GRAIN = 1024
 _BLOCK_ROWS = 2048
-_FEW_HOLDERS = 16
-_DENSE_GROUPS = 100  # up to here, making sparse matrices takes longer than a dense product
+_RARE = 16
+_DENSE_CELLS = 60_000  # up to here, making sparse matrices takes longer than a dense product
 
 
 def unit_rows(
@@ -31,35 +31,26 @@ def unit_rows(
     The values are rounded to 1/1024. Their dot products are then exact in float32, so that
     neither the order of a sum nor the processor can change a result.
     """
-    values = normalized(weights, bounds, norms)
+    values = normalized(weights, np.diff(bounds), norms)
     return csr_array((values, columns, bounds), shape=(len(bounds) - 1, width))
 
 
-def normalized(weights: Floats, bounds: Ints, norms: Floats | float = 1) -> Floats:
-    """Return the values of `unit_rows`."""
-    lengths = np.sqrt(sum_of_each(weights * weights, bounds))
-    scales = (GRAIN * norms / np.maximum(lengths, 1e-9)).astype(np.float32)
-    values = (weights * scales.repeat(bounds[1:] - bounds[:-1])).astype(np.float32, copy=False)
-    np.rint(values, out=values)
-    values /= GRAIN
+def normalized(weights: Floats, sizes: Ints, norms: Floats | float = 1) -> Floats:
+    """Return the values of `unit_rows`, given how many each row has."""
+    rows = np.arange(len(sizes)).repeat(sizes)
+    scales = GRAIN * norms / np.sqrt(sum_by(rows, weights * weights, len(sizes)) + 1e-18)
+    values: Floats = np.rint(weights * scales.take(rows), dtype=np.float32) / GRAIN
     return values
 
 
 def gram_matrix(groups: Ints, columns: Ints, values: Floats, count: int) -> Floats:
     """Return the dot products of the sums of `count` groups of vectors, given cell by cell."""
-    shift = count.bit_length()
-    pairs, places = grouped(columns.astype(np.int64) << shift | groups)
-    bounds = np.append(run_starts(pairs >> shift), len(pairs))
-    sums, groups, lengths = sum_by(places, values), pairs & (2**shift - 1), np.diff(bounds)
-    if count > _DENSE_GROUPS:
-        by_column = csr_array((sums, groups, bounds), shape=(len(lengths), count))
-        return np.asarray((by_column.T @ by_column).toarray())
-    # Most terms are in one group, and add to the diagonal alone.
-    shared, lengths = (lengths > 1).repeat(lengths), lengths[lengths > 1]
-    dense = np.zeros((len(lengths), count))
-    dense[np.arange(len(lengths)).repeat(lengths), groups[shared]] = sums[shared]
-    gram: Floats = dense.T @ dense
-    np.fill_diagonal(gram, sum_by(groups, sums * sums, count))
+    words, places = grouped(columns.astype(np.int64))
+    if count * len(words) > _DENSE_CELLS:
+        sums = csr_array((values.astype(float), (groups, places)), shape=(count, len(words)))
+        return np.asarray((sums @ sums.T).toarray())
+    dense = sum_by(groups * len(words) + places, values, count * len(words)).reshape(count, -1)
+    gram: Floats = dense @ dense.T
     return gram
 
 
@@ -70,20 +61,20 @@ def cosines(vectors: csr_array) -> Floats:
     The former are multiplied as a dense matrix, and the latter pair by pair.
     """
     count, columns, rows = vectors.shape[0], vectors.indices, owners(vectors.indptr)
-    holders = np.bincount(columns).take(columns)
-    common = (holders > _FEW_HOLDERS).nonzero()[0]
+    frequency = np.bincount(columns).take(columns)
+    common = (frequency > _RARE).nonzero()[0]
     words, places = grouped(columns.take(common))
     dense = np.zeros((count, len(words)), np.float32)
     dense[rows.take(common), places] = vectors.data.take(common)
     similarity: Floats = dense @ dense.T.copy()
 
-    rare = ((holders > 1) & (holders <= _FEW_HOLDERS)).nonzero()[0]
+    rare = ((frequency > 1) & (frequency <= _RARE)).nonzero()[0]
     words, order = sorted_with_places(columns.take(rare))
     rare, starts = rare.take(order), run_starts(words)
-    rows, values, holders = rows.take(rare), vectors.data.take(rare), holders.take(rare)
-    partners = spans(starts.repeat(holders.take(starts)), holders)
-    places = (rows * count).repeat(holders) + rows.take(partners)
-    np.add.at(similarity.ravel(), places, values.repeat(holders) * values.take(partners))
+    rows, values, frequency = rows.take(rare), vectors.data.take(rare), frequency.take(rare)
+    partners = spans(starts.repeat(frequency.take(starts)), frequency)
+    places = (rows * count).repeat(frequency) + rows.take(partners)
+    np.add.at(similarity.ravel(), places, values.repeat(frequency) * values.take(partners))
     np.fill_diagonal(similarity, sum_of_each(np.square(vectors.data), vectors.indptr))
     return similarity
 

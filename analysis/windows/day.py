@@ -1,154 +1,105 @@
-"""The articles of the last 24 hours, as a list and as columns."""
+"""The articles of the last 24 hours, with the indexes and sums that ticks need of them."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property, partial
-from itertools import chain, compress, pairwise
-from typing import Any, NamedTuple
+import heapq
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 
-import numpy as np
-from msgspec import Struct
-from numpy.typing import NDArray
-
-from hotvent.analysis.arrays import Floats, Ints, Mask, bounds_of, run_starts, spans, tallied
-from hotvent.analysis.parts import Part, pack
+from hotvent.analysis.arrays import spread
 from hotvent.analysis.records import TermRow
-from hotvent.analysis.windows.signatures import HASHES, Signatures
-from hotvent.analysis.windows.vocabulary import Vocabulary
+from hotvent.analysis.windows.copies import CopyIndex
+from hotvent.analysis.windows.entries import Entry
+from hotvent.analysis.windows.multimap import Multimap
 
-_ARTICLES_PER_PART = 64
-
-COLUMNS = np.dtype(
-    [
-        ("serial", "<i8"),  # the order of arrival; an edit takes a new one
-        ("time", "<i8"),
-        ("source", "<i8"),  # a hash
-        ("author", "<i8"),  # a hash of the author, or else of the source
-        ("is_copy", "?"),
-        ("cells", "<i4"),  # how many terms its vector has
-    ]
-)
+_ESTABLISHED = 2
 
 
-class Entry(Struct, gc=False):
-    """An article in the day."""
+class Day:
+    """Adding or removing an article takes the same time, however many there are."""
 
-    row: TermRow
-    serial: int
-    words: Ints
-    """The slots of all its words."""
-
-
-class Cells(NamedTuple):
-    """The terms of some articles' vectors, end to end."""
-
-    slots: Ints
-    dimensions: Ints
-    """A hash of the term's stem."""
-    weights: Floats
-    in_headline: Mask
-
-    def at(self, places: slice | Mask | Ints) -> "Cells":
-        return Cells._make(column[places] for column in self)
-
-
-_NO_CELLS = Cells._make(np.empty(0, kind) for kind in (np.int32, np.int32, np.float32, np.bool_))
-
-
-@dataclass
-class Articles:
-    """Some articles, with their vectors."""
-
-    entries: list[Entry]
-    columns: NDArray[Any]
-    signatures: Signatures
-    cells: Cells
+    def __init__(self, discounts_copies: bool) -> None:
+        self.entries: dict[int, Entry] = {}
+        """By serial, in that order."""
+        self.by_id: dict[str, Entry] = {}
+        self.sources, self.originals = Counter[str](), Counter[str]()
+        """The articles from each source, and those of them that are no copies."""
+        self.source_squares = 0
+        """The sum of the squares of `sources`."""
+        self.headline_terms = 0
+        self._copies = CopyIndex(self.entries) if discounts_copies else None
+        self._by_headline = Multimap()
+        self._by_time: list[tuple[int, int]] = []
 
     def __len__(self) -> int:
         return len(self.entries)
 
-    @cached_property
-    def rows(self) -> list[TermRow]:
-        return [entry.row for entry in self.entries]
+    def __iter__(self) -> Iterator[Entry]:
+        return iter(self.entries.values())
 
-    @cached_property
-    def serials(self) -> Ints:
-        return np.ascontiguousarray(self.columns["serial"])
+    def since(self, serial: int) -> list[Entry]:
+        """Return the articles from a serial on."""
+        newest_first = reversed(self.entries.values())
+        return list(takewhile(lambda entry: entry.serial >= serial, newest_first))[::-1]
 
-    @cached_property
-    def bounds(self) -> Ints:
-        """Article `i` has the cells from `bounds[i]` up to `bounds[i + 1]`."""
-        return bounds_of(self.columns["cells"])
+    def sample(self, most: int) -> list[Entry]:
+        """Return up to `most` articles, evenly spaced by serial."""
+        first, last = next(iter(self.entries)), next(reversed(self.entries))
+        serials = (first + spread(last + 1 - first, most)).tolist()
+        return list(filter(None, map(self.entries.get, serials)))
 
-    @cached_property
-    def source_counts(self) -> tuple[Ints, Ints]:
-        """The hashes of their sources, sorted, and the articles from each."""
-        return tallied(self.columns["source"])
+    def with_headlines(self, headlines: Iterable[str]) -> list[TermRow]:
+        """Return the articles that have a link and one of these headlines."""
+        serials = {serial for each in headlines for serial in self._by_headline.get(each.encode())}
+        return [self.entries[serial].row for serial in sorted(serials)]
 
-    def cells_of(self, places: Ints) -> tuple[Ints, Ints]:
-        """Return the places of some articles' cells, and how many each has."""
-        sizes = self.columns["cells"][places]
-        return spans(self.bounds.take(places), sizes), sizes
+    def established(self, rows: Sequence[TermRow]) -> list[bool]:
+        """Tell, for some articles of the day, whose source has others in it too."""
+        own = Counter([row.source for row in rows])
+        return [self.sources[row.source] - own[row.source] >= _ESTABLISHED for row in rows]
 
-    def take(self, places: Ints) -> "Articles":
-        entries, cells = self.entries, self.cells.at(self.cells_of(places)[0])
-        chosen = [entries[place] for place in places.tolist()]
-        return Articles(chosen, self.columns[places], self.signatures[places], cells)
+    def add(self, entry: Entry, is_copy: bool | None = None) -> None:
+        """Add the newest article. Whether it is a copy is found out, unless that is given."""
+        row = entry.row
+        self.entries[entry.serial] = self.by_id[row.id] = entry
+        found = self._copies is not None and (self._copies.add(entry) or row.repeats_page)
+        entry.is_copy = found if is_copy is None else is_copy
+        heapq.heappush(self._by_time, (row.time, entry.serial))
+        if row.url:
+            self._by_headline.add(row.headline.encode(), entry.serial)
+        self._count(entry, 1)
 
-    def select(self, kept: Mask) -> "Articles":
-        entries = list(compress(self.entries, kept.tolist()))
-        cells = self.cells.at(kept.repeat(self.columns["cells"]))
-        return Articles(entries, self.columns[kept], self.signatures[kept], cells)
+    def older_than(self, time: int) -> list[Entry]:
+        """Return the articles from before a time, which must then be removed."""
+        serials = []
+        while self._by_time and self._by_time[0][0] < time:
+            serials.append(heapq.heappop(self._by_time)[1])
+        return list(filter(None, map(self.entries.get, sorted(serials))))
 
-    def span(self, start: int, end: int) -> "Articles":
-        """Return a run of the articles, without copying the arrays."""
-        rows, cells = slice(start, end), self.cells.at(slice(self.bounds[start], self.bounds[end]))
-        return Articles(self.entries[rows], self.columns[rows], self.signatures[rows], cells)
+    def remove(self, gone: list[Entry]) -> list[Entry]:
+        """Remove some articles. Return the copies that now stand in place of their originals."""
+        successors: set[int] = set()
+        for entry in gone:
+            del self.entries[entry.serial]
+            if self.by_id.get(entry.row.id) is entry:
+                del self.by_id[entry.row.id]
+            if self._copies:
+                successors |= self._copies.remove(entry)
+            if entry.row.url:
+                self._by_headline.remove(entry.row.headline.encode(), entry.serial)
+            self._count(entry, -1)
+        promoted = []
+        for entry in filter(None, map(self.entries.get, sorted(successors))):
+            if entry.is_copy and self._copies and not self._copies.has_original(entry):
+                entry.is_copy = False
+                self.originals[entry.row.source] += 1
+                promoted.append(entry)
+        return promoted
 
-
-def joined(batches: list[Articles]) -> Articles:
-    if len(batches) == 1:
-        return batches[0]
-    cells = zip(_NO_CELLS, *(batch.cells for batch in batches), strict=True)
-    return Articles(
-        list(chain.from_iterable(batch.entries for batch in batches)),
-        # numpy would join these field by field, which is far slower.
-        np.frombuffer(bytearray().join([batch.columns.data for batch in batches]), COLUMNS),
-        np.concatenate([np.empty((0, HASHES), np.uint16), *(b.signatures for b in batches)]),
-        Cells._make(map(np.concatenate, cells)),
-    )
-
-
-class Day:
-    """Holds the articles in their order of arrival."""
-
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self._vocabulary = vocabulary
-        self.by_id: dict[str, Entry] = {}
-        self.articles = joined([])
-
-    def __len__(self) -> int:
-        return len(self.articles)
-
-    def remove(self, gone: Mask) -> Articles:
-        """Take the marked articles out of the list, and return them."""
-        articles, count = self.articles, int(np.count_nonzero(gone))
-        if gone[:count].all():  # as it is unless some came late
-            self.articles = articles.span(count, len(articles))
-            return articles.span(0, count)
-        self.articles = articles.select(~gone)
-        return articles.select(gone)
-
-    def parts(self) -> Iterator[Part]:
-        columns = self.articles.columns
-        starts = run_starts(columns["serial"] // _ARTICLES_PER_PART).tolist()
-        for start, end in pairwise([*starts, len(columns)]):
-            # Serials only grow, and a run only loses articles and copies, so this is unique.
-            first, last = columns["serial"][[start, end - 1]]
-            copies = columns["is_copy"][start:end].sum()
-            name = f"articles/{first:015}/{last}/{end - start}/{copies}"
-            yield name, partial(self._pack, start, end)
-
-    def _pack(self, start: int, end: int) -> bytes:
-        run = self.articles.span(start, end)
-        return pack((run.rows, run.columns, self._vocabulary.keys[run.cells.slots], *run.cells[1:]))
+    def _count(self, entry: Entry, sign: int) -> None:
+        source, before = entry.row.source, self.sources[entry.row.source]
+        self.source_squares += 2 * sign * before + 1
+        self.headline_terms += sign * entry.headline_terms
+        self.sources[source] = before + sign
+        self.originals[source] += 0 if entry.is_copy else sign
+        if not before + sign:
+            del self.sources[source], self.originals[source]

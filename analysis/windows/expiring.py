@@ -1,5 +1,6 @@
 """A map from article ids to bytes, whose entries expire and are stored by period."""
 
+import math
 from collections.abc import Iterator
 from functools import partial
 
@@ -18,6 +19,7 @@ class ExpiringMap:
         self._values: dict[int, bytes] = {}
         self._periods: dict[int, dict[int, None]] = {}
         self._revisions: dict[int, int] = {}
+        self._oldest = math.inf
 
     def __contains__(self, article_id: str) -> bool:
         return _hash(article_id) in self._values
@@ -29,7 +31,7 @@ class ExpiringMap:
         """Set a value. An id that is there already must be given the same period."""
         self._values[key := _hash(article_id)] = value
         self._periods.setdefault(period, {})[key] = None
-        self._revisions[period] = now
+        self._revisions[period], self._oldest = now, min(self._oldest, period)
 
     def remove(self, article_id: str, period: int, now: int) -> None:
         del self._values[key := _hash(article_id)], self._periods[period][key]
@@ -38,10 +40,12 @@ class ExpiringMap:
     def expire(self, first_period: int) -> int:
         """Drop the periods before one, and return how many entries they had."""
         before = len(self._values)
-        while (period := min(self._periods, default=first_period)) < first_period:
-            del self._revisions[period]
-            for key in self._periods.pop(period):
-                del self._values[key]
+        if self._oldest < first_period:
+            for period in [period for period in self._periods if period < first_period]:
+                del self._revisions[period]
+                for key in self._periods.pop(period):
+                    del self._values[key]
+            self._oldest = first_period
         return before - len(self._values)
 
     def parts(self) -> Iterator[Part]:
@@ -52,6 +56,7 @@ class ExpiringMap:
         period, self._revisions[period], values = unpack(part, tuple[int, int, dict[int, bytes]])
         self._periods[period] = dict.fromkeys(values)
         self._values |= values
+        self._oldest = min(self._oldest, period)
 
     def _pack(self, period: int) -> bytes:
         values = {key: self._values[key] for key in self._periods[period]}

@@ -1,12 +1,13 @@
 """Rolling document frequencies: per AD window, and for the last 24 hours."""
 
+import math
 from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from hotvent.analysis.arrays import Floats, Ints, Keys, grouped, sum_by, tallied
+from hotvent.analysis.arrays import Floats, Ints, Keys, grouped, sum_by
 from hotvent.analysis.parts import Part, pack, unpack
 from hotvent.analysis.windows.vocabulary import Vocabulary
 from hotvent.config.detection import WindowSettings
@@ -31,21 +32,24 @@ class _Hour:
     def __init__(self) -> None:
         self.size = 0
         self.revision = 0
+        self._slots, self._counts = np.empty(0, np.int32), np.empty(0, np.int32)
         self._changes: list[tuple[Ints, Ints]] = []
 
     def change(self, slots: Ints, counts: Ints, size: int, revision: int) -> None:
-        """Add the counts of some distinct slots."""
+        """Add a count for each of some slots, which may repeat, or one count for all."""
         self._changes.append((slots, counts))
         self.size += size
         self.revision = revision
 
     def totals(self) -> tuple[Ints, Ints]:
-        if len(self._changes) > 1:
-            slots, counts = (np.concatenate(column) for column in zip(*self._changes, strict=True))
+        if changes := self._changes:
+            slots = np.concatenate([self._slots, *(own for own, _ in changes)], dtype=np.int64)
             slots, places = grouped(slots)
-            sums = sum_by(places, counts).astype(np.int32)
-            self._changes = [(slots[sums != 0], sums[sums != 0])]
-        return self._changes[0]
+            each = [counts.repeat(len(own) // len(counts)) for own, counts in changes if len(own)]
+            sums = sum_by(places, np.concatenate([self._counts, *each])).astype(np.int32)
+            self._slots, self._counts = slots[sums != 0].astype(np.int32), sums[sums != 0]
+            self._changes = []
+        return self._slots, self._counts
 
 
 class Frequencies:
@@ -55,12 +59,13 @@ class Frequencies:
         self._vocabulary = vocabulary
         self._span = settings.active // HOUR
         self._windows: Ints = np.zeros((settings.total // settings.active, 0), np.int32)
-        self._sizes = np.zeros(len(self._windows), np.int64)
+        self._sizes = [0] * len(self._windows)
         self._day: Ints = np.zeros(0, np.int32)
         self._day_size = 0
         self._hours: dict[int, _Hour] = {}
         self._now = now
         self._hour = (now - 1) // HOUR
+        self._oldest_hour = math.inf
 
     def __bool__(self) -> bool:
         return bool(self._hours)
@@ -72,7 +77,7 @@ class Frequencies:
 
     @property
     def window_sizes(self) -> list[int]:
-        return [int(size) for size in self._sizes]
+        return self._sizes.copy()
 
     @property
     def history_hours(self) -> int:
@@ -81,9 +86,9 @@ class Frequencies:
         It is the age of the oldest hour, but no more than the articles before the last 24 hours
         would fill at `_THINNEST` times the pace of those.
         """
-        age = self._hour + 1 - min(self._hours, default=self._hour + 1)
-        days = (self._sizes.sum() - self._day_size) / (_THINNEST * max(self._day_size, 1))
-        return min(age, int(DAY // HOUR * (1 + days)))
+        age = max(self._hour + 1 - self._oldest_hour, 0)
+        days = (sum(self._sizes) - self._day_size) / (_THINNEST * max(self._day_size, 1))
+        return int(min(age, DAY // HOUR * (1 + days)))
 
     def hourly_sizes(self, hours: int) -> list[int]:
         """Return the articles in each of the last hours, the oldest first."""
@@ -94,6 +99,8 @@ class Frequencies:
         """Let the windows end at `now`."""
         before, self._hour, self._now = self._hour, (now - 1) // HOUR, now
         span, passed = self._span, self._hour - before
+        if not passed:
+            return
         for hour in [hour for hour in self._hours if (before - hour) % span + passed >= span]:
             (slots, counts), size = self._hours[hour].totals(), self._hours[hour].size
             self._count(self._window(hour, before), slots, -counts, -size)
@@ -101,21 +108,20 @@ class Frequencies:
                 self._count(self._window(hour, self._hour), slots, counts, size)
             else:
                 del self._hours[hour]
-        if before in self._hours and before != self._hour:
-            self._hours[before].totals()  # a closed hour is much smaller than its changes
+        self._oldest_hour = min(self._hours, default=math.inf)
+        for each in self._hours.values():
+            each.totals()  # these are much smaller than its changes
 
-    def sweep(self, held: list[Ints]) -> None:
+    def sweep(self, held: Ints) -> None:
         """Drop from the vocabulary every term that is neither in the windows nor `held`."""
         self._fit()
         used = np.logical_or.reduce(self._windows)
-        for slots in held:
-            used[slots] = True
+        used[held] = True
         self._vocabulary.keep(used)
 
     def add(self, hour: int, slots: Ints, articles: int, sign: int = 1) -> None:
         """Count, or with a `sign` of -1 take back, the terms of some articles of one hour."""
-        slots, counts = tallied(slots)
-        self._add(hour, slots, sign * counts.astype(np.int32), sign * articles, self._now)
+        self._add(hour, slots, np.array([sign], np.int32), sign * articles, self._now)
 
     def add_to_day(self, slots: Ints, articles: int, sign: int = 1) -> None:
         self._fit()
@@ -125,7 +131,7 @@ class Frequencies:
     def of_slots(self, slots: Ints) -> Counts:
         self._fit()
         windows = self._windows.take(slots, axis=1)
-        return Counts(windows, self._sizes.copy(), self._day.take(slots), self._day_size)
+        return Counts(windows, np.array(self._sizes), self._day.take(slots), self._day_size)
 
     def totals(self, slots: Ints) -> Ints:
         """Return the articles in all of TW that hold each term."""
@@ -141,12 +147,7 @@ class Frequencies:
 
     def of_keys(self, keys: Keys) -> Counts:
         """Return the counts of any keys; those of an unknown one are zero."""
-        slots, found = self._vocabulary.find(keys)
-        known = self.of_slots(slots[found])
-        windows = np.zeros((len(self._windows), len(keys)), np.int32)
-        day = np.zeros(len(keys), np.int32)
-        windows[:, found], day[found] = known.windows, known.day
-        return known._replace(windows=windows, day=day)
+        return self.of_slots(self._vocabulary.find(keys))
 
     def parts(self) -> Iterator[Part]:
         for number, hour in self._hours.items():
@@ -167,7 +168,7 @@ class Frequencies:
     def _add(self, hour: int, slots: Ints, counts: Ints, size: int, revision: int) -> None:
         self._fit()
         if hour not in self._hours:
-            self._hours[hour] = _Hour()
+            self._hours[hour], self._oldest_hour = _Hour(), min(self._oldest_hour, hour)
         self._hours[hour].change(slots, counts, size, revision)
         self._count(self._window(hour, self._hour), slots, counts, size)
 

@@ -6,8 +6,8 @@ from operator import eq
 from xxhash import xxh3_64_hexdigest, xxh32_digest
 
 from hotvent.analysis.records import TermRow
+from hotvent.analysis.windows.copies import COPY_LIKENESS, HASHES
 from hotvent.analysis.windows.expiring import ExpiringMap
-from hotvent.analysis.windows.signatures import COPY_LIKENESS, HASHES
 
 _SEPARATOR = "~"
 _ALIAS = re.compile(_SEPARATOR + "[0-9a-f]{8}$")
@@ -15,27 +15,29 @@ _ALIAS = re.compile(_SEPARATOR + "[0-9a-f]{8}$")
 _EDIT_LIKENESS = 1 / 3
 # A shorter headline, such as 快讯, may well head two articles.
 _TELLING_HEADLINE = 8
-# The parts of a mark. It is one string of bytes because TW may hold millions.
+# The parts of a fingerprint. It is one string of bytes because TW may hold millions.
 _HEADLINE, _LINK, _SIGNATURE = slice(0, 4), slice(4, 8), slice(8, None)
 _NONE = xxh32_digest(b"")
 
 
-def mark_of(row: TermRow, signature: bytes) -> bytes:
-    """Return what is remembered of an article: hashes of its headline and link, and a signature."""
+def fingerprint_of(row: TermRow, signature: bytes) -> bytes:
+    """Return hashes of an article's headline and link, and the low bytes of its signature."""
     headline = row.headline if len(row.headline) >= _TELLING_HEADLINE else ""
-    return xxh32_digest(headline.encode()) + xxh32_digest(row.url.encode()) + signature
+    return xxh32_digest(headline.encode()) + xxh32_digest(row.url.encode()) + signature[::2]
 
 
-def resolve(marks: ExpiringMap, article_id: str, mark: bytes, alias: str | None) -> str:
+def resolve(
+    fingerprints: ExpiringMap, article_id: str, fingerprint: bytes, alias: str | None
+) -> str:
     """Return the id itself, or one made from it if it already names a different article.
 
     `alias` is the id that was last made from it.
     """
     for candidate in (alias, article_id) if alias else (article_id,):
-        known = marks.get(candidate)
-        if _same_article(known, mark) if known else candidate == article_id:
+        known = fingerprints.get(candidate)
+        if _same_article(known, fingerprint) if known else candidate == article_id:
             return candidate
-    return f"{article_id}{_SEPARATOR}{xxh3_64_hexdigest(mark)[:8]}"
+    return f"{article_id}{_SEPARATOR}{xxh3_64_hexdigest(fingerprint)[:8]}"
 
 
 def given_id(article_id: str) -> str:

@@ -1,42 +1,42 @@
-"""Term rows to the form that the day keeps: their words, signatures and vectors."""
+"""Term rows to entries: their words, signatures and the terms of their vectors."""
 
-from collections.abc import Callable, Sequence
-from itertools import pairwise
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from operator import attrgetter
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from msgspec.structs import replace
-from xxhash import xxh32_intdigest
 
-from hotvent.analysis.arrays import Floats, Ints, Keys, Mask, bounds_of
-from hotvent.analysis.parts import unpack
+from hotvent.analysis.arrays import Floats, Ints, Keys, Mask, bounds_of, spans, split_bytes, sum_by
 from hotvent.analysis.records import TermRow, as_meant
 from hotvent.analysis.text.bags import Bags, bags_of
-from hotvent.analysis.text.characters import fold_all
-from hotvent.analysis.windows.day import COLUMNS, Articles, Cells, Entry, joined
-from hotvent.analysis.windows.frequencies import Counts, Frequencies
-from hotvent.analysis.windows.signatures import signatures_of
+from hotvent.analysis.text.characters import NUMBER, fold_all
+from hotvent.analysis.text.keys import kind_of
+from hotvent.analysis.windows.copies import signatures_of
+from hotvent.analysis.windows.entries import CELL, Entry
+from hotvent.analysis.windows.frequencies import Frequencies
 from hotvent.analysis.windows.vocabulary import Vocabulary
 
-_BATCH_ROWS = 400  # keeps the working arrays small, however long a tick is
+_BATCH_ROWS = 256  # keeps the working arrays small, however long a tick is
+_Text = tuple[str, str, str, bytes]
+_text_of = attrgetter("headline", "lead", "folded", "tokens")
 
 
 class Texts(NamedTuple):
-    """New articles, and what is known of their distinct words, `bags.keys`."""
+    """Some articles, their tokens end to end, and which of `bags.keys` are stop words."""
 
     rows: Sequence[TermRow]
     tokens: Keys
     token_bounds: Ints
     bags: Bags
-    counts: Counts
-    prior_idf: Floats
     is_stop: Mask
 
 
-class Vectors(NamedTuple):
-    """The cells of some texts' vectors, end to end, and how many each text has."""
+class Terms(NamedTuple):
+    """The terms of some texts, text by text."""
 
-    sizes: Ints
+    texts: Ints
     words: Ints
     """Places in `bags.keys`."""
     dimensions: Ints
@@ -44,7 +44,14 @@ class Vectors(NamedTuple):
     in_headline: Mask
 
 
-Vectorizer = Callable[[Texts], Vectors]
+class Vectorizer(Protocol):
+    """Makes vectors in two steps, so that the first can be done for many ticks at once."""
+
+    def terms(self, texts: Texts) -> Terms:
+        """Return the terms, with the part of their weights that depends on the text alone."""
+
+    def weigh(self, entries: Sequence[Entry], frequencies: Frequencies) -> None:
+        """Finish the vectors of some articles that `frequencies` has just counted."""
 
 
 def tokens_of(rows: Sequence[TermRow]) -> tuple[Keys, Ints]:
@@ -54,63 +61,57 @@ def tokens_of(rows: Sequence[TermRow]) -> tuple[Keys, Ints]:
 
 
 class Intake:
-    """Makes `Articles` of new rows, and of stored ones."""
+    """A row costs a tenth as much in a batch as alone, so rows that wait are done in advance."""
 
-    def __init__(self, vocabulary: Vocabulary, frequencies: Frequencies, vectorize: Vectorizer):
-        self._vocabulary, self._frequencies, self._vectorize = vocabulary, frequencies, vectorize
+    def __init__(self, vocabulary: Vocabulary, vectorizer: Vectorizer) -> None:
+        self._vocabulary, self._vectorizer = vocabulary, vectorizer
+        self._ready: dict[_Text, Entry] = {}
 
-    def prepare(self, rows: Sequence[TermRow], first_serial: int) -> Articles:
+    def entries(
+        self, rows: Sequence[TermRow], first_serial: int, waiting: Iterable[TermRow]
+    ) -> list[Entry]:
+        """Return an entry for each row. Those `waiting` are likely to be asked for next."""
         rows = [row if row.folded else _with_text(row) for row in rows]
-        starts = range(0, len(rows), _BATCH_ROWS)
-        return joined([self._prepare(rows[n : n + _BATCH_ROWS], first_serial + n) for n in starts])
+        if not all(_text_of(row) in self._ready for row in rows):
+            self._prepare([*rows, *islice(waiting, max(_BATCH_ROWS - len(rows), 0))])
+        return [
+            replace(self._ready[_text_of(row)], row=row, serial=serial)
+            for serial, row in enumerate(rows, first_serial)
+        ]
 
-    def _prepare(self, rows: Sequence[TermRow], first_serial: int) -> Articles:
+    def forget(self) -> None:
+        """Drop what was done in advance, as the vocabulary is about to free slots."""
+        self._ready = {}
+
+    def _prepare(self, rows: list[TermRow]) -> None:
+        wanted = {_text_of(row): row for row in rows if row.folded}
+        self._ready = {text: self._ready[text] for text in wanted if text in self._ready}
+        missing = [row for text, row in wanted.items() if text not in self._ready]
+        for start in range(0, len(missing), _BATCH_ROWS):
+            made = self._batch(missing[start : start + _BATCH_ROWS])
+            self._ready |= {_text_of(entry.row): entry for entry in made}
+
+    def _batch(self, rows: list[TermRow]) -> Iterator[Entry]:
         tokens, bounds = tokens_of(meant := as_meant(rows))
-        bags, vocabulary = bags_of(tokens, bounds), self._vocabulary
-        slots = vocabulary.enter(bags.keys)
-        known = self._frequencies.of_slots(slots), vocabulary.prior_idf[slots]
-        vectors = self._vectorize(
-            Texts(meant, tokens, bounds, bags, *known, vocabulary.is_stop[slots])
-        )
-        columns = np.zeros(len(rows), COLUMNS)
-        columns["serial"] = range(first_serial, first_serial + len(rows))
-        columns["time"] = [row.time for row in rows]
-        columns["source"] = [_hash(row.source) for row in rows]
-        columns["author"] = [_hash((row.author and row.author.id) or row.source) for row in rows]
-        columns["cells"] = vectors.sizes
-        entries = _entries(rows, columns["serial"], bags, slots)
-        cells = Cells(slots[vectors.words], *vectors[2:])
-        return Articles(entries, columns, signatures_of(bags), cells)
-
-    def restore(self, part: bytes) -> Articles:
-        rows, stored, keys, dimensions, weights, in_headline = unpack(
-            part, tuple[list[TermRow], bytes, bytes, bytes, bytes, bytes]
-        )
-        bags = bags_of(*tokens_of(as_meant(rows)))
+        bags, count = bags_of(tokens, bounds), len(rows)
         slots = self._vocabulary.enter(bags.keys)
-        columns = np.frombuffer(stored, COLUMNS).copy()
-        cells = Cells(
-            slots[bags.keys.searchsorted(np.frombuffer(keys, "<u8"))],
-            np.frombuffer(dimensions, "<i4"),
-            np.frombuffer(weights, "<f4"),
-            np.frombuffer(in_headline, np.bool_),
+        is_stop = self._vocabulary.is_stop.take(slots)
+        terms = self._vectorizer.terms(Texts(meant, tokens, bounds, bags, is_stop))
+        cells = np.rec.fromarrays([slots.take(terms.words), *terms[2:]], CELL)
+        headlines = np.array([row.headline_tokens for row in meant])
+        numbers = kind_of(tokens.take(spans(bounds[:-1], headlines))) == NUMBER
+        return map(
+            Entry,
+            rows,
+            range(count),
+            split_bytes(slots.take(bags.words), bags.bounds.tolist()),
+            signatures_of(bags),
+            split_bytes(cells, terms.texts.searchsorted(np.arange(count + 1)).tolist()),
+            np.bincount(terms.texts[terms.in_headline], minlength=count).tolist(),
+            (sum_by(np.arange(count).repeat(headlines), numbers, count) > 0).tolist(),
         )
-        entries = _entries(rows, columns["serial"], bags, slots)
-        return Articles(entries, columns, signatures_of(bags), cells)
-
-
-def _entries(rows: Sequence[TermRow], serials: Ints, bags: Bags, slots: Ints) -> list[Entry]:
-    words, spans = slots.take(bags.words), pairwise(bags.bounds.tolist())
-    return [
-        Entry(row, serial, words[start:end])
-        for row, serial, (start, end) in zip(rows, serials.tolist(), spans, strict=True)
-    ]
 
 
 def _with_text(row: TermRow) -> TermRow:
     """Complete a row of format 1, which kept no more of the text than its lead."""
     return replace(row, folded=fold_all([row.headline, row.lead]))
-
-
-def _hash(name: str) -> int:
-    return xxh32_intdigest(name.encode())

@@ -43,7 +43,7 @@ class AlerterHarness:
         self.settings, self.at = settings_for(**settings), START
         self.stored, self.alerts = msgspec.msgpack.encode(AlertState()), []
 
-    def sees(self, *topics, after=1, rise=10, history_hours=288, news=True):
+    def sees(self, *topics, after=1, z_score=10, history_hours=288, news=True):
         self.at += timedelta(hours=after)
         terms = HotTerms(
             at=self.at, terms=[], articles=300, window_sizes=[], history_hours=history_hours
@@ -53,7 +53,7 @@ class AlerterHarness:
         alerts = alerter.observe(
             terms,
             HotTopics(at=self.at, topics=list(topics)),
-            SimpleNamespace(rises=lambda topic: [rise], popular=lambda least: []),
+            SimpleNamespace(z_scores=lambda topic: [z_score], popular=lambda ids, least: []),
             arrived,
         )
         self.stored = msgspec.msgpack.encode(alerter.state)
@@ -72,10 +72,10 @@ def test_a_story_alerts_once_and_again_when_it_has_tripled():
 
 def test_routine_stale_and_early_stories_do_not_alert():
     harness, big = AlerterHarness(), topic("a", range(50))
-    assert harness.sees(big, rise=1.5) == []
+    assert harness.sees(big, z_score=1.5) == []
     assert harness.sees(big, news=False) == []
-    assert harness.sees(big, rise=4, history_hours=30) == []
-    assert harness.sees(big, rise=4) == [("burst", "a")]
+    assert harness.sees(big, z_score=4, history_hours=30) == []
+    assert harness.sees(big, z_score=4) == [("burst", "a")]
 
 
 def test_a_running_story_alerts_again_only_for_a_new_wave():

@@ -11,7 +11,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.sparse import csr_array
 from scipy.spatial.distance import squareform
 
-from hotvent.analysis.arrays import best_of_each, bounds_of, grouped
+from hotvent.analysis.arrays import bounds_of, grouped, top_k_per_row
 from hotvent.analysis.text.keys import keys_of
 from hotvent.analysis.text.lexicon import prior_idf, unknown_idf
 from hotvent.analysis.vectors.clustering import bisecting_hac
@@ -28,10 +28,10 @@ def texts(rng, count):
 
 
 @given(st.lists(st.lists(st.integers(0, 20), max_size=12), max_size=6), st.integers(1, 10))
-def test_the_best_of_each_run_are_those_that_a_stable_sort_puts_first(runs, count):
+def test_the_top_k_of_each_row_are_those_that_a_stable_sort_puts_first(runs, count):
     values, bounds = [value for run in runs for value in run], bounds_of(list(map(len, runs)))
     ranked = (sorted(range(*span), key=lambda place: -values[place]) for span in pairwise(bounds))
-    best = best_of_each(np.array(values, float), bounds, count)
+    best = top_k_per_row(np.array(values, float), np.diff(bounds), count)
     assert best.tolist() == [place for places in ranked for place in places[:count]]
 
 

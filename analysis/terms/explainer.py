@@ -1,13 +1,15 @@
 """How any word or phrase stands against its own history."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import compress
+from operator import attrgetter
 from zoneinfo import ZoneInfo
 
 import numpy as np
 from msgspec.structs import replace
 
-from hotvent.analysis.arrays import Keys, Mask
-from hotvent.analysis.events.attention import attention_in
+from hotvent.analysis.arrays import Keys
+from hotvent.analysis.events.attention import attention_of
 from hotvent.analysis.records import TermRow
 from hotvent.analysis.snapshots import Evidence, HotTerm, Topic
 from hotvent.analysis.summaries.story import quote
@@ -17,24 +19,22 @@ from hotvent.analysis.text.characters import LETTER, fold, fold_all
 from hotvent.analysis.text.keys import keys_of, kind_of, length_of
 from hotvent.analysis.text.lexicon import prior_idf
 from hotvent.analysis.text.tokenizer import Tokenizer, holds
-from hotvent.analysis.windows.burst import burst_of
-from hotvent.analysis.windows.day import Articles
-from hotvent.analysis.windows.memory import Memory
+from hotvent.analysis.windows.burst import Burst, burst_of
+from hotvent.analysis.windows.store import WindowStore
 
 _EXAMPLES = 5
-_RECORD = 2
-"""A source is established if it has this many other articles in the day."""
+_is_copy = attrgetter("is_copy")
 _ABOUT = 0.5
 """A topic is about a term that is in its label, its first name or this share of its headlines."""
 
 
-class Witness:
+class TermExplainer:
     """Answers for the day and the windows as they stand after the last tick."""
 
-    def __init__(self, memory: Memory, tokenizer: Tokenizer, zone: ZoneInfo):
-        self._day, self._frequencies = memory.day, memory.frequencies
-        self._participants, self.tokenizer, self._zone = memory.ledger.participants, tokenizer, zone
-        self._mentions = Mentions()
+    def __init__(self, store: WindowStore, tokenizer: Tokenizer, zone: ZoneInfo):
+        self._day, self._frequencies = store.day, store.frequencies
+        self._participants, self.tokenizer, self._zone = store.state.participants, tokenizer, zone
+        self._mentions = Mentions(store.day)
         self.see([], [])
 
     def see(self, terms: list[HotTerm], topics: list[tuple[Topic, list[Name]]]) -> None:
@@ -48,11 +48,10 @@ class Witness:
         The windows count single words, and copies once. Where that gives another number for the
         day than the term as shown has, the word's history is scaled to it, as an estimate.
         """
-        keys, articles = keys_in(placing.name for placing in placings), self._day.articles
+        keys = keys_in(placing.name for placing in placings)
         counts = self._frequencies.of_keys(keys)
-        held = [self._mentions.places(placing.name.text, articles) for placing in placings]
-        is_copy = articles.columns["is_copy"]
-        today = np.array([len(at) - np.count_nonzero(is_copy[at]) for at in held], np.int64)
+        held = self._mentions.of([placing.name.text for placing in placings])
+        today = np.array([len(own) - sum(map(_is_copy, own)) for own in held], np.int64)
         scale = np.divide(today, counts.day, out=np.ones(len(keys)), where=counts.day > 0)
         past = counts.windows.copy()
         past[-1] -= counts.day
@@ -67,33 +66,31 @@ class Witness:
             for term, at, word in zip(terms, held, words, strict=True)
         ]
 
-    def rises(self, topic: Topic) -> list[float]:
-        """Return the rise of each of a topic's terms."""
-        return self._rises(keys_in(self._names[topic.id]))
+    def z_scores(self, topic: Topic) -> list[float]:
+        """Return the z-score of each of a topic's terms."""
+        return list(self._burst(keys_in(self._names[topic.id])).z_score.tolist())
 
-    def rise(self, term: str) -> float:
-        """Return the rise of a term's rarest word. Unlike `evidence`, it reads no article."""
-        return self._rises(self._rarest(term))[0]
+    def z_score(self, term: str) -> float:
+        """Return that of a term's rarest word. Unlike `evidence`, it reads no article."""
+        return float(self._burst(self._rarest(term)).z_score[0])
 
-    def spread(self, term: str) -> float:
+    def deviation(self, term: str) -> float:
         """Return the standard deviation of the daily count of a term's rarest word."""
-        keys = self._rarest(term)
-        return float(burst_of(self._frequencies.of_keys(keys), prior_idf(keys)).spread[0])
+        return float(self._burst(self._rarest(term)).deviation[0])
 
-    def articles(self, term: str) -> Articles:
+    def articles(self, term: str) -> list[TermRow]:
         """Return the day's articles that hold a term."""
-        return self._day.articles.take(self._mentions.places(term, self._day.articles))
+        return [entry.row for entry in self._mentions.of([term])[0]]
 
-    def established(self, articles: Articles) -> Mask:
-        return has_record(articles, self._day.articles)
+    def established(self, rows: list[TermRow]) -> list[bool]:
+        return self._day.established(rows)
 
-    def popular(self, least: float) -> list[TermRow]:
-        """Return the day's articles that drew `least` times the typical attention."""
-        if not self._participants:
-            return []
-        rows = self._day.articles.rows
-        attention = attention_in(self._day.articles, self._participants)
-        return [rows[at] for at in np.flatnonzero(attention >= least).tolist()]
+    def popular(self, ids: Iterable[str], least: float) -> list[TermRow]:
+        """Return those of some articles that drew `least` times the day's typical attention."""
+        counted = [each for each in ids if each in self._participants.first]
+        attention = attention_of(counted, self._participants, len(self._day))
+        popular = compress(counted, (each >= least for each in attention))
+        return [self._day.by_id[each].row for each in popular]
 
     def topic_about(
         self, term: str, rows: list[TermRow], weights: Mapping[str, float]
@@ -112,7 +109,7 @@ class Witness:
         return max(shares, key=lambda share: share[0])[1] if shares else None
 
     def evidence(self, term: str) -> Evidence:
-        rows = self.articles(term).rows
+        rows = self.articles(term)
         listed = fold_all([hot.term for hot in self._terms]).splitlines()
         if rank := listed.index(fold(term)) + 1 if fold(term) in listed else None:
             standing = self._terms[rank - 1]
@@ -127,24 +124,14 @@ class Witness:
             examples=[quote(row, row.headline, self._zone) for row in rows[::-1][:_EXAMPLES]],
         )
 
-    def _rises(self, keys: Keys) -> list[float]:
-        rises: list[float] = burst_of(
-            self._frequencies.of_keys(keys), prior_idf(keys)
-        ).rise.tolist()
-        return rises
+    def _burst(self, keys: Keys) -> Burst:
+        return burst_of(self._frequencies.of_keys(keys), prior_idf(keys))
 
     def _rarest(self, term: str) -> Keys:
         tokens = np.frombuffer(self.tokenizer.phrase(term), "<u8")
         words = tokens[kind_of(tokens) >= LETTER]
         words = words if len(words) else keys_of([term or " "])
         return words[[self._frequencies.of_keys(words).windows.sum(axis=0).argmin()]]
-
-
-def has_record(articles: Articles, day: Articles) -> Mask:
-    """Tell the articles whose source is established."""
-    (sources, counts), (own, own_counts) = day.source_counts, articles.source_counts
-    others = counts.take(sources.searchsorted(own)) - own_counts
-    return others.take(own.searchsorted(articles.columns["source"])) >= _RECORD
 
 
 def _estimated(term: HotTerm, articles: int) -> HotTerm:

@@ -8,7 +8,7 @@ from hotvent.config.values import DAY
 _MOST_ARTICLES = 1000
 
 
-class Told(Struct):
+class Alerted(Struct):
     """A topic that has alerted or been muted, or that continues one that has."""
 
     at: int = 0
@@ -29,35 +29,35 @@ class Told(Struct):
         self.seen_at, self.article_ids = now, [*lost, *topic.article_ids][-_MOST_ARTICLES:]
 
 
-def recall(told: dict[str, Told], topic: Topic) -> Told | None:
+def recall(alerted: dict[str, Alerted], topic: Topic) -> Alerted | None:
     """Return what is known of a topic, which inherits the last alert of those that it continues."""
-    forebears = [told[each] for each in topic.merged_from if each in told]
-    if topic.id not in told:
-        forebears = forebears or _origins(told, topic)
-        if not forebears:
+    predecessors = [alerted[each] for each in topic.merged_from if each in alerted]
+    if topic.id not in alerted:
+        predecessors = predecessors or _origins(alerted, topic)
+        if not predecessors:
             return None
-        told[topic.id] = Told(muted=all(each.muted for each in forebears))
-    known = told[topic.id]
-    known.at, known.size = max((each.at, each.size) for each in (known, *forebears))
+        alerted[topic.id] = Alerted(muted=all(each.muted for each in predecessors))
+    known = alerted[topic.id]
+    known.at, known.size = max((each.at, each.size) for each in (known, *predecessors))
     return known
 
 
-def forget(told: dict[str, Told], now: int, memory: int) -> None:
+def forget(alerted: dict[str, Alerted], now: int, memory: int) -> None:
     """Drop what is older than `memory`, and articles that have left the day."""
-    for topic_id, known in list(told.items()):
+    for topic_id, known in list(alerted.items()):
         if now - known.seen_at > memory:
-            del told[topic_id]
+            del alerted[topic_id]
         if now - known.seen_at > DAY:
             known.article_ids.clear()
         if now - known.at > memory:
             known.own_size, known.muted = 0, False
 
 
-def _origins(told: dict[str, Told], topic: Topic) -> list[Told]:
+def _origins(alerted: dict[str, Alerted], topic: Topic) -> list[Alerted]:
     """Return the topic that it split from, or those that together held half of its articles."""
-    if topic.split_from and topic.split_from in told:
-        return [told[topic.split_from]]
+    if topic.split_from and topic.split_from in alerted:
+        return [alerted[topic.split_from]]
     articles = set(topic.article_ids)
-    sharing = [known for known in told.values() if not articles.isdisjoint(known.article_ids)]
-    untold = articles.difference(*(known.article_ids for known in sharing))
-    return sharing if 2 * len(untold) <= len(articles) else []
+    sharing = [known for known in alerted.values() if not articles.isdisjoint(known.article_ids)]
+    new = articles.difference(*(known.article_ids for known in sharing))
+    return sharing if 2 * len(new) <= len(articles) else []

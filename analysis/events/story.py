@@ -1,0 +1,74 @@
+"""A story's articles, and their vectors in the story's own columns."""
+
+from collections.abc import Callable
+from functools import cached_property
+from math import hypot, sqrt
+from operator import attrgetter
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from hotvent.analysis.arrays import Floats, Ints, Keys, bounds_of, grouped, sum_by
+from hotvent.analysis.windows.entries import Cells, Entry, cells_of, lengths_of
+from hotvent.analysis.windows.frequencies import Frequencies
+
+Centroid = dict[int, float]
+"""The weightiest terms by key, the weightiest first, of length one."""
+_CENTROID_TERMS = 20
+
+
+class Story:
+    """Each of its figures is worked out when it is first asked for."""
+
+    def __init__(
+        self,
+        entries: list[Entry],
+        frequencies: Frequencies,
+        vector_of: Callable[[Entry], bytes] = attrgetter("vector"),
+    ) -> None:
+        self.entries = sorted(entries, key=attrgetter("row.time"))
+        self.rows = [entry.row for entry in self.entries]
+        self.frequencies, self.vector_of = frequencies, vector_of
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+    @cached_property
+    def cells(self) -> Cells:
+        return cells_of(map(self.vector_of, self.entries))
+
+    @cached_property
+    def columns(self) -> Ints:
+        """The column of each cell."""
+        return grouped(self.cells["dimension"].astype(np.int64))[1]
+
+    @cached_property
+    def sums(self) -> Floats:
+        return sum_by(self.columns, self.cells["weight"])
+
+    @cached_property
+    def keys(self) -> Keys:
+        """The key of a word for each column."""
+        slots = np.empty(len(self.sums), np.intp)
+        slots[self.columns] = self.cells["slot"]
+        return self.frequencies.keys(slots)
+
+    @cached_property
+    def centroid(self) -> Centroid:
+        best = (-self.sums).argsort(kind="stable")[:_CENTROID_TERMS]
+        sums = self.sums.take(best).tolist()
+        length = hypot(*sums) or 1
+        return {key: s / length for key, s in zip(self.keys.take(best).tolist(), sums, strict=True)}
+
+    def matrix(self) -> csr_array:
+        cells = self.cells["weight"].copy(), self.columns, bounds_of(self._lengths())
+        return csr_array(cells, (len(self), len(self.sums)))
+
+    def typicality(self) -> Floats:
+        """Return each article's cosine with the centroid."""
+        owners = np.arange(len(self)).repeat(self._lengths())
+        products = sum_by(owners, self.cells["weight"] * self.sums.take(self.columns), len(self))
+        return products / (sqrt(self.sums @ self.sums) or 1)
+
+    def _lengths(self) -> list[int]:
+        return lengths_of(map(self.vector_of, self.entries))

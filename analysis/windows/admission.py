@@ -1,0 +1,151 @@
+"""Decides what each row is: a new article, a repeat, an edit, a count or a withdrawal."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from hotvent.analysis.records import Engagement, Row, TermRow
+from hotvent.analysis.windows.entries import Entry
+from hotvent.analysis.windows.expiring import ExpiringMap
+from hotvent.analysis.windows.identities import fingerprint_of, given_id, resolve
+from hotvent.analysis.windows.participants import EarlyCounts, Participants
+from hotvent.config.values import DAY, HOUR
+
+
+class Tally(Struct):
+    """What became of the rows so far."""
+
+    articles: int = 0
+    repeats: int = 0
+    """Articles that were sent again unchanged, or after their withdrawal."""
+    edits: int = 0
+    withdrawals: int = 0
+    too_old: int = 0
+    counts: int = 0
+    unmatched: int = 0
+    """Counts whose article is unknown or over 24 hours old, and tombstones for unknown ones."""
+
+
+class WindowState(Struct):
+    """The small part of the windows' state, which is stored whole each time."""
+
+    now: int = 0
+    next_serial: int = 0
+    participants: Participants = field(default_factory=Participants)
+    aliases: dict[str, str] = {}
+    """For an id that two articles share, the one that the later was given, while in the day."""
+    tally: Tally = field(default_factory=Tally)
+
+
+class Admission:
+    """Knows every id of the last TW. It keeps `by_id`, the day's articles, up to date."""
+
+    def __init__(self, state: WindowState, by_id: dict[str, Entry], history: int) -> None:
+        self._state, self._by_id, self._history = state, by_id, history
+        self._first_hour = 0
+        self.early_counts = EarlyCounts()
+        self._fingerprints, self._withdrawn = ExpiringMap("ids"), ExpiringMap("withdrawn")
+        self.maps = self.early_counts, self._fingerprints, self._withdrawn
+
+    def advance(self, first_hour: int) -> None:
+        """Forget the ids from before the windows' first hour, and the oldest withdrawals."""
+        self._first_hour = first_hour
+        self._fingerprints.expire(first_hour)
+        self._withdrawn.expire((self._state.now - self._history) // DAY)
+
+    def take(self, rows: list[Row], entries: list[Entry], recalled: Sequence[str]) -> set[Entry]:
+        """Apply rows in order, given their articles' entries. Return the entries not wanted now.
+
+        The `recalled` articles are first forgotten, so that the rows may bring them anew.
+        """
+        arrivals, dropped = iter(entries), list(map(self._recall, recalled))
+        for row in rows:
+            if isinstance(row, TermRow):
+                dropped.append(self._take_article(next(arrivals)))
+            elif isinstance(row, Engagement):
+                self._take_count(row)
+            else:
+                dropped += self._withdraw(row.id)
+        for article_id in recalled:
+            if article_id in self._by_id:
+                self._state.tally.articles -= 1  # it was counted when it first came
+            else:
+                self._state.participants.end(article_id)
+        return set(filter(None, dropped))
+
+    def expire(self, expired: list[Entry]) -> None:
+        """Forget the counts and aliases of articles that have left the day."""
+        state = self._state
+        state.tally.unmatched += self.early_counts.drop(state.now - DAY)
+        for entry in expired:
+            state.participants.end(entry.row.id)
+        state.aliases = {id_: to for id_, to in state.aliases.items() if to in self._by_id}
+
+    def _take_article(self, entry: Entry) -> Entry | None:
+        """Register an arrival, and return the entry that is not wanted now, if there is one."""
+        row, state, tally = entry.row, self._state, self._state.tally
+        if row.time // HOUR < self._first_hour:
+            tally.too_old += 1
+            return entry
+        fingerprint = fingerprint_of(row, entry.signature)
+        article_id = resolve(self._fingerprints, row.id, fingerprint, state.aliases.get(row.id))
+        if row.id in self._withdrawn or article_id in self._withdrawn:
+            tally.repeats += 1
+            return entry
+        if article_id != row.id:
+            state.aliases[row.id] = article_id
+            row = replace(row, id=article_id)
+        if (known := self._by_id.get(article_id)) is not None:
+            state.participants.resend(article_id, row.time, row.participants)
+            row = replace(row, time=known.row.time, participants=known.row.participants)
+        if (known.row == row) if known else (article_id in self._fingerprints):
+            tally.repeats += 1
+            return entry
+        if known:
+            tally.edits += 1
+        else:
+            tally.articles += 1
+            state.participants.begin(article_id, row.time, row.participants)
+            if early := self.early_counts.pop(article_id, state.now):
+                state.participants.observe(article_id, *early)
+        entry.row, self._by_id[article_id] = row, entry
+        self._fingerprints.put(article_id, fingerprint, row.time // HOUR, state.now)
+        return known
+
+    def _recall(self, article_id: str) -> Entry | None:
+        if entry := self._by_id.pop(article_id, None):
+            self._fingerprints.remove(article_id, entry.row.time // HOUR, self._state.now)
+        return entry
+
+    def _take_count(self, count: Engagement) -> None:
+        self._state.tally.counts += 1
+        if (article_id := self.meant(count.id)) in self._by_id:
+            self._state.participants.observe(article_id, count.time, count.participants)
+        elif count.id in self._fingerprints:
+            self._state.tally.unmatched += 1
+        else:
+            self.early_counts.hold(count.id, count.time, count.participants, self._state.now)
+
+    def _withdraw(self, article_id: str) -> list[Entry]:
+        """Bar an id, and return the entries of its article and of any that were made from it."""
+        state, ids = self._state, [article_id]
+        if article_id in self._fingerprints:
+            state.tally.withdrawals += 1
+        else:
+            state.tally.unmatched += 1
+        if article_id not in self._withdrawn:
+            self._withdrawn.put(article_id, b"", state.now // DAY, state.now)
+        if article_id in state.aliases:
+            ids = [each for each in self._by_id if given_id(each) == article_id]
+        elif state.aliases.get(given := given_id(article_id)) == article_id:
+            # The id that it was made from now means the latest of the others.
+            others = (each for each in reversed(self._by_id) if each != article_id)
+            state.aliases[given] = next((each for each in others if given_id(each) == given), "")
+        for each in ids:
+            state.participants.end(each)
+        return [self._by_id.pop(each) for each in ids if each in self._by_id]
+
+    def meant(self, article_id: str) -> str:
+        """Of two articles with one id, a count is for the later."""
+        return self._state.aliases.get(article_id) or article_id
