@@ -64,16 +64,6 @@ def distinct(values: NDArray[Any]) -> NDArray[Any]:
     return values[run_starts(values)]
 
 
-def value_counts(values: Ints) -> tuple[Ints, Ints]:
-    """Return the sorted distinct values, and how often each occurs.
-
-    >>> [array.tolist() for array in value_counts(np.array([7, 3, 7]))]
-    [[3, 7], [1, 2]]
-    """
-    starts = run_starts(values := np.sort(values))
-    return values.take(starts), run_lengths(starts, len(values))
-
-
 def top_k_per_row(values: Floats, sizes: Ints, k: int) -> Ints:
     """Return the places of the `k` largest values of each run: run by run, largest first.
 
@@ -84,7 +74,7 @@ def top_k_per_row(values: Floats, sizes: Ints, k: int) -> Ints:
     """
     # The bits of a positive float are in its order. The lowest are left to noise.
     bits = values.astype(np.float32).view(np.int32) >> 9
-    order = sorted_with_places((np.arange(1, len(sizes) + 1) << 22).repeat(sizes) - bits)[1]
+    order = ((np.arange(len(sizes)) << 22).repeat(sizes) - bits).argsort(kind="stable")
     return order.compress(np.arange(len(order)) < (sizes.cumsum() - sizes + k).repeat(sizes))
 
 
@@ -120,17 +110,6 @@ def sum_by(groups: Ints, values: NDArray[Any], count: int = 0) -> Floats:
     return np.bincount(groups, values, count).astype(np.float64, copy=False)
 
 
-def sum_of_each(values: NDArray[Any], bounds: Ints) -> Floats:
-    """Return the sum of each run.
-
-    >>> sum_of_each(np.array([1, 2, 4]), np.array([0, 2, 2, 3, 3])).tolist()
-    [3.0, 0.0, 4.0, 0.0]
-    """
-    sums, filled = np.zeros(len(bounds) - 1), bounds[1:] > bounds[:-1]
-    sums[filled] = np.add.reduceat(values, bounds[:-1][filled], dtype=np.float64)
-    return sums
-
-
 def renumbered(labels: Ints) -> Ints:
     """Number small labels from 0 without gaps, in the same order.
 
@@ -142,24 +121,5 @@ def renumbered(labels: Ints) -> Ints:
 
 
 def grouped(values: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
-    """Return the distinct values, sorted, and the place of each among them. None is negative.
-
-    >>> [array.tolist() for array in grouped(np.array([7, 3, 7]))]
-    [[3, 7], [1, 0, 1]]
-    """
-    values, order = sorted_with_places(values)
-    starts, places = run_starts(values), np.empty(len(values), np.int64)
-    places[order] = np.arange(len(starts)).repeat(run_lengths(starts, len(values)))
-    return values.take(starts), places
-
-
-def sorted_with_places(values: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
-    """Return integers that are not negative in order, and where each came from."""
-    bits = len(values).bit_length()
-    if values.dtype != np.int64 or not bits or values.max() >> 63 - bits:
-        return values.take(order := values.argsort()), order
-    # Where the place fits beside the value, one plain sort is three times as fast.
-    packed = values << bits
-    packed |= np.arange(len(values))
-    packed.sort()
-    return packed >> bits, packed & (2**bits - 1)
+    """Return the distinct values, sorted, and the place of each among them."""
+    return np.unique(values, return_inverse=True)

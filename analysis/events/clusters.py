@@ -183,5 +183,5 @@ def _mean_cosine(entries: list[Entry]) -> float:
     vectors = [entry.vector for entry in entries]
     cells = cells_of(vectors)
     weights = normalized(cells["weight"], np.array(lengths_of(vectors))).astype(float)
-    sums = sum_by(grouped(cells["dimension"].astype(np.int64))[1], weights)
+    sums = sum_by(grouped(cells["dimension"])[1], weights)
     return float(sums @ sums - weights @ weights) / max(len(entries) * (len(entries) - 1), 1)

@@ -40,7 +40,7 @@ class Story:
     @cached_property
     def columns(self) -> Ints:
         """The column of each cell."""
-        return grouped(self.cells["dimension"].astype(np.int64))[1]
+        return grouped(self.cells["dimension"])[1]
 
     @cached_property
     def sums(self) -> Floats:

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
-from hotvent.analysis.arrays import evenly, value_counts
+import numpy as np
+
+from hotvent.analysis.arrays import evenly
 from hotvent.analysis.events.neighbourhood import members_of
 from hotvent.analysis.events.partition import LARGE
 from hotvent.analysis.parameters import Parameters
@@ -50,7 +52,7 @@ def _subjects(
 ) -> Iterator[str]:
     sample = evenly(story, _READ)
     cells = cells_of([entry.vector for entry in sample])
-    slots, uses = value_counts(cells["slot"][cells["in_headline"] > 0])
+    slots, uses = np.unique(cells["slot"][cells["in_headline"] > 0], return_counts=True)
     shares = uses / len(sample)
     slots, shares = slots[shares >= _HOST_SHARE], shares[shares >= _HOST_SHARE]
     counts = frequencies.of_slots(slots)

@@ -1,103 +1,128 @@
 """How far a story's other articles bear out each excerpt."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import compress
+from math import sqrt
+from typing import NamedTuple
 
-import numpy as np
-
-from hotvent.analysis.arrays import Floats, Ints, Mask, bounds_of, grouped, owners, sum_by
 from hotvent.analysis.records import TermRow
-from hotvent.analysis.summaries.excerpts import excerpts_of
+from hotvent.analysis.summaries.excerpts import Excerpt, Excerpts, excerpts_of
 
 _OWN_VOTE = 0.5
 """The part of an article's vote that counts for its own excerpts."""
+_VERB = 2
+"""The votes for a verb count twice: headlines agree less on verbs, which have synonyms."""
 _NEW_SOURCE = 0.5
 """The vote and the trust of a source with no record, beside one that has a record."""
 _QUORUM = 0.25
 """Where established sources have this share of the votes, they alone are quoted."""
 _UNSUPPORTED = 0.75
 """What is left of the trust in a new source for each rare word that no other source uses."""
-_TINY = 1e-9
+TINY = 1e-9
 
 
-class Consensus:
-    """The excerpts of some articles, end to end, and measures of each.
+class Rated(NamedTuple):
+    """An excerpt, measured against the rest of its story."""
+
+    excerpt: Excerpt
+    article: int
+    is_label: bool
+    content: float
+    """The weight of its terms."""
+    voted: dict[int, float]
+    """The weight of each term times its votes, where it has any."""
+    relevance: float
+    """The sum of those…"""
+    verb_relevance: float
+    """…over the verbs of any headline…"""
+    own_relevance: float
+    """…over the terms of its own headline…"""
+    relevance_to_others: float
+    """…and without its own article's votes."""
+    support: float
+    """The share of its content that another article has too."""
+    trust: float
+    """From 0 to 1: whether its source may speak for the story in these words."""
+
+
+def rated_excerpts(
+    rows: Sequence[TermRow], typicality: Sequence[float], established: Sequence[bool]
+) -> Iterator[Rated]:
+    """Yield each article's excerpts, its label first.
 
     An article votes for the terms of its headline: by its typicality², and less if its source has
-    no record or wrote several of the articles.
+    no record or wrote several of the articles. On a platform, each author is a source.
     """
+    articles = list(map(excerpts_of, rows))
+    sources = [(row.source, row.author.id if row.author else "") for row in rows]
+    written = Counter(sources)
+    established = established if len(written) > 1 else [True] * len(rows)
+    votes = [
+        max(typical, 0.01) ** 2 / sqrt(written[source]) * (1 if known else _NEW_SOURCE)
+        for typical, source, known in zip(typicality, sources, established, strict=True)
+    ]
+    all_votes, totals = sum(votes), dict[int, float]()
+    ballots = [_ballot(each, vote / all_votes) for each, vote in zip(articles, votes, strict=True)]
+    for ballot in ballots:
+        for term, vote in ballot.items():
+            totals[term] = totals.get(term, 0) + vote
+    verbs = set[int]().union(*[article.verbs for article in articles])
+    shared = _in_several(article.terms for article in articles)
+    has_quorum = sum(compress(votes, established)) >= _QUORUM * all_votes
+    confirmed = set() if has_quorum else _in_several(_by_source(articles, sources))
+    new_trust = 0 if has_quorum else _NEW_SOURCE if any(established) else 1
 
-    def __init__(self, articles: Sequence[TermRow], typicality: Floats, established: Mask) -> None:
-        each = excerpts_of(articles)
-        bounds = bounds_of([len(excerpts.texts) for excerpts in each])
-        self.texts = [text for excerpts in each for text in excerpts.texts]
-        self.folded = [text for excerpts in each for text in excerpts.folded]
-        self.merits = np.array([merit for excerpts in each for merit in excerpts.merits])
-        self.articles = owners(bounds)
-        self.labels = bounds[:-1]
-        """The place of each article's label."""
-        self.is_label = self.labels[self.articles] == np.arange(len(self.texts))
-        self._bounds = bounds_of([size for excerpts in each for size in excerpts.sizes])
-        self._excerpts = owners(self._bounds)
-        self._terms = grouped(np.concatenate([excerpts.terms for excerpts in each]))[1]
-        self._weights = np.concatenate([excerpts.weights for excerpts in each])
-        is_first = np.concatenate([excerpts.is_first for excerpts in each])
-        in_label = np.concatenate([excerpts.in_label for excerpts in each])
-
-        sources = _numbered_sources(articles)
-        established = established | (sources.max() == 0)
-        votes = np.maximum(typicality, 0.01) ** 2 / np.sqrt(np.bincount(sources)[sources])
-        votes *= np.where(established, 1, _NEW_SOURCE)
-        votes /= votes.sum()
-        own = votes[self.articles[self._excerpts]] * in_label
-        by_others = np.maximum(sum_by(self._terms, own * is_first)[self._terms] - own, 0)
-        self._votes = by_others + _OWN_VOTE * own
-
-        self.content = self._sum(1) + _TINY
-        """The weight of an excerpt's terms."""
-        self.relevance = self._sum(self._votes) + _TINY
-        """The same, each term times its votes."""
-        is_verb = sum_by(self._terms, in_label > 1)[self._terms] > 0
-        self.verb_relevance = self._sum(self._votes * is_verb) + _TINY
-        self.relevance_to_others = self._sum(by_others)
-        of_headline = self._sum(self._votes * (in_label > 0)) + _TINY
-        self.lead_share = of_headline / of_headline[self.labels][self.articles]
-        """How much of its own headline's relevance it has: a lead restates its headline."""
-        shared = sum_by(self._terms, is_first)[self._terms] > 1
-        self.support = self._sum(shared) / self.content
-        """The share of its content that another article has too."""
-        self.trust = established[self.articles] * 1.0
-        """From 0 to 1: whether its source may speak for the story in these words."""
-        if votes @ established < _QUORUM:
-            trust = _UNSUPPORTED ** self._unsupported(sources)
-            self.trust = np.maximum(self.trust, trust * (_NEW_SOURCE if established.any() else 1))
-
-    def content_shared_with(self, places: list[int]) -> Floats:
-        """Return the weight of the terms that each excerpt shares with any of some excerpts."""
-        return self._sum(self._held_by(places))
-
-    def relevance_shared_with(self, places: list[int]) -> Floats:
-        return self._sum(self._held_by(places) * self._votes) + _TINY
-
-    def _held_by(self, places: list[int]) -> Mask:
-        held = np.zeros(len(self._terms), np.bool_)
-        for place in places:
-            held[self._terms[self._bounds[place] : self._bounds[place + 1]]] = True
-        return held.take(self._terms)
-
-    def _unsupported(self, sources: Ints) -> Floats:
-        """Return the weight of each excerpt's terms that only its own source uses."""
-        users = sources[self.articles[self._excerpts]]
-        one_user = np.zeros(len(self._terms), np.int64)
-        one_user[self._terms] = users
-        other_users = sum_by(self._terms, users != one_user[self._terms])
-        return self._sum(other_users[self._terms] == 0)
-
-    def _sum(self, factors: Floats | Mask | float) -> Floats:
-        return sum_by(self._excerpts, self._weights * factors, len(self.texts))
+    for place, (article, ballot) in enumerate(zip(articles, ballots, strict=True)):
+        for excerpt in article.passages:
+            terms, voted = excerpt.terms, {}
+            on_verbs = on_own = by_own = 0.0
+            for term in terms.keys() & totals.keys():
+                own = terms[term] * ballot.get(term, 0)
+                voted[term] = value = terms[term] * totals[term] - (1 - _OWN_VOTE) * own
+                on_verbs += value if term in verbs else 0
+                on_own += value if own else 0
+                by_own += own
+            content, relevance = sum(terms.values()) + TINY, sum(voted.values())
+            trust = 1.0 if established[place] else new_trust
+            if trust and not established[place]:
+                trust *= _UNSUPPORTED ** (content - sum_over(terms, confirmed))
+            yield Rated(
+                excerpt,
+                place,
+                excerpt is article.passages[0],
+                content,
+                voted,
+                relevance + TINY,
+                on_verbs + TINY,
+                on_own + TINY,
+                max(relevance - _OWN_VOTE * by_own, 0),
+                sum_over(terms, shared) / content,
+                trust,
+            )
 
 
-def _numbered_sources(articles: Sequence[TermRow]) -> Ints:
-    """On a platform, each author is a source."""
-    numbers: dict[tuple[str, str], int] = {}
-    sources = ((row.source, row.author.id if row.author else "") for row in articles)
-    return np.array([numbers.setdefault(source, len(numbers)) for source in sources])
+def sum_over(weights: dict[int, float], terms: Container[int]) -> float:
+    """Return the sum of the weights of some terms."""
+    return sum(compress(weights.values(), map(terms.__contains__, weights)))
+
+
+def _ballot(article: Excerpts, vote: float) -> dict[int, float]:
+    return dict.fromkeys(article.passages[0].terms, vote) | dict.fromkeys(
+        article.verbs, _VERB * vote
+    )
+
+
+def _in_several(sets: Iterable[set[int]]) -> set[int]:
+    seen, again = set[int](), set[int]()
+    for terms in sets:
+        again |= seen & terms
+        seen |= terms
+    return again
+
+
+def _by_source(articles: list[Excerpts], sources: list[tuple[str, str]]) -> Iterable[set[int]]:
+    terms = {source: set[int]() for source in sources}
+    for article, source in zip(articles, sources, strict=True):
+        terms[source] |= article.terms
+    return terms.values()

@@ -91,6 +91,10 @@ def article_passages(text: str, headline_length: int) -> Iterator[Passage]:
         yield Passage(
             start, end, _HEADLINE * (_AWKWARD if text[end - 1] in "?？" else 1), _HEADLINE_VOTES
         )
+    yield from body_passages(text, headline_length)
+
+
+def body_passages(text: str, headline_length: int) -> Iterator[Passage]:
     place, folded = 1.0, fold(text)
     for start, end in sentence_spans(text, headline_length):
         if end - start > _LONGEST or not _WHOLE.search(text, max(start, end - 4), end):

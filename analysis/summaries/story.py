@@ -1,21 +1,21 @@
 """The label and summary of a story in the live feed, from the heads of some of its articles."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from itertools import compress
+from math import sqrt
+from statistics import median_low
 from zoneinfo import ZoneInfo
 
 import numpy as np
 
-from hotvent.analysis.arrays import Floats, Ints, Mask, bounds_of
+from hotvent.analysis.arrays import Ints, bounds_of
 from hotvent.analysis.records import TermRow
 from hotvent.analysis.snapshots import Sentence
-from hotvent.analysis.summaries.consensus import Consensus
+from hotvent.analysis.summaries.consensus import TINY, Rated, rated_excerpts, sum_over
 from hotvent.analysis.summaries.excerpts import excerpts_of, head_of
 from hotvent.analysis.summaries.picking import REPEAT, Quotes, pick_as_published
-from hotvent.analysis.text.characters import fold
 from hotvent.analysis.text.keys import length_of
 
 _SENTENCES = 3
@@ -42,74 +42,90 @@ _SAME_ARTICLE, _SAME_ASPECT = 0.5, 0.7
 
 
 @dataclass(frozen=True)
-class Coverage:
+class StorySample:
     """What is read of a story."""
 
     articles: Sequence[TermRow]
-    """At most 40 of its articles, in order of time, the latest included."""
-    typicality: Floats
+    """Some of its articles, in order of time, the latest included."""
+    typicality: Sequence[float]
     """Each one's cosine with the story's centroid."""
     aspects: Ints
     """Each one's aspect, from 1, or 0 if it has none."""
-    established: Mask
+    established: Sequence[bool]
     """Whether its source had a record in the stream before this story."""
     name: str
-    """The story's hot term, if it has one."""
+    """The story's hot term, folded, if it has one."""
 
     @cached_property
-    def consensus(self) -> Consensus:
-        return Consensus(self.articles, self.typicality, self.established)
+    def excerpts(self) -> list[Rated]:
+        return list(rated_excerpts(self.articles, self.typicality, self.established))
+
+    @cached_property
+    def labels(self) -> list[Rated]:
+        """The label of each article."""
+        return [each for each in self.excerpts if each.is_label]
+
+    def score(self, rated: Rated, brevity: float) -> float:
+        """Return how well an excerpt says what the story's headlines agree on:
+
+        relevance × typicality^0.7 × (support + 0.1)^0.3 × merit × trust / (content + 2)^brevity
+        """
+        typicality = max(self.typicality[rated.article], 0.01)
+        agreement = rated.relevance * typicality**0.7 * (rated.support + 0.1) ** 0.3
+        named = 1 if self.name in rated.excerpt.folded else _UNNAMED
+        standing = rated.excerpt.merit * rated.trust * named
+        return float(agreement * standing / (rated.content + 2) ** brevity)
 
 
-def choose_label(coverage: Coverage, label: str) -> str:
+def choose_label(story: StorySample, label: str) -> str:
     """Return the headline that best tells a story. The present `label` stays while it fits."""
-    consensus = coverage.consensus
-    scores = _scores(coverage, consensus, brevity=0.3)[consensus.labels]
-    labels = [consensus.texts[place] for place in consensus.labels.tolist()]
-    fitting = compress(labels, scores >= _STILL_FITS * scores.max())
-    return label if label in fitting else labels[_best(scores)]
+    scores = [story.score(each, brevity=0.3) for each in story.labels]
+    labels, least = [each.excerpt.text for each in story.labels], _STILL_FITS * max(scores)
+    fits = any(text == label and score >= least for text, score in zip(labels, scores, strict=True))
+    return label if fits else labels[_best(scores)]
 
 
-def choose_summary(coverage: Coverage, label: str, zone: ZoneInfo) -> list[Sentence]:
+def choose_summary(story: StorySample, label: str, zone: ZoneInfo) -> list[Sentence]:
     """Return a few sentences in order of time: who did what, what followed, and the latest turn."""
-    consensus = coverage.consensus
-    texts, articles = consensus.texts, consensus.articles
-    labelled = [texts.index(label)] if label in texts else []
-    scores = _scores(coverage, consensus, brevity=0.2)
-    scores[consensus.labels] *= _HEADLINE
-    restated = consensus.content_shared_with(labelled) / consensus.content
-    poor = restated >= np.where(consensus.is_label, _HEADLINE_RESTATES, _SENTENCE_RESTATES)
-    poor |= [text.endswith("…") for text in texts]
-    # Even the label again is better than words that nobody bears out.
-    doubtful = consensus.trust < _TRUSTED * consensus.trust.max()
-    as_opening = _as_opening(consensus, labelled) * _LAST_RESORT ** (poor + 2 * doubtful)
-    opening = _best(scores * as_opening)
-    scores *= _on_topic(coverage, consensus, labelled) & ~poor & (articles >= articles[opening])
-    picked = _with_sequels(opening, labelled, scores, coverage, consensus)
-    return [quote(coverage.articles[articles[p]], texts[p], zone) for p in sorted(picked)]
+    excerpts = story.excerpts
+    said = next((each.excerpt.terms for each in excerpts if each.excerpt.text == label), {})
+    scores = [story.score(e, brevity=0.2) * (_HEADLINE if e.is_label else 1) for e in excerpts]
+    poor = [_is_poor(each, said) for each in excerpts]
+    news = [sum_over(each.voted, said) + TINY for each in excerpts]
+    fitness = _as_opening(story, news, poor)
+    opening = _best([score * fit for score, fit in zip(scores, fitness, strict=True)])
+    sequels = {
+        place: scores[place]
+        for place in _on_topic(story, news)
+        if not poor[place] and excerpts[place].article >= excerpts[opening].article
+    }
+    picked = [
+        excerpts[place] for place in sorted(_with_sequels(story, opening, sequels, set(said)))
+    ]
+    return [quote(story.articles[each.article], each.excerpt.text, zone) for each in picked]
 
 
-def choose_summary_as_published(coverage: Coverage, label: str, zone: ZoneInfo) -> list[Sentence]:
+def choose_summary_as_published(story: StorySample, label: str, zone: ZoneInfo) -> list[Sentence]:
     """Return the sentences of highest weight in Lei's eq. 13, from each aspect in turn."""
     places, tokens = dict[str, int](), []
-    for place, excerpts in enumerate(excerpts_of(coverage.articles)):
-        head = head_of(row := coverage.articles[place])
+    for place, excerpts in enumerate(map(excerpts_of, story.articles)):
+        head = head_of(row := story.articles[place])
         keys = np.frombuffer(row.tokens, "<u8")[: len(head)]
         edges = bounds_of(length_of(keys))
-        for text in excerpts.texts:
+        for text, *_ in excerpts.passages:
             if text not in places:
                 places[text], start = place, head.find(text.removesuffix("…"))
                 tokens.append(keys[slice(*edges.searchsorted([start, start + len(text)]))])
-    texts, rows = list(places), [coverage.articles[place] for place in places.values()]
+    texts, rows = list(places), [story.articles[place] for place in places.values()]
     quotes = Quotes(
         tokens=np.concatenate(tokens),
         bounds=bounds_of([len(keys) for keys in tokens]),
         merits=np.ones(len(rows)),
         votes=np.ones(len(rows)),
         followers=np.array([row.author.followers if row.author else 0 for row in rows], float),
-        aspects=coverage.aspects[list(places.values())],
+        aspects=story.aspects[list(places.values())],
     )
-    count = max(min(_SENTENCES, len(coverage.articles)), int(coverage.aspects.max()) + 1)
+    count = max(min(_SENTENCES, len(story.articles)), int(story.aspects.max()) + 1)
     return [quote(rows[place], texts[place], zone) for place in pick_as_published(quotes, count)]
 
 
@@ -118,61 +134,78 @@ def quote(row: TermRow, text: str, zone: ZoneInfo) -> Sentence:
     return Sentence(id=row.id, text=text, source=row.source, published_at=published_at, url=row.url)
 
 
-def _scores(coverage: Coverage, consensus: Consensus, brevity: float) -> Floats:
-    """Score each excerpt by how well it says what the story's headlines agree on."""
-    name = fold(coverage.name)
-    named = [1 if name in text else _UNNAMED for text in consensus.folded]
-    typicality = np.maximum(coverage.typicality, 0.01)[consensus.articles]
-    agreement = consensus.relevance * typicality**0.7 * (consensus.support + 0.1) ** 0.3
-    standing = consensus.merits * consensus.trust * named
-    scores: Floats = agreement * standing / (consensus.content + 2) ** brevity
-    return scores
+def _is_poor(rated: Rated, label: dict[int, float]) -> bool:
+    """Tell an excerpt that is cut short, or adds nothing to the label's terms."""
+    most = _HEADLINE_RESTATES if rated.is_label else _SENTENCE_RESTATES
+    restated = sum_over(rated.excerpt.terms, label) / rated.content
+    return restated >= most or rated.excerpt.text.endswith("…")
 
 
-def _as_opening(consensus: Consensus, labelled: list[int]) -> Floats:
-    """Favour an early lead that has the label's news and the headlines' verbs."""
-    verbs = consensus.verb_relevance
-    news = consensus.relevance_shared_with(labelled) * (verbs + 0.2 * verbs.max())
-    earliness = 1 - _LATE_OPENING * consensus.articles / len(consensus.labels)
-    factors: Floats = consensus.lead_share**2 * np.sqrt(news) * earliness
-    return factors
+def _as_opening(story: StorySample, news: list[float], poor: list[bool]) -> Iterator[float]:
+    """Favour an early lead that restates its headline, with the label's news and the verbs."""
+    verbs = 0.2 * max([each.verb_relevance for each in story.excerpts])
+    trusted = _TRUSTED * max([each.trust for each in story.excerpts])
+    for each, own_news, is_poor in zip(story.excerpts, news, poor, strict=True):
+        lead_share = each.own_relevance / story.labels[each.article].own_relevance
+        earliness = 1 - _LATE_OPENING * each.article / len(story.articles)
+        # Even the label again is better than words that nobody bears out.
+        penalty = _LAST_RESORT ** (is_poor + 2 * (each.trust < trusted))
+        yield lead_share**2 * sqrt(own_news * (each.verb_relevance + verbs)) * earliness * penalty
 
 
-def _on_topic(coverage: Coverage, consensus: Consensus, labelled: list[int]) -> Mask:
-    trusted, relevance = consensus.trust >= _TRUSTED, consensus.relevance_to_others
-    relevant = relevance >= _ON_TOPIC * (relevance * trusted)[consensus.labels].max()
-    median = np.sort(coverage.typicality)[(len(coverage.articles) - 1) // 2]
-    belongs = (coverage.typicality >= _TYPICAL * median) & relevant[consensus.labels]
-    shared = consensus.relevance_shared_with(labelled)
-    relevant &= shared >= _OF_LABEL * shared.max()
-    reads_well = consensus.merits > _AWKWARD
-    on_topic: Mask = belongs[consensus.articles] & relevant & trusted & reads_well
-    return on_topic
+def _on_topic(story: StorySample, news: list[float]) -> Iterator[int]:
+    """Yield the places of the excerpts that may follow the opening."""
+    labels = story.labels
+    relevant = _ON_TOPIC * max([e.relevance_to_others * (e.trust >= _TRUSTED) for e in labels])
+    typical, least_news = _TYPICAL * median_low(story.typicality), _OF_LABEL * max(news)
+    for place, each in enumerate(story.excerpts):
+        if (
+            news[place] >= least_news
+            and min(each.relevance_to_others, labels[each.article].relevance_to_others) >= relevant
+            and story.typicality[each.article] >= typical
+            and each.trust >= _TRUSTED
+            and each.excerpt.merit > _AWKWARD
+        ):
+            yield place
 
 
 def _with_sequels(
-    opening: int, labelled: list[int], scores: Floats, coverage: Coverage, consensus: Consensus
+    story: StorySample, opening: int, scores: dict[int, float], said: set[int]
 ) -> list[int]:
     """Add the excerpts that say most that is new, the first from the newest articles."""
-    picked, articles, content = [opening], consensus.articles, consensus.content
-    aspects, is_label = coverage.aspects[articles], consensus.is_label
+    picked, excerpts = [opening], story.excerpts
+    scores.pop(opening, None)
     while len(picked) < _SENTENCES:
-        last = picked[-1]
-        lesser = np.minimum(content, content[last])
-        scores[consensus.content_shared_with([last]) >= REPEAT * lesser] = 0
-        # A headline and its own article's sentence say one thing.
-        own = articles == articles[last]
-        scores[own] *= _SAME_ARTICLE * ~(is_label[own] | is_label[last])
-        scores[aspects == aspects[last]] *= _SAME_ASPECT
-        said = consensus.content_shared_with(labelled + picked) / content
-        gains = scores * (1 - said) * (said < REPEAT)
-        if not gains.any():
+        last, gains = excerpts[picked[-1]], {}
+        said.update(last.excerpt.terms)
+        for place in scores:
+            each = excerpts[place]
+            known = sum_over(each.excerpt.terms, said) / each.content
+            scores[place] *= _beside(story, each, last) if known < REPEAT else 0
+            if scores[place]:
+                gains[place] = scores[place] * (1 - known)
+        if not gains:
             break
+        places = list(gains)
         if len(picked) == 1:
-            gains *= articles >= articles[gains > 0].max() - len(coverage.articles) // 5
-        picked.append(_best(gains))
+            newest = excerpts[places[-1]].article - len(story.articles) // 5
+            places = [place for place in places if excerpts[place].article >= newest]
+        picked.append(places[_best([gains[place] for place in places])])
+        scores = {place: scores[place] for place in gains if place != picked[-1]}
     return picked
 
 
-def _best(scores: Floats) -> int:
-    return int(scores.astype(np.float32).argmax())  # rounded, so that ties go to the earliest
+def _beside(story: StorySample, rated: Rated, picked: Rated) -> float:
+    """Return what is left of an excerpt's score once another is in the summary."""
+    shared = sum_over(rated.excerpt.terms, picked.excerpt.terms)
+    if shared >= REPEAT * min(rated.content, picked.content):
+        return 0
+    if rated.article == picked.article:  # a headline and its own article's sentence say one thing
+        return 0 if rated.is_label or picked.is_label else _SAME_ARTICLE * _SAME_ASPECT
+    return _SAME_ASPECT if story.aspects[rated.article] == story.aspects[picked.article] else 1
+
+
+def _best(scores: list[float]) -> int:
+    """Return the place of the first score that is the highest but for rounding."""
+    least = max(scores) * (1 - 1e-7)
+    return next(place for place, score in enumerate(scores) if score >= least)

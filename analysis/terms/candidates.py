@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from math import log, sqrt
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -80,10 +81,8 @@ def candidates_of(story: Story, lexicon: Lexicon) -> list[Candidate]:
     for (folded, (key, span, seed_uses)), own in zip(found.items(), words, strict=True):
         _, today, z_score, idf = min(figures[word] for word in own)
         uses, tags = list(passage.uses(span)), list(map(part_of_speech, own.values()))
-        positions = {use.article: use.position for use in reversed(uses) if use.position < 1}
-        held, latin = len({use.article for use in uses}), folded.isascii()
-        in_leads = [start for start, use in zip(span.starts, uses, strict=True) if use.position > 1]
-        capitals = [passage.written[start].isupper() for start in in_leads or span.starts]
+        positions = {article: position for article, position in reversed(uses) if position < 1}
+        held, latin = len(dict(uses)), folded.isascii()
         features = NameFeatures(
             headlines=log((len(positions) + 0.3) / read),
             specificity=log(min(held / read * size / (today + 1), 1) + 0.02),
@@ -93,7 +92,7 @@ def candidates_of(story: Story, lexicon: Lexicon) -> list[Candidate]:
             repeats=log(len(uses) / held),
             proper=sum(map(is_proper_tag, tags)) / len(tags),
             verb="v" in tags,
-            capitals=latin * sum(capitals) / len(capitals),
+            capitals=_capitals(passage, span, uses) if latin else 0,
             quoted=_quoted(passage.written, span) / len(uses),
             length=min(len(folded) / (3 if latin else 1), 8),
             phrase=len(own) > 1,
@@ -133,6 +132,13 @@ def _figures(keys: Keys, frequencies: Frequencies) -> dict[int, list[float]]:
     z_scores = burst_of(without_last_window(counts), prior).z_score
     columns = [counts.windows.sum(axis=0), counts.day, z_scores, prior]
     return dict(zip(keys.tolist(), np.array(columns).T.tolist(), strict=True))
+
+
+def _capitals(passage: Passage, span: Span, uses: list[tuple[int, float]]) -> float:
+    in_leads = [
+        start for start, (_, position) in zip(span.starts, uses, strict=True) if position > 1
+    ]
+    return fmean([passage.written[start].isupper() for start in in_leads or span.starts])
 
 
 def _quoted(text: str, span: Span) -> int:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import compress
-from operator import attrgetter
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -23,7 +22,6 @@ from hotvent.analysis.windows.burst import Burst, burst_of
 from hotvent.analysis.windows.store import WindowStore
 
 _EXAMPLES = 5
-_is_copy = attrgetter("is_copy")
 _ABOUT = 0.5
 """A topic is about a term that is in its label, its first name or this share of its headlines."""
 
@@ -51,7 +49,7 @@ class TermExplainer:
         keys = keys_in(placing.name for placing in placings)
         counts = self._frequencies.of_keys(keys)
         held = self._mentions.of([placing.name.text for placing in placings])
-        today = np.array([len(own) - sum(map(_is_copy, own)) for own in held], np.int64)
+        today = np.array([len(own) - len(own & self._day.copies) for own in held], np.int64)
         scale = np.divide(today, counts.day, out=np.ones(len(keys)), where=counts.day > 0)
         past = counts.windows.copy()
         past[-1] -= counts.day
@@ -80,7 +78,7 @@ class TermExplainer:
 
     def articles(self, term: str) -> list[TermRow]:
         """Return the day's articles that hold a term."""
-        return [entry.row for entry in self._mentions.of([term])[0]]
+        return [self._day.entries[serial].row for serial in sorted(self._mentions.of([term])[0])]
 
     def established(self, rows: list[TermRow]) -> list[bool]:
         return self._day.established(rows)

@@ -17,26 +17,32 @@ class Mentions:
     def __init__(self, day: Day) -> None:
         self._day, self._search_for = day, lru_cache(maxsize=_REMEMBERED)(_Search)
 
-    def of(self, terms: list[str]) -> list[list[Entry]]:
-        """Return each term's articles, in order of serial. A Latin word must stand whole."""
-        searches, present = list(map(self._search_for, terms)), self._day.entries
+    def of(self, terms: list[str]) -> list[set[int]]:
+        """Return the serials of each term's articles. A Latin word must stand whole."""
+        searches, present = list(map(self._search_for, terms)), self._day.entries.keys()
         unread = {serial: self._day.since(serial) for serial in {each.unread for each in searches}}
         for search in set(searches):
-            search.found = [entry for entry in search.found if entry.serial in present]
-            search.read(unread[search.unread])
+            search.found = present & search.found
+            if entries := unread[search.unread]:
+                search.read(entries)
         return [search.found for search in searches]
 
 
 class _Search:
     def __init__(self, term: str) -> None:
         self.folded = folded = fold(term)
-        self.unread, self.found = 0, list[Entry]()
+        self.unread, self.found = 0, set[int]()
         # Looking behind after the first character lets the search skip to that character.
         start = f"(?<!{_LATIN.pattern}.)" if _LATIN.match(folded) else ""
         end = f"(?!{_LATIN.pattern})" if _LATIN.match(folded[-1:]) else ""
         self.pattern = re.compile(re.escape(folded[:1]) + start + re.escape(folded[1:]) + end)
 
     def read(self, entries: list[Entry]) -> None:
-        if entries:
-            self.unread, folded, search = entries[-1].serial + 1, self.folded, self.pattern.search
-            self.found += [e for e in entries if folded in e.row.folded and search(e.row.folded)]
+        self.unread, folded = entries[-1].serial + 1, self.folded
+        first, last = folded[:1], folded[-1:]  # one character is found many times as fast as two
+        self.found.update(
+            entry.serial
+            for entry in entries
+            if last in (text := entry.row.folded) and first in text and folded in text
+            if self.pattern.search(text)
+        )

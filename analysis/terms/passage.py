@@ -1,62 +1,49 @@
 """The text that a story's names are looked for in."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
-import numpy as np
-
-from hotvent.analysis.arrays import bounds_of
 from hotvent.analysis.records import TermRow, as_meant
-from hotvent.analysis.text.characters import fold_all
-from hotvent.analysis.text.keys import LONGEST, length_of
+from hotvent.analysis.text.keys import LONGEST, keys_in_bytes, word_in
 from hotvent.analysis.text.names import name_spans
+
+_CUTS = [b"\1".ljust(length, b"\0") for length in range(LONGEST + 1)]
 
 
 class Span(NamedTuple):
     """The uses of one string in a passage."""
 
-    starts: list[int]
+    starts: tuple[int, ...]
     length: int
-
-
-class Use(NamedTuple):
-    article: int
-    position: float
-    """How far into its headline it starts. From 1 on, it is in the lead."""
 
 
 class Passage:
     """The headlines and leads of some articles, end to end, and where they were cut into tokens."""
 
     def __init__(self, rows: Sequence[TermRow]) -> None:
-        rows = as_meant(rows)
+        self._rows = rows = as_meant(rows)
         texts = [f"{row.headline}\n{row.lead}" for row in rows]
-        self.written, self.folded = "\n".join(texts), fold_all(texts)
-        bounds = bounds_of([len(text) + 1 for text in texts])
-        self._starts: list[int] = bounds.tolist()
-        self._headlines = [len(row.headline) for row in rows]
-
-        # A text has no more tokens than characters, and each key holds its token's length.
-        heads = [row.tokens[: 8 * len(text)] for row, text in zip(rows, texts, strict=True)]
-        counts = np.array([len(head) // 8 for head in heads])
-        tokens = np.frombuffer(b"".join(heads), "<u8")
-        edges = bounds_of(length_of(tokens))
-        ends = edges[1:] + (bounds[:-1] - edges[counts.cumsum() - counts]).repeat(counts)
-        inside = (ends < bounds[1:].repeat(counts)).nonzero()[0]
-        self._tokens = tokens.take(inside)
-        self._offsets = ends.take(inside) - length_of(self._tokens)
-        cuts = np.zeros(len(self.folded) + 1, np.bool_)
-        cuts[self._offsets] = cuts[bounds[1:] - 1] = True
-        self.is_cut = cuts.tobytes()
+        self._starts = list(accumulate([len(text) + 1 for text in texts], initial=0))
+        self.written = "\n".join(texts)
+        folded, cuts, headlines = list[str](), list[bytes](), []
+        for row, size in zip(rows, map(len, texts), strict=True):
+            folded += row.folded[:size], "\n"
+            # A text has no more tokens than characters, and a key's first byte is its length.
+            cuts += b"".join(map(_CUTS.__getitem__, row.tokens[: 8 * size : 8]))[:size], b"\1"
+            headlines.append((b"\1" * len(row.headline)).ljust(size + 1, b"\0"))
+        self.folded = "".join(folded)
+        self.is_cut = b"".join([*cuts, b"\0"])
         """For each offset, whether a token starts there."""
+        self._in_headline = b"".join(headlines)
+        self._neighbours: dict[tuple[Span, int], tuple[str, int]] = {}
 
     def word(self, key: int) -> str:
         """Return the folded text of a token, or nothing if the passage does not hold it."""
-        place = (self._tokens == np.uint64(key)).argmax()
-        start = int(self._offsets[place])
-        return self.folded[start : start + (key & LONGEST)] if self._tokens[place] == key else ""
+        return next(filter(None, (word_in(row.tokens, row.folded, key) for row in self._rows)), "")
 
     def find(self, word: str) -> Span:
         """Return a folded word's uses. A Chinese one is found however its context was cut."""
@@ -67,7 +54,7 @@ class Passage:
             start = find(word, start + 1)
         if word[0] < "㐀":
             starts = [at for at in starts if self.is_cut[at] and self.is_cut[at + length]]
-        return Span(starts, length)
+        return Span(tuple(starts), length)
 
     def with_whole_name(self, span: Span) -> Span:
         """Widen a string that most of its uses would cut out of a name: 歼 to 歼-20."""
@@ -85,7 +72,7 @@ class Passage:
                 last += 1
             by_margins.setdefault((start - first, last - first), []).append(first)
         (_, length), starts = max(by_margins.items(), key=lambda item: len(item[1]))
-        return Span(starts, length) if 2 * len(starts) > len(span.starts) else span
+        return Span(tuple(starts), length) if 2 * len(starts) > len(span.starts) else span
 
     @cached_property
     def _within_names(self) -> set[int]:
@@ -93,30 +80,44 @@ class Passage:
 
     def usual_neighbour(self, span: Span, step: int) -> tuple[str, int]:
         """Return the character after (`step` 1) or before most uses, if any, and its count."""
-        text, offset = self.folded, span.length if step > 0 else -1
-        characters = [text[start + offset] for start in span.starts]
-        usual = max(dict.fromkeys(characters), key=characters.count)
-        return usual, characters.count(usual)
+        if not (found := self._neighbours.get((span, step))):
+            text, offset = self.folded, span.length if step > 0 else -1
+            found = self._neighbours[span, step] = _mode([text[at + offset] for at in span.starts])
+        return found
 
-    def uses(self, span: Span) -> Iterator[Use]:
+    def uses(self, span: Span) -> Iterator[tuple[int, float]]:
+        """Yield the article of each use, and its place in the headline, which is 1 at the end."""
+        starts, rows = self._starts, self._rows
         for start in span.starts:
-            article = bisect_right(self._starts, start) - 1
-            yield Use(article, (start - self._starts[article]) / max(self._headlines[article], 1))
+            article = bisect_right(starts, start) - 1
+            yield article, (start - starts[article]) / (len(rows[article].headline) or 1)
 
     def in_a_headline(self, span: Span) -> bool:
-        return any(use.position < 1 for use in self.uses(span))
+        return any(map(self._in_headline.__getitem__, span.starts))
 
     def words_at(self, span: Span) -> dict[int, str]:
         """Return by key the words that start within the first use of a string."""
-        tokens = slice(*self._offsets.searchsorted([span.starts[0], span.starts[0] + span.length]))
-        found = zip(self._tokens[tokens].tolist(), self._offsets[tokens].tolist(), strict=True)
-        words = {key: self.folded[start : start + (key & LONGEST)] for key, start in found}
-        return {key: word for key, word in words.items() if any(map(str.isalpha, word))}
+        start, is_cut, words = span.starts[0], self.is_cut, {}
+        article = bisect_right(self._starts, start) - 1
+        first = is_cut.count(1, self._starts[article], start)
+        last, at = first + is_cut.count(1, start, start + span.length), is_cut.find(1, start)
+        for key in keys_in_bytes(self._rows[article].tokens[8 * first : 8 * last]):
+            word, at = self.folded[at : at + (key & LONGEST)], at + (key & LONGEST)
+            if any(map(str.isalpha, word)):
+                words[key] = word
+        return words
 
     def folded_at(self, span: Span) -> str:
         return self.folded[span.starts[0] : span.starts[0] + span.length]
 
     def usual_spelling(self, span: Span) -> str:
         written, (starts, length) = self.written, span
-        spellings = [written[start : start + length] for start in starts]
-        return max(dict.fromkeys(spellings), key=spellings.count)
+        return _mode([written[start : start + length] for start in starts])[0]
+
+
+def _mode(values: list[str]) -> tuple[str, int]:
+    """Return the first of the commonest values, and its count."""
+    if 2 * (count := values.count(values[0])) >= len(values):
+        return values[0], count
+    counts = Counter(values)
+    return (usual := max(counts, key=counts.__getitem__)), counts[usual]

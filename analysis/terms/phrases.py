@@ -49,10 +49,12 @@ def _with_action(passage: Passage, name: Span, lexicon: Lexicon) -> list[Span]:
         if passage.is_cut[end : end + 3] == b"\1\0\1" and _HAN.match(text, end):
             actions.setdefault(text[end : end + 2], []).append(start)
     for action, starts in actions.items():
-        span = Span(starts, name.length + 2)
+        if len(starts) < 2:
+            continue
+        span = Span(tuple(starts), name.length + 2)
         # A verb that is often last in its clause has no object to be clipped.
         last = sum([not text[start + span.length].isalnum() for start in starts])
-        fits = len(starts) > 1 and 3 * last >= len(starts) and part_of_speech(action)[0] in "vn"
+        fits = 3 * last >= len(starts) and part_of_speech(action)[0] in "vn"
         if fits and not lexicon.is_stop_word(action) and passage.in_a_headline(span):
             return [span]
     return []
@@ -94,7 +96,7 @@ def _hashtag(passage: Passage, span: Span) -> Span | None:
         if not starts.isdisjoint(range(*match.span())):
             tags.setdefault(match[0], []).append(match.start())
     tag = max(tags, key=lambda tag: len(tags[tag]), default="")
-    found = Span(tags.get(tag, []), len(tag))
+    found = Span(tuple(tags.get(tag, ())), len(tag))
     return found if 2 * len(found.starts) > len(starts) and passage.in_a_headline(found) else None
 
 
@@ -130,7 +132,7 @@ def _extensions(passage: Passage, span: Span, step: int, least: float) -> Iterat
             return
         offset, shift = (span.length, 0) if step > 0 else (-1, -1)
         kept = [start + shift for start in span.starts if text[start + offset] == character]
-        span = Span(kept, span.length + 1)
+        span = Span(tuple(kept), span.length + 1)
         name = passage.folded_at(span)
         too_long = len(name) > _LONGEST and len(name) + 2 * len(_HAN.findall(name)) > 3 * _LONGEST
         if too_long or _PAUSE.search(name) or not passage.in_a_headline(span):

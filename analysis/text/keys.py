@@ -4,6 +4,7 @@
 vocabulary, so any worker can segment any article. They are part of the stored formats.
 """
 
+import struct
 from collections.abc import Sequence
 
 import numpy as np
@@ -75,6 +76,14 @@ def kind_of(keys: Keys) -> Ints:
 def length_of(keys: Keys) -> Ints:
     length: Ints = keys.view(np.int64) & LONGEST
     return length
+
+
+def key_kind(key: int) -> int:
+    return key >> _LENGTH_BITS & (1 << _KIND_BITS) - 1
+
+
+def keys_in_bytes(tokens: bytes) -> tuple[int, ...]:
+    return struct.unpack(f"<{len(tokens) // 8}Q", tokens)
 
 
 def word_in(tokens: bytes, folded: str, key: int) -> str:

@@ -1,14 +1,16 @@
 """What is known of a word before any stream is read: its prior IDF, and the stop words."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import rjieba
 
-from hotvent.analysis.arrays import Floats, Ints, Keys, Mask, bounds_of, locate
+from hotvent.analysis.arrays import Floats, Keys, Mask, locate
 from hotvent.analysis.text.characters import LETTER, fold_all, in_script, to_codes
 from hotvent.analysis.text.keys import as_words, keys_of, kind_of, span_keys
 from hotvent.config.detection import TextSettings
@@ -16,7 +18,7 @@ from hotvent.config.word_lists import common_words, stop_words
 
 # The commonest English words get `−ln(length × frequency)`, which is on the scale of jieba's IDF.
 _ENGLISH_WORDS, _ENGLISH_LENGTH = 30_000, 15
-_CHUNK_CHARACTERS, _BUCKET_BITS = 60_000, 19
+_CHUNK_CHARACTERS = 60_000
 
 
 class Lexicon:
@@ -33,13 +35,14 @@ class Lexicon:
         self.spell = in_script(script)
         """Writes a term in the script in which terms are shown."""
         self._stop_words = frozenset(fold_all(list(stop_words)).splitlines())
-        self._stop_keys = np.sort(as_words(keys_of(list(self._stop_words))))
+        self._sorted_keys = np.sort(as_words(keys_of(list(self._stop_words))))
+        self.stop_keys = frozenset(self._sorted_keys.tolist())
 
     def is_stop_word(self, folded: str) -> bool:
         return folded in self._stop_words
 
     def is_stop(self, keys: Keys) -> Mask:
-        return locate(self._stop_keys, keys)[1]
+        return locate(self._sorted_keys, keys)[1]
 
     def is_word(self, keys: Keys) -> Mask:
         return (kind_of(keys) >= LETTER) & ~self.is_stop(keys)
@@ -53,7 +56,16 @@ def bundled_lexicon() -> Lexicon:
 
 def prior_idf(keys: Keys) -> Floats:
     """Return each word's IDF in general text, in nats, or jieba's median if it is unknown."""
-    return _idf_table().of(keys)
+    table = _idf_table()
+    places = table.keys.searchsorted(keys)
+    return np.where(table.keys.take(places) == keys, table.idf.take(places), table.median)
+
+
+def key_idf(key: int) -> float:
+    """Return the `prior_idf` of one word."""
+    table = _idf_table()
+    place = bisect_left(keys := table.keys.data, key)
+    return table.idf.item(place) if keys[place] == key else table.median
 
 
 def is_common_english(word: str) -> bool:
@@ -69,25 +81,11 @@ def unknown_idf() -> float:
     return _idf_table().median
 
 
-class _IdfTable:
-    """Keys are spread evenly, so their first bits lead close to them, with no search."""
-
-    def __init__(self, keys: Keys, idf: Floats, median: float) -> None:
-        order = keys.argsort()
-        self._keys, self._idf, self.median = keys[order], idf[order], median
-        sizes = np.bincount(_bucket(keys), minlength=2**_BUCKET_BITS)
-        self._starts, self._steps = bounds_of(sizes).astype(np.int32), np.arange(sizes.max())
-
-    def of(self, keys: Keys) -> Floats:
-        starts = self._starts.take(_bucket(keys))
-        smaller = self._keys.take(starts + self._steps[:, None], mode="clip") < keys
-        places = starts + smaller.sum(axis=0)
-        found = self._keys.take(places, mode="clip") == keys
-        return np.where(found, self._idf.take(places, mode="clip"), self.median)
-
-
-def _bucket(keys: Keys) -> Ints:
-    return (keys >> 64 - _BUCKET_BITS).view(np.int64)
+class _IdfTable(NamedTuple):
+    keys: Keys
+    """Sorted. The last is above every word's."""
+    idf: Floats
+    median: float
 
 
 @cache
@@ -99,7 +97,9 @@ def _idf_table() -> _IdfTable:
     )
     english_idf = -np.log(_ENGLISH_LENGTH * counts / counts.sum())
     median = float(np.median(idf))
-    return _IdfTable(np.append(keys, english[new]), np.append(idf, english_idf[new]), median)
+    keys = np.concatenate([keys, english[new], [np.uint64(2**64 - 1)]])
+    idf, order = np.concatenate([idf, english_idf[new], [median]], dtype=np.float32), keys.argsort()
+    return _IdfTable(keys.take(order), idf.take(order), median)
 
 
 def _read_table(package: str, name: str) -> tuple[Keys, Floats]:

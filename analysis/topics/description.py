@@ -12,11 +12,13 @@ from hotvent.analysis.records import TermRow
 from hotvent.analysis.snapshots import Aspect, Sentence
 from hotvent.analysis.summaries.aspects import Side, numbered, sides_of, terms_of
 from hotvent.analysis.summaries.labels import best_label
-from hotvent.analysis.summaries.story import Coverage, choose_label
+from hotvent.analysis.summaries.story import StorySample, choose_label
+from hotvent.analysis.text.characters import fold
 from hotvent.analysis.text.lexicon import Lexicon
 from hotvent.analysis.windows.day import Day
+from hotvent.analysis.windows.entries import serial_of
 
-Summarizer = Callable[[Coverage, str, ZoneInfo], list[Sentence]]
+Summarizer = Callable[[StorySample, str, ZoneInfo], list[Sentence]]
 
 ASPECT_IDS = 50
 _READ = 30
@@ -50,29 +52,26 @@ class Describer(NamedTuple):
         read = sorted({*spread(len(rows), _READ - len(wanted)).tolist(), *wanted})
         read = [place for place in read if not self.is_blocked(rows[place].headline)] or read
         established = np.array(day.established(rows))
-        coverage = Coverage(
+        sample = StorySample(
             articles=[rows[place] for place in read],
-            typicality=story.typicality()[read],
+            typicality=story.typicality()[read].tolist(),
             aspects=numbered(sides, len(rows))[read],
-            established=established[read],
-            name=name,
+            established=established[read].tolist(),
+            name=fold(name),
         )
-        label = choose_label(coverage, label)
-        summary = self.summarize(coverage, label, self.zone)
+        label = choose_label(sample, label)
+        summary = self.summarize(sample, label, self.zone)
         aspects = [_aspect(story, side, established) for side in sides]
         ids = {sentence.id for sentence in summary}
         quoted: list[int | None] = [place for place in read if rows[place].id in ids]
         quoted += [_source_of(text, rows) for text in (label, *(each.label for each in aspects))]
+        serials = list(map(serial_of, story.entries))
         return Description(
             label,
             summary,
             aspects,
-            members=[
-                [story.entries[place].serial for place in side.members.tolist()] for side in sides
-            ],
-            quoted={
-                story.entries[place].serial: rows[place].id for place in quoted if place is not None
-            },
+            members=[[serials[place] for place in side.members.tolist()] for side in sides],
+            quoted={serials[place]: rows[place].id for place in quoted if place is not None},
         )
 
 

@@ -29,8 +29,6 @@ from hotvent.config.settings import Settings
 from hotvent.config.values import HOUR
 
 MOST_IDS, MOST_SOURCES = 500, 20
-# Up to this size, any new article may change a story's names.
-_UNSETTLED = 5
 
 
 class Ranking(NamedTuple):
@@ -122,13 +120,12 @@ class TopicBuilder:
         serials, topic = list(map(serial_of, story.entries)), track.topic
         before, after, track.serials = set(track.serials), set(serials), serials
         came = len(after - before)
-        left = len(before) + came - len(after)
-        track.turnover += came + left // 2  # expiry is no news
+        left = before - after
+        track.turnover += came + len(update.day.entries.keys() & left)  # expiry is no news
         renewed = not topic or track.is_outdated
         if renewed := renewed or track.turnover >= self._parameters.turnover * len(after):
             track.turnover, track.centroid, track.is_outdated = 0, story.centroid, False
-        unsettled = came and (len(after) <= _UNSETTLED or not track.names)
-        if renewed or unsettled or (left and not _holds(story, track.names)):
+        if renewed or (came and not track.names) or (left and not _holds(story, track.names)):
             present = track.names[0].text if track.names else ""
             track.names = names_of(story, self._describer.lexicon, present)
             track.anchors = track.anchors or anchors_of(track.names)

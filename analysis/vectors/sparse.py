@@ -5,21 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array
 
-from hotvent.analysis.arrays import (
-    Floats,
-    Ints,
-    grouped,
-    owners,
-    run_starts,
-    sorted_with_places,
-    spans,
-    sum_by,
-    sum_of_each,
-)
+from hotvent.analysis.arrays import Floats, Ints, grouped, owners, sum_by
 
 GRAIN = 1024
 _BLOCK_ROWS = 2048
-_RARE = 16
 _DENSE_CELLS = 60_000  # up to here, making sparse matrices takes longer than a dense product
 
 
@@ -45,38 +34,20 @@ def normalized(weights: Floats, sizes: Ints, norms: Floats | float = 1) -> Float
 
 def gram_matrix(groups: Ints, columns: Ints, values: Floats, count: int) -> Floats:
     """Return the dot products of the sums of `count` groups of vectors, given cell by cell."""
-    words, places = grouped(columns.astype(np.int64))
+    words, places = grouped(columns)
     if count * len(words) > _DENSE_CELLS:
         sums = csr_array((values.astype(float), (groups, places)), shape=(count, len(words)))
         return np.asarray((sums @ sums.T).toarray())
-    dense = sum_by(groups * len(words) + places, values, count * len(words)).reshape(count, -1)
+    dense = sum_by(groups * len(words) + places, values, count * len(words)).reshape(
+        count, len(words)
+    )
     gram: Floats = dense @ dense.T
     return gram
 
 
 def cosines(vectors: csr_array) -> Floats:
-    """Return the dense matrix of cosines between unit rows.
-
-    A few words are in many rows and most in one or two, so a general sparse product is slower.
-    The former are multiplied as a dense matrix, and the latter pair by pair.
-    """
-    count, columns, rows = vectors.shape[0], vectors.indices, owners(vectors.indptr)
-    frequency = np.bincount(columns).take(columns)
-    common = (frequency > _RARE).nonzero()[0]
-    words, places = grouped(columns.take(common))
-    dense = np.zeros((count, len(words)), np.float32)
-    dense[rows.take(common), places] = vectors.data.take(common)
-    similarity: Floats = dense @ dense.T.copy()
-
-    rare = ((frequency > 1) & (frequency <= _RARE)).nonzero()[0]
-    words, order = sorted_with_places(columns.take(rare))
-    rare, starts = rare.take(order), run_starts(words)
-    rows, values, frequency = rows.take(rare), vectors.data.take(rare), frequency.take(rare)
-    partners = spans(starts.repeat(frequency.take(starts)), frequency)
-    places = (rows * count).repeat(frequency) + rows.take(partners)
-    np.add.at(similarity.ravel(), places, values.repeat(frequency) * values.take(partners))
-    np.fill_diagonal(similarity, sum_of_each(np.square(vectors.data), vectors.indptr))
-    return similarity
+    """Return the dense matrix of cosines between unit rows."""
+    return gram_matrix(owners(vectors.indptr), vectors.indices, vectors.data, vectors.shape[0])
 
 
 def nearest_cluster(vectors: csr_array, members: csr_array, labels: Ints) -> tuple[Ints, Floats]:

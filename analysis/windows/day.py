@@ -21,12 +21,14 @@ class Day:
         self.entries: dict[int, Entry] = {}
         """By serial, in that order."""
         self.by_id: dict[str, Entry] = {}
+        self.copies: set[int] = set()
+        """The serials of the entries that are copies."""
         self.sources, self.originals = Counter[str](), Counter[str]()
         """The articles from each source, and those of them that are no copies."""
         self.source_squares = 0
         """The sum of the squares of `sources`."""
         self.headline_terms = 0
-        self._copies = CopyIndex(self.entries) if discounts_copies else None
+        self._index = CopyIndex(self.entries) if discounts_copies else None
         self._by_headline = Multimap()
         self._by_time: list[tuple[int, int]] = []
 
@@ -38,6 +40,8 @@ class Day:
 
     def since(self, serial: int) -> list[Entry]:
         """Return the articles from a serial on."""
+        if not serial:
+            return list(self)
         newest_first = reversed(self.entries.values())
         return list(takewhile(lambda entry: entry.serial >= serial, newest_first))[::-1]
 
@@ -61,8 +65,10 @@ class Day:
         """Add the newest article. Whether it is a copy is found out, unless that is given."""
         row = entry.row
         self.entries[entry.serial] = self.by_id[row.id] = entry
-        found = self._copies is not None and (self._copies.add(entry) or row.repeats_page)
+        found = self._index is not None and (self._index.add(entry) or row.repeats_page)
         entry.is_copy = found if is_copy is None else is_copy
+        if entry.is_copy:
+            self.copies.add(entry.serial)
         heapq.heappush(self._by_time, (row.time, entry.serial))
         if row.url:
             self._by_headline.add(row.headline.encode(), entry.serial)
@@ -80,17 +86,19 @@ class Day:
         successors: set[int] = set()
         for entry in gone:
             del self.entries[entry.serial]
+            self.copies.discard(entry.serial)
             if self.by_id.get(entry.row.id) is entry:
                 del self.by_id[entry.row.id]
-            if self._copies:
-                successors |= self._copies.remove(entry)
+            if self._index:
+                successors |= self._index.remove(entry)
             if entry.row.url:
                 self._by_headline.remove(entry.row.headline.encode(), entry.serial)
             self._count(entry, -1)
         promoted = []
-        for entry in filter(None, map(self.entries.get, sorted(successors))):
-            if entry.is_copy and self._copies and not self._copies.has_original(entry):
+        for entry in map(self.entries.__getitem__, sorted(successors & self.copies)):
+            if self._index and not self._index.has_original(entry):
                 entry.is_copy = False
+                self.copies.remove(entry.serial)
                 self.originals[entry.row.source] += 1
                 promoted.append(entry)
         return promoted

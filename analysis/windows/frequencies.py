@@ -43,11 +43,11 @@ class _Hour:
 
     def totals(self) -> tuple[Ints, Ints]:
         if changes := self._changes:
-            slots = np.concatenate([self._slots, *(own for own, _ in changes)], dtype=np.int64)
+            slots = np.concatenate([self._slots, *(own for own, _ in changes)])
             slots, places = grouped(slots)
             each = [counts.repeat(len(own) // len(counts)) for own, counts in changes if len(own)]
             sums = sum_by(places, np.concatenate([self._counts, *each])).astype(np.int32)
-            self._slots, self._counts = slots[sums != 0].astype(np.int32), sums[sums != 0]
+            self._slots, self._counts = slots[sums != 0], sums[sums != 0]
             self._changes = []
         return self._slots, self._counts
 

@@ -96,7 +96,7 @@ class WindowStore:
         admission.expire(expired)
         if then // _SWEEP_EVERY != now // _SWEEP_EVERY:
             self.intake.forget()
-            self.frequencies.sweep(held=words_of(entry for entry in day if entry.is_copy))
+            self.frequencies.sweep(held=words_of(day.entries[serial] for serial in day.copies))
 
         counted = (row.id for row in rows if getattr(row, "participants", None) is not None)
         edited = {entry.row.id for entry in replaced}  # a last-minute edit is not overdue

@@ -11,7 +11,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.sparse import csr_array
 from scipy.spatial.distance import squareform
 
-from hotvent.analysis.arrays import bounds_of, grouped, top_k_per_row
+from hotvent.analysis.arrays import bounds_of, top_k_per_row
 from hotvent.analysis.text.keys import keys_of
 from hotvent.analysis.text.lexicon import prior_idf, unknown_idf
 from hotvent.analysis.vectors.clustering import bisecting_hac
@@ -33,12 +33,6 @@ def test_the_top_k_of_each_row_are_those_that_a_stable_sort_puts_first(runs, cou
     ranked = (sorted(range(*span), key=lambda place: -values[place]) for span in pairwise(bounds))
     best = top_k_per_row(np.array(values, float), np.diff(bounds), count)
     assert best.tolist() == [place for places in ranked for place in places[:count]]
-
-
-@given(st.lists(st.integers(0, 9) | st.integers(0, 2**63 - 1)))
-def test_grouping_holds_for_small_and_huge_values(values):
-    distinct, places = grouped(np.array(values, np.int64))
-    assert (distinct.tolist(), distinct[places].tolist()) == (sorted(set(values)), values)
 
 
 @given(seeds, st.integers(1, 80))

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from hotvent.analysis.records import Article
 from hotvent.analysis.segmenter import Segmenter
 from hotvent.analysis.summaries.story import (
-    Coverage,
+    StorySample,
     choose_label,
     choose_summary,
     choose_summary_as_published,
@@ -40,15 +40,15 @@ def told(reports, known="abcde", label="", summarize=choose_summary):
         )
         for n, (title, text, source) in enumerate(reports)
     ]
-    coverage = Coverage(
+    sample = StorySample(
         articles=SEGMENTER.rows(articles),
-        typicality=np.array([0.9 if a.source == "stranger" else 0.6 for a in articles]),
+        typicality=[0.9 if a.source == "stranger" else 0.6 for a in articles],
         aspects=np.zeros(len(articles), int),
-        established=np.array([a.source in known for a in articles]),
+        established=[a.source in known for a in articles],
         name="白鹭大桥",
     )
-    label = choose_label(coverage, label)
-    return label, summarize(coverage, label, UTC)
+    label = choose_label(sample, label)
+    return label, summarize(sample, label, UTC)
 
 
 def test_the_label_is_the_news_and_the_summary_runs_from_the_lead_to_the_latest_turn():
