@@ -8,7 +8,6 @@ Each stream is played twice: as it is, and as bare titles with no sources and no
 import json
 from bisect import bisect_left
 from datetime import datetime
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -21,12 +20,14 @@ from hotvent import Article, load_settings
 from hotvent.analysis import models
 from hotvent.analysis.events import features
 from hotvent.analysis.events.clusters import Clusterer
-from hotvent.analysis.events.vectors import tf_idf
+from hotvent.analysis.events.story import Story
+from hotvent.analysis.events.vectors import TfIdf
 from hotvent.analysis.parameters import Parameters
 from hotvent.analysis.segmenter import Segmenter
 from hotvent.analysis.terms import candidates
 from hotvent.analysis.text.lexicon import bundled_lexicon
-from hotvent.analysis.windows.store import Ledger, Memory
+from hotvent.analysis.windows.admission import WindowState
+from hotvent.analysis.windows.store import WindowStore
 from hotvent.config.values import DAY, HOUR
 
 THICK_DAY = 700
@@ -43,7 +44,7 @@ class Samples(NamedTuple):
 
 
 def clustered_days(stream, bare):
-    """Yield each labelled day, its last `Update`, and the story of each of its articles."""
+    """Yield each labelled day, its last `Update`, and the articles of each of its clusters."""
     settings, parameters = load_settings(), Parameters()
     articles = [
         Article(
@@ -56,48 +57,47 @@ def clustered_days(stream, bare):
         for row in stream.articles
     ]
     rows = sorted(Segmenter(settings).rows(articles), key=lambda row: (row.time, row.id))
-    times, memory = [row.time for row in rows], None
+    times, store = [row.time for row in rows], None
 
     def update(start, end):
-        return memory.update(end, rows[bisect_left(times, start) : bisect_left(times, end)])
+        return store.update(end, rows[bisect_left(times, start) : bisect_left(times, end)])
 
     for day in sorted(stream.days + stream.further_days, key=lambda day: day.start):
         start = int(day.start.timestamp())
-        if bare or not memory:
-            memory = Memory(
-                settings, bundled_lexicon(), Ledger(), partial(tf_idf, parameters), True
-            )
-        since = start if bare else memory.ledger.now or start - settings.windows.total
+        if bare or not store:
+            lexicon = bundled_lexicon()
+            store = WindowStore(settings, lexicon, WindowState(), TfIdf(parameters), True)
+        since = start if bare else store.state.now or start - settings.windows.total
         for midnight in range(since, start, DAY):
             update(midnight, midnight + DAY)
         clusterer = Clusterer(settings.ranking, parameters, {})
         for hour in range(start, start + DAY, 2 * HOUR):
             stories = clusterer.update(last := update(hour, hour + 2 * HOUR))
-        yield day, last, stories.labels
+        yield day, last, list(stories.members.values())
 
 
-def story_samples(day, update, labels):
+def story_samples(day, update, clusters):
     """A cluster is right if it matches a hot story, or is a piece of one."""
-    _, story, sizes = np.unique(labels, return_inverse=True, return_counts=True)
-    least = len(day.stories[-1]) + 1 if len(labels) >= THICK_DAY and len(day.stories[-1]) > 3 else 3
-    places = np.flatnonzero(sizes[story] >= least)
-    _, story, sizes = np.unique(labels[places], return_inverse=True, return_counts=True)
-    articles = update.day.take(places)
-    shared = np.array([np.bincount(story, [r.id in s for r in articles.rows]) for s in day.stories])
+    is_thick = len(update.day) >= THICK_DAY and len(day.stories[-1]) > 3
+    clusters = [c for c in clusters if len(c) >= (len(day.stories[-1]) + 1 if is_thick else 3)]
+    sizes = np.array(list(map(len, clusters)))
+    shared = np.array([[held(cluster, ids) for cluster in clusters] for ids in day.stories])
     f1 = 2 * shared / (sizes + np.array([len(s) for s in day.stories])[:, None])
     right = (f1.max(axis=0) > 0.5) | (shared.max(axis=0) >= 0.7 * sizes)
-    table = features.assess(articles, story, update.frequencies, update.day).features
-    return Samples(table, right, np.sqrt(sizes))
+    assessed = features.assess(clusters, sizes.tolist(), update.frequencies, update.day)
+    return Samples(np.array([each.features for each in assessed]), right, np.sqrt(sizes))
 
 
-def name_samples(day, update, labels, is_name):
+def held(cluster, ids):
+    return sum(entry.row.id in ids for entry in cluster)
+
+
+def name_samples(day, update, clusters, is_name):
     """Yield the candidates of each cluster that is mostly one hot story."""
     for ids, label in list(zip(day.stories, day.labels, strict=True))[:NAMED_STORIES]:
-        own = np.array([row.id in ids for row in update.day.rows])
-        inside = labels == np.bincount(labels[own]).argmax()
-        if inside.sum() >= 3 and own[inside].mean() >= 0.5:
-            articles = update.day.select(inside)
-            found = candidates.candidates_of(articles, update.frequencies, bundled_lexicon())
+        cluster = max(clusters, key=lambda cluster: held(cluster, ids))
+        if len(cluster) >= 3 and held(cluster, ids) >= 0.5 * len(cluster):
+            found = candidates.candidates_of(Story(cluster, update.frequencies), bundled_lexicon())
             right = np.array([is_name(each.text, label) for each in found])
             if found:
                 yield Samples(np.array([each.features for each in found]), right, np.ones(1))
@@ -169,10 +169,10 @@ def main():
         fitted, unseen = accuracies(story_weights, name_weights, *own), accuracies(*fit(name), *own)
         print(f"| {name} | {fitted} | {unseen} |")
     if arguments.write:
-        story_names = [*features.Features._fields, "intercept"]
+        story_names = [*features.StoryFeatures._fields, "intercept"]
         coefficients = {
             "story": dict(zip(story_names, story_weights.round(3), strict=True)),
-            "name": dict(zip(candidates.Features._fields, name_weights.round(3), strict=True)),
+            "name": dict(zip(candidates.NameFeatures._fields, name_weights.round(3), strict=True)),
         }
         models.PATH.write_text(json.dumps(coefficients, indent=2) + "\n")
 

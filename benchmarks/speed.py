@@ -2,20 +2,10 @@
 
 import sys
 import tempfile
-import time
 from functools import partial
 
-import msgspec
-
 from benchmarks.measuring import HOTVENT, beside_yardstick, cost, parser
-from hotvent import Settings, sample
-from hotvent.analysis.events.vectors import tf_idf
-from hotvent.analysis.parameters import Parameters
-from hotvent.analysis.records import TermRow
-from hotvent.analysis.segmenter import Segmenter
-from hotvent.analysis.text.lexicon import Lexicon, unknown_idf
-from hotvent.analysis.windows.store import Ledger, Memory
-from hotvent.streams.files.reading import read_sorted
+from hotvent import sample
 
 _CUT_ALONE = """
 import gzip, json, sys, rjieba
@@ -44,8 +34,6 @@ def main() -> None:
             print(f"{name:32}{run.cpu:6.2f} s {jieba / run.cpu:5.1f} × {run.megabytes:5.0f} MB")
         one, two = runs["replay --every 1d"].wall, runs["the same on two cores"].wall
         print(f"{'replay, two cores against one':32}{two:6.2f} s {one / two:5.2f} × (wall clock)")
-        intake = _intake_seconds(news)
-        print(f"{'intake of the window stage':32}{intake:6.2f} s {jieba / intake:5.1f} ×")
         for name, command in {
             "--help": [*HOTVENT, "--help"],
             "replay, the sample, 1d": [*replay, sample.PATH, "--every", "1d"],
@@ -60,20 +48,6 @@ def main() -> None:
             ],
         }.items():
             print(f"{name:32}{cost(*command, cores=2, repeat=2).wall:6.2f} s (wall clock)")
-
-
-def _intake_seconds(news) -> float:
-    """Time the part that one process must do for every article: decode its row and count it."""
-    settings, days = Settings(), {}
-    for row in Segmenter(settings).rows(list(read_sorted([news], settings, print))):
-        days.setdefault(row.time // 86400 + 1, []).append(row)
-    batches = {day * 86400: msgspec.msgpack.encode(rows) for day, rows in days.items()}
-    memory = Memory(settings, Lexicon([]), Ledger(), partial(tf_idf, Parameters()), True)
-    unknown_idf()
-    start = time.process_time()
-    for end, batch in batches.items():
-        memory.update(end, msgspec.msgpack.decode(batch, type=list[TermRow]))
-    return time.process_time() - start
 
 
 if __name__ == "__main__":

@@ -21,10 +21,10 @@ from redis.retry import Retry
 
 from hotvent.analysis.arrays import Keys
 from hotvent.analysis.snapshots import Evidence, HotTerms, Tick
-from hotvent.analysis.terms.standing import Name, Placing, hot_terms
+from hotvent.analysis.terms.standing import Name, Placing, hot_term
 from hotvent.analysis.text.characters import fold
 from hotvent.analysis.text.keys import keys_of
-from hotvent.analysis.windows.frequencies import Counts
+from hotvent.analysis.windows.frequencies import Counts, WordCounts
 from hotvent.config.channels import WHOLE_STREAM
 from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
@@ -78,7 +78,7 @@ class RedisView:
         table = np.empty(len(keys), _row_type(len(counts.windows)))
         table["key"], table["windows"], table["day"] = keys, counts.windows.T, counts.day
         shards = np.split(table, (keys >> _SHARD_SHIFT).searchsorted(np.arange(1, 256, dtype="u8")))
-        windows = _Windows(tick.at, counts.window_sizes.tolist(), int(counts.day_size))
+        windows = _Windows(tick.at, counts.window_sizes, counts.day_size)
         with self._explained(), self._client.pipeline(transaction=True) as change:
             for name, value in ("hot-terms", tick.terms), ("hot-topics", tick.topics):
                 change.set(self._key(name), msgspec.json.encode(value))
@@ -105,7 +105,7 @@ class RedisView:
         if not standing:
             if not (counts := _counts_of(key, shard, msgspec.json.decode(windows, type=_Windows))):
                 return None
-            (standing,) = hot_terms([Placing(Name(term, key), 0, 1)], counts)
+            standing = hot_term(Placing(Name(term, key), 0, 1), counts)
         burst = round(standing.time_factor - 1, 3)
         return Evidence(term=standing, rank=rank, burst=burst, examples=[])
 
@@ -144,8 +144,9 @@ def _row_type(windows: int) -> np.dtype[np.void]:
     return np.dtype([("key", "<u8"), ("windows", "<i4", (windows,)), ("day", "<i4")])
 
 
-def _counts_of(key: int, shard: bytes | None, windows: _Windows) -> Counts | None:
+def _counts_of(key: int, shard: bytes | None, windows: _Windows) -> WordCounts | None:
     table = np.frombuffer(shard or b"", _row_type(len(windows.window_sizes)))
     if not len(row := table[table["key"] == key]):
         return None
-    return Counts(row["windows"].T, np.array(windows.window_sizes), row["day"], windows.day_size)
+    counts, day = row["windows"][0].tolist(), row["day"].item()
+    return WordCounts(key, counts, windows.window_sizes, day, windows.day_size)

@@ -5,6 +5,7 @@ The thresholds are ranks, ratios and standard deviations, so they suit a stream 
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Literal
 
 from msgspec import Struct, field
@@ -46,7 +47,8 @@ class StoryAlerts:
     ) -> Iterator[Alert]:
         now, state, news = int(topics.at.timestamp()), self._state, {row.id for row in arrived}
         state.alerted_at = [at for at in state.alerted_at if now - at < DAY]
-        forget(state.topics, now, self._memory)
+        if topics.at.minute == topics.at.second == 0:
+            forget(state.topics, now, self._memory)
         for rank, topic in enumerate(topics.topics, 1):
             if news.isdisjoint(topic.article_ids):
                 continue
@@ -103,7 +105,7 @@ def _is_rising(rank: int, topic: Topic, terms: HotTerms, explainer: TermExplaine
     least = TOP_Z_SCORE if _is_top(rank, topic) else Z_SCORE
     if terms.history_hours < HISTORY_HOURS:  # everyday words look new too
         least = 2 * Z_SCORE if rank <= TOP_RANK else math.inf
-    return any(z_score >= least for z_score in explainer.z_scores(topic)[:LEADING_TERMS])
+    return any(z_score >= least for z_score in islice(explainer.z_scores(topic), LEADING_TERMS))
 
 
 def _alert(kind: Literal["burst", "escalation"], topics: HotTopics, topic: Topic) -> Alert:

@@ -64,13 +64,14 @@ class WatchAlerts:
         for name, spelling in self._spellings.items() if news or talked_of else ():
             phrase = explainer.tokenizer.phrase(spelling)
             if not (
-                phrase in talked_of or (phrase in news and explainer.z_score(spelling) >= Z_SCORE)
+                phrase in talked_of
+                or (phrase in news and explainer.burst(spelling).z_score >= Z_SCORE)
             ):
                 continue
             standing = explainer.evidence(spelling)
             popular = explainer.popular((row.id for row in explainer.articles(spelling)), POPULAR)
             own = {row.id: POPULAR_WEIGHT for row in popular if phrase in _headline_tokens(row)}
-            bursts = _is_bursting(standing, len(own), explainer.deviation(spelling))
+            bursts = _is_bursting(standing, len(own), explainer.burst(spelling).deviation)
             if bursts and self._is_news(now, name, standing.term.articles):
                 alert = self._alert(terms, name, explainer, own)
                 if not self._muted.said_by(alert):

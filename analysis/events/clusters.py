@@ -29,7 +29,7 @@ from hotvent.config.values import DAY
 
 # These bound the matrices of a step. A larger cluster still grows and merges.
 _BLOCK, _LARGEST_REOPENED = 100, 500
-_BACKGROUND_SAMPLE, _BACKGROUND_SHARE, _LEAST_BACKGROUND = 400, 0.25, 0.3
+_BACKGROUND_SAMPLE, _BACKGROUND_SHARE, _LEAST_BACKGROUND = 200, 0.5, 0.3
 
 
 class Stories(NamedTuple):

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hotvent.analysis.arrays import Floats, Mask, grouped, sum_by
+from hotvent.analysis.arrays import Floats, Mask, ranked, sum_by
 from hotvent.analysis.events.vectors import DIMENSION_BITS
-from hotvent.analysis.windows.burst import expected_of, without_last_window
+from hotvent.analysis.windows.burst import expected_of
 from hotvent.analysis.windows.day import Day
 from hotvent.analysis.windows.entries import Entry, cells_of, lengths_of
 from hotvent.analysis.windows.frequencies import Frequencies
@@ -123,7 +123,7 @@ def _sums(
     vectors = [entry.vector for sample in samples for entry in sample]
     cells, lengths, count = cells_of(vectors), np.array(lengths_of(vectors)), len(samples)
     story_of_cell = np.arange(count).repeat(list(map(len, samples))).repeat(lengths)
-    terms, term_of_cell = grouped(story_of_cell << DIMENSION_BITS | cells["dimension"])
+    terms, term_of_cell = ranked(story_of_cell << DIMENSION_BITS | cells["dimension"])
     held = np.bincount(term_of_cell)
     held = held.take(shared := (held > 1).nonzero()[0])
     story, slots = terms.take(shared) >> DIMENSION_BITS, np.empty(len(terms), np.intp)
@@ -136,7 +136,7 @@ def _sums(
         return sum_by(term_of_cell, values).take(shared)
 
     counts, prior = frequencies.of_slots(slots := slots.take(shared)), frequencies.prior_idf(slots)
-    expected = expected_of(without_last_window(counts), prior) + _LEAST_EXPECTED
+    expected = expected_of(counts, frequencies.prior_frequency(slots)) + _LEAST_EXPECTED
     articles = held * np.array([n / len(own) for n, own in zip(sizes, samples, strict=True)])[story]
     seen = np.maximum(articles, expected)
     ratios = seen * np.log(seen / expected) - seen + expected

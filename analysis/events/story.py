@@ -8,7 +8,7 @@ from operator import attrgetter
 import numpy as np
 from scipy.sparse import csr_array
 
-from hotvent.analysis.arrays import Floats, Ints, Keys, bounds_of, grouped, sum_by
+from hotvent.analysis.arrays import Floats, Ints, Keys, bounds_of, ranked, sum_by
 from hotvent.analysis.windows.entries import Cells, Entry, cells_of, lengths_of
 from hotvent.analysis.windows.frequencies import Frequencies
 
@@ -39,8 +39,8 @@ class Story:
 
     @cached_property
     def columns(self) -> Ints:
-        """The column of each cell."""
-        return grouped(self.cells["dimension"])[1]
+        """The column of each cell. Some columns have none."""
+        return ranked(self.cells["dimension"])[1]
 
     @cached_property
     def sums(self) -> Floats:
@@ -49,7 +49,7 @@ class Story:
     @cached_property
     def keys(self) -> Keys:
         """The key of a word for each column."""
-        slots = np.empty(len(self.sums), np.intp)
+        slots = np.zeros(len(self.sums), np.intp)
         slots[self.columns] = self.cells["slot"]
         return self.frequencies.keys(slots)
 
@@ -58,7 +58,8 @@ class Story:
         best = (-self.sums).argsort(kind="stable")[:_CENTROID_TERMS]
         sums = self.sums.take(best).tolist()
         length = hypot(*sums) or 1
-        return {key: s / length for key, s in zip(self.keys.take(best).tolist(), sums, strict=True)}
+        terms = zip(self.keys.take(best).tolist(), sums, strict=True)
+        return {key: weight / length for key, weight in terms if weight}
 
     def matrix(self) -> csr_array:
         cells = self.cells["weight"].copy(), self.columns, bounds_of(self._lengths())

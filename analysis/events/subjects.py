@@ -10,7 +10,7 @@ from hotvent.analysis.events.partition import LARGE
 from hotvent.analysis.parameters import Parameters
 from hotvent.analysis.records import as_meant
 from hotvent.analysis.text.keys import word_in
-from hotvent.analysis.windows.burst import expected_of, without_last_window
+from hotvent.analysis.windows.burst import expected_of
 from hotvent.analysis.windows.entries import Entry, cells_of
 from hotvent.analysis.windows.frequencies import Frequencies
 from hotvent.analysis.windows.store import Update
@@ -57,7 +57,7 @@ def _subjects(
     slots, shares = slots[shares >= _HOST_SHARE], shares[shares >= _HOST_SHARE]
     counts = frequencies.of_slots(slots)
     wanted = (shares >= _SIDE_SHARE) | (shares * len(story) >= _OWN_SHARE * counts.day)
-    expected = expected_of(without_last_window(counts), frequencies.prior_idf(slots))
+    expected = expected_of(counts, frequencies.prior_frequency(slots))
     wanted &= (counts.day >= LARGE) & (counts.day >= parameters.subject_burst * expected)
     rows = as_meant(entry.row for entry in sample)
     for key in frequencies.keys(slots[wanted]).tolist():

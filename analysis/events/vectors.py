@@ -23,8 +23,8 @@ from hotvent.analysis.parameters import Parameters
 from hotvent.analysis.summaries.labels import label_span
 from hotvent.analysis.text.characters import LETTER
 from hotvent.analysis.text.keys import kind_of, length_of
+from hotvent.analysis.text.lexicon import PRIOR_ARTICLES
 from hotvent.analysis.vectors.sparse import normalized
-from hotvent.analysis.windows.burst import PRIOR_ARTICLES, prior_frequency
 from hotvent.analysis.windows.entries import Entry, cells_of, lengths_of
 from hotvent.analysis.windows.frequencies import Frequencies
 from hotvent.analysis.windows.intake import Terms, Texts
@@ -82,10 +82,10 @@ class TfIdf:
         The last day fills in while that history is smaller than it is.
         """
         counts, smoothing = frequencies.of_slots(slots), self._parameters.idf_smoothing
-        past = sum(frequencies.window_sizes) - counts.day_size
+        past = sum(counts.window_sizes) - counts.day_size
         filled = max(1 - past / max(counts.day_size, 1), 0.0)
         frequency = np.add.reduce(counts.windows) - (1 - filled) * counts.day
-        frequency += prior_frequency(frequencies.prior_idf(slots)) + smoothing
+        frequency += frequencies.prior_frequency(slots) + smoothing
         articles = past + filled * counts.day_size + PRIOR_ARTICLES + 1 + smoothing
         idf: Floats = np.log(articles / frequency)
         return idf

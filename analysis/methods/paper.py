@@ -125,7 +125,7 @@ class PaperMethod:
 
 def _factors(counts: Counts, participants: Floats, beta: float) -> tuple[Floats, ...]:
     """Return Adjust_Time, Adjust_Attention and IDF. A window with no articles has no IDF."""
-    windows, sizes = counts.windows, counts.window_sizes
+    windows, sizes = counts.windows, np.array(counts.window_sizes)
     time = paper.adjust_time(paper.idf(windows[sizes > 0], sizes[sizes > 0, None]), beta)
     attention = paper.adjust_attention(participants / counts.day, beta)
     return time, attention, paper.idf(windows.sum(axis=0), int(sizes.sum()))

@@ -12,7 +12,7 @@ from hotvent.analysis.summaries.labels import faults_of, label_of
 from hotvent.analysis.summaries.passages import body_passages
 from hotvent.analysis.text.characters import LETTER, NUMBER
 from hotvent.analysis.text.keys import LONGEST, key_kind, keys_in_bytes, word_in
-from hotvent.analysis.text.lexicon import bundled_lexicon, key_idf, part_of_speech, unknown_idf
+from hotvent.analysis.text.lexicon import bundled_lexicon, key_prior, part_of_speech, unknown_idf
 
 _CHARACTERS, _SENTENCES = 500, 3
 _CACHED_ARTICLES, _CACHED_WORDS = 2000, 100_000
@@ -81,7 +81,7 @@ def _terms_of(row: TermRow, keys: tuple[int, ...]) -> list[tuple[int, float] | N
 def _term(row: TermRow, key: int) -> tuple[int, float] | None:
     if (kind := key_kind(key)) < NUMBER or key in bundled_lexicon().stop_keys:
         return None
-    weight = _NUMBER_WEIGHT if kind == NUMBER else min(key_idf(key) / unknown_idf(), 1)
+    weight = _NUMBER_WEIGHT if kind == NUMBER else min(key_prior(key).idf / unknown_idf(), 1)
     if kind != LETTER:
         return key, weight
     word = word_in(row.tokens, row.folded, key)

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hotvent.analysis.arrays import Keys, evenly, grouped, sum_by
+from hotvent.analysis.arrays import evenly, ranked, sum_by
 from hotvent.analysis.events.story import Story
 from hotvent.analysis.terms.passage import Passage, Span
 from hotvent.analysis.terms.phrases import is_fragment, is_proper_tag, phrases_of
-from hotvent.analysis.text.lexicon import Lexicon, part_of_speech, prior_idf
-from hotvent.analysis.windows.burst import burst_of, without_last_window
+from hotvent.analysis.text.lexicon import Lexicon, key_prior, part_of_speech
+from hotvent.analysis.windows.burst import burst_of
 from hotvent.analysis.windows.entries import Cells, cells_of
 from hotvent.analysis.windows.frequencies import Frequencies
 
@@ -73,21 +73,19 @@ def candidates_of(story: Story, lexicon: Lexicon) -> list[Candidate]:
     passage, read = Passage([entry.row for entry in entries]), len(entries)
     seeds = _seeds(cells_of(map(story.vector_of, entries)), frequencies, lexicon)
     phrases = _phrases(passage, seeds, lexicon)
-    if not (found := {passage.folded_at(phrase.span): phrase for phrase in phrases}):
-        return []
-    words = [passage.words_at(phrase.span) or {phrase.key: text} for text, phrase in found.items()]
-    figures = _figures(np.array([key for own in words for key in own], np.uint64), frequencies)
+    found = {passage.folded_at(phrase.span): phrase for phrase in phrases}
     candidates = []
-    for (folded, (key, span, seed_uses)), own in zip(found.items(), words, strict=True):
-        _, today, z_score, idf = min(figures[word] for word in own)
+    for folded, (key, span, seed_uses) in found.items():
+        own = passage.words_at(span) or {key: folded}
+        rarest = min(map(frequencies.of_word, own), key=lambda word: (sum(word.windows), word.day))
         uses, tags = list(passage.uses(span)), list(map(part_of_speech, own.values()))
         positions = {article: position for article, position in reversed(uses) if position < 1}
         held, latin = len(dict(uses)), folded.isascii()
         features = NameFeatures(
             headlines=log((len(positions) + 0.3) / read),
-            specificity=log(min(held / read * size / (today + 1), 1) + 0.02),
-            z_score=min(z_score / sqrt(size), 3),
-            prior_idf=0 if latin else min(idf, 12),
+            specificity=log(min(held / read * size / (rarest.day + 1), 1) + 0.02),
+            z_score=min(burst_of(rarest, lasting=True).z_score / sqrt(size), 3),
+            prior_idf=0 if latin else min(key_prior(rarest.key).idf, 12),
             position=sum(positions.values()) / len(positions) if positions else 1,
             repeats=log(len(uses) / held),
             proper=sum(map(is_proper_tag, tags)) / len(tags),
@@ -102,19 +100,18 @@ def candidates_of(story: Story, lexicon: Lexicon) -> list[Candidate]:
     return candidates
 
 
-def _seeds(cells: Cells, frequencies: Frequencies, lexicon: Lexicon) -> Keys:
+def _seeds(cells: Cells, frequencies: Frequencies, lexicon: Lexicon) -> list[int]:
     """Return the keys of the weightiest words that are in headlines, the more the better."""
-    keys, words = grouped(frequencies.keys(cells["slot"]))
-    headlines = sum_by(words, cells["in_headline"]) * ~lexicon.is_stop(keys)
+    keys, words = ranked(frequencies.keys(cells["slot"]))
+    headlines = sum_by(words, cells["in_headline"])
     weights = sum_by(words, np.sqrt(cells["weight"])) * np.sqrt(np.maximum(headlines - 0.7, 0))
-    best = (-weights).argsort(kind="stable")[:_SEEDS]
-    seeds: Keys = keys.take(best[weights.take(best) > 0])
-    return seeds
+    best = (-weights).argsort(kind="stable")[: np.count_nonzero(weights)]
+    return [key for key in keys.take(best).tolist() if key not in lexicon.stop_keys][:_SEEDS]
 
 
-def _phrases(passage: Passage, seeds: Keys, lexicon: Lexicon) -> Iterator[_Phrase]:
+def _phrases(passage: Passage, seeds: list[int], lexicon: Lexicon) -> Iterator[_Phrase]:
     names: list[str] = []
-    for key in seeds.tolist():
+    for key in seeds:
         word = passage.word(key)
         if word and not any(word in name for name in names):
             uses = passage.find(word)
@@ -124,14 +121,6 @@ def _phrases(passage: Passage, seeds: Keys, lexicon: Lexicon) -> Iterator[_Phras
             for span in spans:
                 if span.length > 1 and not is_fragment(passage, span):
                     yield _Phrase(key, span, len(uses.starts))
-
-
-def _figures(keys: Keys, frequencies: Frequencies) -> dict[int, list[float]]:
-    """Return each word's articles in TW and in the day, its z-score and its prior IDF."""
-    counts, prior = frequencies.of_keys(keys), prior_idf(keys)
-    z_scores = burst_of(without_last_window(counts), prior).z_score
-    columns = [counts.windows.sum(axis=0), counts.day, z_scores, prior]
-    return dict(zip(keys.tolist(), np.array(columns).T.tolist(), strict=True))
 
 
 def _capitals(passage: Passage, span: Span, uses: list[tuple[int, float]]) -> float:

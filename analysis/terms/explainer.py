@@ -1,24 +1,20 @@
 """How any word or phrase stands against its own history."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import compress
 from zoneinfo import ZoneInfo
 
-import numpy as np
-from msgspec.structs import replace
-
-from hotvent.analysis.arrays import Keys
 from hotvent.analysis.events.attention import attention_of
 from hotvent.analysis.records import TermRow
 from hotvent.analysis.snapshots import Evidence, HotTerm, Topic
 from hotvent.analysis.summaries.story import quote
 from hotvent.analysis.terms.mentions import Mentions
-from hotvent.analysis.terms.standing import Name, Placing, hot_terms, keys_in
+from hotvent.analysis.terms.standing import Name, Placing, hot_term
 from hotvent.analysis.text.characters import LETTER, fold, fold_all
-from hotvent.analysis.text.keys import keys_of, kind_of, length_of
-from hotvent.analysis.text.lexicon import prior_idf
+from hotvent.analysis.text.keys import LONGEST, key_kind, keys_in_bytes, keys_of
 from hotvent.analysis.text.tokenizer import Tokenizer, holds
 from hotvent.analysis.windows.burst import Burst, burst_of
+from hotvent.analysis.windows.frequencies import WordCounts
 from hotvent.analysis.windows.store import WindowStore
 
 _EXAMPLES = 5
@@ -46,35 +42,17 @@ class TermExplainer:
         The windows count single words, and copies once. Where that gives another number for the
         day than the term as shown has, the word's history is scaled to it, as an estimate.
         """
-        keys = keys_in(placing.name for placing in placings)
-        counts = self._frequencies.of_keys(keys)
         held = self._mentions.of([placing.name.text for placing in placings])
-        today = np.array([len(own) - len(own & self._day.copies) for own in held], np.int64)
-        scale = np.divide(today, counts.day, out=np.ones(len(keys)), where=counts.day > 0)
-        past = counts.windows.copy()
-        past[-1] -= counts.day
-        windows = np.rint(past * scale).astype(np.int64)
-        windows[-1] += today
-        terms = hot_terms(placings, counts._replace(windows=windows, day=today))
-        words = zip(length_of(keys).tolist(), counts.day.tolist(), strict=True)
-        return [
-            term
-            if (len(term.term), len(at)) == word and len(at) == term.articles
-            else _estimated(term, len(at))
-            for term, at, word in zip(terms, held, words, strict=True)
-        ]
+        return list(map(self._hot_term, placings, held))
 
-    def z_scores(self, topic: Topic) -> list[float]:
-        """Return the z-score of each of a topic's terms."""
-        return list(self._burst(keys_in(self._names[topic.id])).z_score.tolist())
+    def z_scores(self, topic: Topic) -> Iterator[float]:
+        """Yield the z-score of each of a topic's terms."""
+        for name in self._names[topic.id]:
+            yield burst_of(self._frequencies.of_word(name.key)).z_score
 
-    def z_score(self, term: str) -> float:
+    def burst(self, term: str) -> Burst:
         """Return that of a term's rarest word. Unlike `evidence`, it reads no article."""
-        return float(self._burst(self._rarest(term)).z_score[0])
-
-    def deviation(self, term: str) -> float:
-        """Return the standard deviation of the daily count of a term's rarest word."""
-        return float(self._burst(self._rarest(term)).deviation[0])
+        return burst_of(self._rarest(term))
 
     def articles(self, term: str) -> list[TermRow]:
         """Return the day's articles that hold a term."""
@@ -113,7 +91,7 @@ class TermExplainer:
             standing = self._terms[rank - 1]
         else:
             topic = self.topic_about(term, rows, {})
-            name = Name(term, int(self._rarest(term)[0]))
+            name = Name(term, self._rarest(term).key)
             (standing,) = self.hot_terms([Placing(name, 0, 1, topic.id if topic else None)])
         return Evidence(
             term=standing,
@@ -122,17 +100,25 @@ class TermExplainer:
             examples=[quote(row, row.headline, self._zone) for row in rows[::-1][:_EXAMPLES]],
         )
 
-    def _burst(self, keys: Keys) -> Burst:
-        return burst_of(self._frequencies.of_keys(keys), prior_idf(keys))
+    def _hot_term(self, placing: Placing, serials: set[int]) -> HotTerm:
+        counts, copies = (
+            self._frequencies.of_word(placing.name.key),
+            len(serials & self._day.copies),
+        )
+        today = len(serials) - copies
+        estimated = (len(placing.name.text), today, copies) != (counts.key & LONGEST, counts.day, 0)
+        if today != counts.day:
+            scale, (*older, last) = today / counts.day if counts.day else 1, counts.windows
+            windows = [
+                *(round(n * scale) for n in older),
+                round((last - counts.day) * scale) + today,
+            ]
+            counts = WordCounts(counts.key, windows, counts.window_sizes, today, counts.day_size)
+        return hot_term(placing, counts, copies, estimated)
 
-    def _rarest(self, term: str) -> Keys:
-        tokens = np.frombuffer(self.tokenizer.phrase(term), "<u8")
-        words = tokens[kind_of(tokens) >= LETTER]
-        words = words if len(words) else keys_of([term or " "])
-        return words[[self._frequencies.of_keys(words).windows.sum(axis=0).argmin()]]
-
-
-def _estimated(term: HotTerm, articles: int) -> HotTerm:
-    """Add the day's copies, and mark the rest as an estimate."""
-    counts = [*term.counts[:-1], term.counts[-1] + articles - term.articles]
-    return replace(term, articles=articles, counts=counts, estimated=True)
+    def _rarest(self, term: str) -> WordCounts:
+        keys = [
+            key for key in keys_in_bytes(self.tokenizer.phrase(term)) if key_kind(key) >= LETTER
+        ]
+        words = map(self._frequencies.of_word, keys or keys_of([term or " "]).tolist())
+        return min(words, key=lambda word: sum(word.windows))

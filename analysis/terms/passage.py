@@ -4,14 +4,14 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
+
+import numpy as np
 
 from hotvent.analysis.records import TermRow, as_meant
 from hotvent.analysis.text.keys import LONGEST, keys_in_bytes, word_in
 from hotvent.analysis.text.names import name_spans
-
-_CUTS = [b"\1".ljust(length, b"\0") for length in range(LONGEST + 1)]
 
 
 class Span(NamedTuple):
@@ -29,16 +29,15 @@ class Passage:
         texts = [f"{row.headline}\n{row.lead}" for row in rows]
         self._starts = list(accumulate([len(text) + 1 for text in texts], initial=0))
         self.written = "\n".join(texts)
-        folded, cuts, headlines = list[str](), list[bytes](), []
-        for row, size in zip(rows, map(len, texts), strict=True):
-            folded += row.folded[:size], "\n"
+        self.folded = "".join([f"{r.folded[: len(t)]}\n" for r, t in zip(rows, texts, strict=True)])
+        cuts, headlines = np.zeros((2, len(self.folded) + 1), np.bool_)
+        for row, (start, end) in zip(rows, pairwise(self._starts), strict=True):
             # A text has no more tokens than characters, and a key's first byte is its length.
-            cuts += b"".join(map(_CUTS.__getitem__, row.tokens[: 8 * size : 8]))[:size], b"\1"
-            headlines.append((b"\1" * len(row.headline)).ljust(size + 1, b"\0"))
-        self.folded = "".join(folded)
-        self.is_cut = b"".join([*cuts, b"\0"])
+            edges = np.frombuffer(row.tokens, np.uint8)[: 8 * (end - start) : 8].cumsum(dtype=int)
+            cuts[start:end].put(edges, True, mode="clip")
+            cuts[start] = cuts[end - 1] = headlines[start : start + len(row.headline)] = True
+        self.is_cut, self._in_headline = cuts.tobytes(), headlines.tobytes()
         """For each offset, whether a token starts there."""
-        self._in_headline = b"".join(headlines)
         self._neighbours: dict[tuple[Span, int], tuple[str, int]] = {}
 
     def word(self, key: int) -> str:

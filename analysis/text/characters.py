@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 import opencc
@@ -20,6 +20,7 @@ _HANGUL = slice(0xAC00, 0xD7A4)
 _DEPENDS, _CONTEXT = _CODE_POINTS, np.arange(-3, 5)
 _ARCHAIC = "後於"  # common in Traditional text, and kept in Simplified only by a few ancient names
 _NAME_DOTS = "‧•∙・･"
+_NAME_CHARACTERS = 20  # such short texts are folded again and again
 _simplify = opencc.OpenCC("t2s").convert
 
 
@@ -37,6 +38,11 @@ def fold(text: str) -> str:
     >>> fold("總統ＴｉｋＴｏｋ")
     '总统tiktok'
     """
+    return _fold_name(text) if len(text) <= _NAME_CHARACTERS else fold_all([text])[:-1]
+
+
+@lru_cache(maxsize=10_000)
+def _fold_name(text: str) -> str:
     return fold_all([text])[:-1]
 
 

@@ -19,6 +19,10 @@ from hotvent.config.word_lists import common_words, stop_words
 # The commonest English words get `−ln(length × frequency)`, which is on the scale of jieba's IDF.
 _ENGLISH_WORDS, _ENGLISH_LENGTH = 30_000, 15
 _CHUNK_CHARACTERS = 60_000
+PRIOR_ARTICLES = 20
+"""jieba's IDF table stands in for this many articles of history."""
+# Its documents are far shorter than news articles, and a day of news is full of the same words.
+_PRIOR_LENGTH = 30
 
 
 class Lexicon:
@@ -61,11 +65,24 @@ def prior_idf(keys: Keys) -> Floats:
     return np.where(table.keys.take(places) == keys, table.idf.take(places), table.median)
 
 
-def key_idf(key: int) -> float:
-    """Return the `prior_idf` of one word."""
+def prior_frequency(idf: Floats) -> Floats:
+    """Return how many of `PRIOR_ARTICLES` a word of this IDF would be in."""
+    frequency: Floats = -PRIOR_ARTICLES * np.expm1(-_PRIOR_LENGTH * np.exp(-idf))
+    return frequency
+
+
+class Prior(NamedTuple):
+    idf: float
+    frequency: float
+
+
+@lru_cache(maxsize=20_000)
+def key_prior(key: int) -> Prior:
+    """Return the `prior_idf` and `prior_frequency` of one word."""
     table = _idf_table()
     place = bisect_left(keys := table.keys.data, key)
-    return table.idf.item(place) if keys[place] == key else table.median
+    place = place if keys[place] == key else -1
+    return Prior(table.idf.item(place), table.frequency.item(place))
 
 
 def is_common_english(word: str) -> bool:
@@ -83,8 +100,9 @@ def unknown_idf() -> float:
 
 class _IdfTable(NamedTuple):
     keys: Keys
-    """Sorted. The last is above every word's."""
+    """Sorted. The last is above every word's, and stands for the unknown ones."""
     idf: Floats
+    frequency: Floats
     median: float
 
 
@@ -99,7 +117,7 @@ def _idf_table() -> _IdfTable:
     median = float(np.median(idf))
     keys = np.concatenate([keys, english[new], [np.uint64(2**64 - 1)]])
     idf, order = np.concatenate([idf, english_idf[new], [median]], dtype=np.float32), keys.argsort()
-    return _IdfTable(keys.take(order), idf.take(order), median)
+    return _IdfTable(keys.take(order), idf[order], prior_frequency(idf[order]), median)
 
 
 def _read_table(package: str, name: str) -> tuple[Keys, Floats]:

@@ -28,6 +28,7 @@ from hotvent.analysis.windows.store import Update
 from hotvent.config.settings import Settings
 from hotvent.config.values import HOUR
 
+_EAGER = True
 MOST_IDS, MOST_SOURCES = 500, 20
 
 
@@ -129,7 +130,13 @@ class TopicBuilder:
             present = track.names[0].text if track.names else ""
             track.names = names_of(story, self._describer.lexicon, present)
             track.anchors = track.anchors or anchors_of(track.names)
-        if renewed or not topic or not after.issuperset(track.quoted):
+        lost = {track.quoted.pop(serial) for serial in track.quoted.keys() - after}
+        summary = [each for each in topic.summary if each.id not in lost] if topic else []
+        if (
+            renewed
+            or not topic
+            or (lost and (_EAGER or not (summary and _has_labels(story, topic))))
+        ):
             name, label = track.names[0].text if track.names else "", topic.label if topic else ""
             told = self._describer.describe(story, name, label, update.day)
             track.quoted, track.aspects = told.quoted, told.members
@@ -138,7 +145,7 @@ class TopicBuilder:
         if left and aspects:
             track.aspects = [[s for s in members if s in after] for members in track.aspects]
             aspects = _recounted(aspects, track.aspects, story)
-        return Description(topic.label, topic.summary, aspects, track.aspects, track.quoted)
+        return Description(topic.label, summary, aspects, track.aspects, track.quoted)
 
     def _timeline(self, now: int, track: Track) -> Timeline:
         track.forget_hours((now - self._memory) // HOUR)
@@ -156,6 +163,11 @@ def _still_true(track: Track, update: Update) -> Topic | None:
     return (
         track.topic if (track.topic.participants is not None) == bool(update.participants) else None
     )
+
+
+def _has_labels(story: Story, topic: Topic) -> bool:
+    labels = [text.removesuffix("…") for text in (topic.label, *(a.label for a in topic.aspects))]
+    return all(any(label in row.headline for row in story.rows) for label in labels)
 
 
 def _holds(story: Story, names: list[Name]) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array
 
-from hotvent.analysis.arrays import Floats, Ints, grouped, owners, sum_by
+from hotvent.analysis.arrays import Floats, Ints, grouped, owners, ranked, sum_by
 
 GRAIN = 1024
 _BLOCK_ROWS = 2048
@@ -34,13 +34,12 @@ def normalized(weights: Floats, sizes: Ints, norms: Floats | float = 1) -> Float
 
 def gram_matrix(groups: Ints, columns: Ints, values: Floats, count: int) -> Floats:
     """Return the dot products of the sums of `count` groups of vectors, given cell by cell."""
-    words, places = grouped(columns)
-    if count * len(words) > _DENSE_CELLS:
+    if count * len(columns) > _DENSE_CELLS:
+        words, places = grouped(columns)
         sums = csr_array((values.astype(float), (groups, places)), shape=(count, len(words)))
         return np.asarray((sums @ sums.T).toarray())
-    dense = sum_by(groups * len(words) + places, values, count * len(words)).reshape(
-        count, len(words)
-    )
+    places, width = ranked(columns)[1], len(columns)
+    dense = sum_by(groups * width + places, values, count * width).reshape(count, width)
     gram: Floats = dense @ dense.T
     return gram
 

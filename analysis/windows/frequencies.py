@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hotvent.analysis.arrays import Floats, Ints, Keys, grouped, sum_by
+from hotvent.analysis.arrays import Floats, Ints, Keys, sum_by
 from hotvent.analysis.parts import Part, pack, unpack
 from hotvent.analysis.windows.vocabulary import Vocabulary
 from hotvent.config.detection import WindowSettings
@@ -20,9 +20,19 @@ class Counts(NamedTuple):
     """The document frequencies of some terms. Rows are windows, oldest first."""
 
     windows: Ints
-    window_sizes: Ints
+    window_sizes: list[int]
     day: Ints
     """The last 24 hours, which are also part of the last window."""
+    day_size: int
+
+
+class WordCounts(NamedTuple):
+    """The `Counts` of one word."""
+
+    key: int
+    windows: list[int]
+    window_sizes: list[int]
+    day: int
     day_size: int
 
 
@@ -32,24 +42,21 @@ class _Hour:
     def __init__(self) -> None:
         self.size = 0
         self.revision = 0
-        self._slots, self._counts = np.empty(0, np.int32), np.empty(0, np.int32)
-        self._changes: list[tuple[Ints, Ints]] = []
-
-    def change(self, slots: Ints, counts: Ints, size: int, revision: int) -> None:
-        """Add a count for each of some slots, which may repeat, or one count for all."""
-        self._changes.append((slots, counts))
-        self.size += size
-        self.revision = revision
+        self.added: list[Ints] = []
+        """Slots that count one more each time they occur."""
+        self.counted: list[tuple[Ints, Ints]] = []
+        """Slots, and a count for each."""
 
     def totals(self) -> tuple[Ints, Ints]:
-        if changes := self._changes:
-            slots = np.concatenate([self._slots, *(own for own, _ in changes)])
-            slots, places = grouped(slots)
-            each = [counts.repeat(len(own) // len(counts)) for own, counts in changes if len(own)]
-            sums = sum_by(places, np.concatenate([self._counts, *each])).astype(np.int32)
-            self._slots, self._counts = slots[sums != 0], sums[sums != 0]
-            self._changes = []
-        return self._slots, self._counts
+        if self.added:
+            slots, counts = np.unique(np.concatenate(self.added), return_counts=True)
+            self.added, self.counted = [], [*self.counted, (slots, counts.astype(np.int32))]
+        if len(self.counted) > 1:
+            slots, counts = map(np.concatenate, zip(*self.counted, strict=True))
+            slots, places = np.unique(slots, return_inverse=True)
+            sums = sum_by(places, counts).astype(np.int32)
+            self.counted = [(slots[sums != 0], sums[sums != 0])]
+        return self.counted[0]
 
 
 class Frequencies:
@@ -109,7 +116,7 @@ class Frequencies:
             else:
                 del self._hours[hour]
         self._oldest_hour = min(self._hours, default=math.inf)
-        for each in self._hours.values():
+        for each in [each for each in self._hours.values() if each.added]:
             each.totals()  # these are much smaller than its changes
 
     def sweep(self, held: Ints) -> None:
@@ -121,7 +128,11 @@ class Frequencies:
 
     def add(self, hour: int, slots: Ints, articles: int, sign: int = 1) -> None:
         """Count, or with a `sign` of -1 take back, the terms of some articles of one hour."""
-        self._add(hour, slots, np.array([sign], np.int32), sign * articles, self._now)
+        changed = self._add(hour, slots, np.int32(sign), sign * articles, self._now)
+        if sign > 0:
+            changed.added.append(slots)
+        else:
+            changed.counted.append((slots, np.full(len(slots), sign, np.int32)))
 
     def add_to_day(self, slots: Ints, articles: int, sign: int = 1) -> None:
         self._fit()
@@ -131,16 +142,19 @@ class Frequencies:
     def of_slots(self, slots: Ints) -> Counts:
         self._fit()
         windows = self._windows.take(slots, axis=1)
-        return Counts(windows, np.array(self._sizes), self._day.take(slots), self._day_size)
+        return Counts(windows, self._sizes.copy(), self._day.take(slots), self._day_size)
 
     def totals(self, slots: Ints) -> Ints:
         """Return the articles in all of TW that hold each term."""
         self._fit()
-        totals: Ints = self._windows.take(slots, axis=1).sum(axis=0, dtype=np.int32)
+        totals: Ints = np.add.reduce(self._windows.take(slots, axis=1), dtype=np.int32)
         return totals
 
     def prior_idf(self, slots: Ints) -> Floats:
         return self._vocabulary.prior_idf.take(slots)
+
+    def prior_frequency(self, slots: Ints) -> Floats:
+        return self._vocabulary.prior_frequency.take(slots)
 
     def keys(self, slots: Ints) -> Keys:
         return self._vocabulary.keys.take(slots)
@@ -149,6 +163,11 @@ class Frequencies:
         """Return the counts of any keys; those of an unknown one are zero."""
         return self.of_slots(self._vocabulary.find(keys))
 
+    def of_word(self, key: int) -> WordCounts:
+        self._fit()
+        windows = self._windows[:, slot := self._vocabulary.slot_of(key)].tolist()
+        return WordCounts(key, windows, self._sizes, self._day.item(slot), self._day_size)
+
     def parts(self) -> Iterator[Part]:
         for number, hour in self._hours.items():
             yield f"counts/{number}/{hour.revision}", partial(self._pack, number)
@@ -156,7 +175,8 @@ class Frequencies:
     def load(self, part: bytes) -> None:
         number, revision, size, keys, counts = unpack(part, tuple[int, int, int, bytes, bytes])
         slots = self._vocabulary.enter(np.frombuffer(keys, "<u8"))
-        self._add(number, slots, np.frombuffer(counts, "<i4"), size, revision)
+        counted = slots, np.frombuffer(counts, "<i4")
+        self._add(number, *counted, size, revision).counted.append(counted)
 
     def _pack(self, number: int) -> bytes:
         hour = self._hours[number]
@@ -165,14 +185,18 @@ class Frequencies:
         order = keys.argsort()
         return pack((number, hour.revision, hour.size, keys[order], counts[order]))
 
-    def _add(self, hour: int, slots: Ints, counts: Ints, size: int, revision: int) -> None:
+    def _add(
+        self, hour: int, slots: Ints, counts: Ints | np.int32, size: int, revision: int
+    ) -> _Hour:
         self._fit()
         if hour not in self._hours:
             self._hours[hour], self._oldest_hour = _Hour(), min(self._oldest_hour, hour)
-        self._hours[hour].change(slots, counts, size, revision)
+        changed = self._hours[hour]
+        changed.size, changed.revision = changed.size + size, revision
         self._count(self._window(hour, self._hour), slots, counts, size)
+        return changed
 
-    def _count(self, window: int, slots: Ints, counts: Ints, size: int) -> None:
+    def _count(self, window: int, slots: Ints, counts: Ints | np.int32, size: int) -> None:
         np.add.at(self._windows[window], slots, counts)
         self._sizes[window] += size
 

@@ -1,11 +1,12 @@
 """The terms now in the windows, each with a slot in the count arrays."""
 
+from bisect import bisect_left
 from typing import NamedTuple
 
 import numpy as np
 
 from hotvent.analysis.arrays import Floats, Ints, Keys, Mask
-from hotvent.analysis.text.lexicon import Lexicon, prior_idf
+from hotvent.analysis.text.lexicon import Lexicon, prior_frequency, prior_idf
 
 _MERGED_SHARE = 1 / 8
 
@@ -20,6 +21,10 @@ class _Run(NamedTuple):
         places = self.keys.searchsorted(keys)
         slots: Ints = self.slots.take(places) * (self.keys.take(places) == keys)
         return slots
+
+    def slot_of(self, key: int) -> int:
+        place = bisect_left(keys := self.keys.data, key)
+        return self.slots.item(place) if keys[place] == key else 0
 
     def merged(self, keys: Keys, slots: Ints) -> "_Run":
         places = self.keys.searchsorted(keys)
@@ -36,9 +41,11 @@ class Vocabulary:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         self._old, self._new = _Run(), _Run()
+        self._found: dict[int, int] = {}
         self._free: Ints = np.empty(0, np.int32)
         self.keys: Keys = np.zeros(1, np.uint64)
         self.prior_idf: Floats = np.zeros(1, np.float32)
+        self.prior_frequency: Floats = np.zeros(1, np.float32)
         self.is_stop: Mask = np.zeros(1, np.bool_)
 
     @property
@@ -53,6 +60,11 @@ class Vocabulary:
     def find(self, keys: Keys) -> Ints:
         return self._old.find(keys) + self._new.find(keys)
 
+    def slot_of(self, key: int) -> int:
+        if not (slot := self._found.get(key)):
+            slot = self._found[key] = self._old.slot_of(key) or self._new.slot_of(key)
+        return slot
+
     def enter(self, keys: Keys) -> Ints:
         """Return the slots of sorted, distinct keys, and give one to each that is new."""
         slots = self.find(keys)
@@ -61,7 +73,8 @@ class Vocabulary:
             taken, self._free = self._free[: len(new)], self._free[len(new) :]
             slots[unknown] = taken
             self.keys[taken] = new
-            self.prior_idf[taken] = prior_idf(new)
+            self.prior_idf[taken] = idf = prior_idf(new)
+            self.prior_frequency[taken] = prior_frequency(idf)
             self.is_stop[taken] = self._lexicon.is_stop(new)
             self._new = self._new.merged(new, taken)
             if len(self._new.keys) > _MERGED_SHARE * len(self._old.keys):
@@ -70,7 +83,7 @@ class Vocabulary:
 
     def keep(self, used: Mask) -> None:
         """Free every slot that is not marked."""
-        slots = self.by_key()
+        slots, self._found = self.by_key(), {}
         kept = np.append(used.take(slots), True)
         self._free = np.concatenate([slots[~kept[:-1]], self._free])
         self._old = _Run(self._old.keys[kept], self._old.slots[kept])
@@ -87,4 +100,5 @@ class Vocabulary:
             self._free = np.concatenate([self._free, fresh])
             self.keys = np.pad(self.keys, (0, added))
             self.prior_idf = np.pad(self.prior_idf, (0, added))
+            self.prior_frequency = np.pad(self.prior_frequency, (0, added))
             self.is_stop = np.pad(self.is_stop, (0, added))

@@ -1,12 +1,12 @@
 import random
 
-import numpy as np
 import pytest
 from msgspec.structs import replace
 
 from hotvent import Article, Author, Tombstone
+from hotvent.analysis.text.keys import keys_of
 from hotvent.analysis.windows.burst import burst_of
-from hotvent.analysis.windows.frequencies import Counts
+from hotvent.analysis.windows.frequencies import WordCounts
 from tests.detector.streams import (
     EVERYDAY,
     chatter,
@@ -23,11 +23,11 @@ from tests.detector.streams import (
 def test_the_z_score_is_the_excess_over_spread_and_sampling_noise():
     # Three earlier spans of 100 articles with 10, 20 and 30, so p = 0.2. With the prior's 20
     # articles, var = (10² + 0 + 10²) / 100 / 320, and a day of 50 expects 10 ± sqrt(15.625 + 11).
-    counts = Counts(np.array([[10], [20], [60]]), np.array([100, 100, 150]), np.array([30]), 50)
-    burst = burst_of(counts, np.array([30.0]))
-    assert burst.expected[0] == pytest.approx(10)
-    assert burst.z_score[0] == pytest.approx(20 / 26.625**0.5, rel=0.002)
-    assert burst_of(counts._replace(day=np.array([2])), np.array([30.0])).z_score[0] == 0
+    counts = WordCounts(int(keys_of(["青石岭"])[0]), [10, 20, 60], [100, 100, 150], 30, 50)
+    burst = burst_of(counts)
+    assert burst.expected == pytest.approx(10)
+    assert burst.z_score == pytest.approx(20 / 26.625**0.5, rel=0.002)
+    assert burst_of(counts._replace(day=2)).z_score == 0
 
 
 @pytest.mark.parametrize("sources", [6, 1, 0])
