@@ -74,7 +74,7 @@ class Detector:
         if version == 1:
             restore_format_1(parts, store, head.tracker)
         self._method.restore(store.day)
-        self._tracker = Tracker(head.tracker, parameters)
+        self._tracker = Tracker(head.tracker, parameters, store)
         describer = Describer(self._method.summarize, lexicon, self._zone, blocker.blocks_headline)
         self._builder = TopicBuilder(settings, parameters, self._tracker, describer)
         self._backlog = Backlog(parts)

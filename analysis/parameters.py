@@ -24,11 +24,9 @@ class Parameters(Struct, frozen=True, kw_only=True):
     shortness_power: float = 0.4
 
     query_terms: int = 16
-    """The terms with which a new article looks for its neighbours."""
-    indexed_terms: int = 24
-    """The terms by which it is found."""
-    least_nearness: float = 0.04
-    """Of a neighbour, by those terms. It is far below any link that merges."""
+    """The terms with which a new article looks for its neighbours, and is found."""
+    least_nearness: float = 0.07
+    """Of a neighbour, by those terms. It is well below any link that merges."""
     neighbours: int = 2
     """The events near a new article that are clustered again with it."""
     reopened: int = 6
@@ -49,7 +47,7 @@ class Parameters(Struct, frozen=True, kw_only=True):
 
     probability_power: float = 1.2
     """How steeply heat follows the probability that a cluster is a hot story."""
-    reassessed: float = 0.1
+    reassessed: float = 0.2
     """The probability and breadth of a story are found anew once this share of it has changed."""
     attention_power: float = 1 / 3
     """Counts spread over many orders of magnitude: eight times the participants, twice the heat."""

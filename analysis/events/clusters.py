@@ -4,7 +4,7 @@ An event is a tight cluster, by Lei's bisecting K-means + HAC. A story is one ev
 whose centroids are close. Only the clusters near a new article are clustered again.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -28,7 +28,7 @@ from hotvent.config.detection import RankingSettings
 from hotvent.config.values import DAY
 
 # These bound the matrices of a step. A larger cluster still grows and merges.
-_BLOCK, _LARGEST_REOPENED = 100, 500
+_BLOCK, _ALWAYS_REOPENED, _LARGEST_REOPENED = 48, 100, 500
 _BACKGROUND_SAMPLE, _BACKGROUND_SHARE, _LEAST_BACKGROUND = 200, 0.5, 0.3
 
 
@@ -41,6 +41,8 @@ class Stories(NamedTuple):
     """For each story that this tick touched, even to end it, the articles that came or left."""
     news: set[int]
     """Those of them where more happened than expiry."""
+    arrivals: Mapping[int, list[Entry]]
+    """The articles that came to each, new or from another story."""
 
 
 class _State(Struct):
@@ -67,8 +69,8 @@ class Clusterer:
     def restore(self, day: Day) -> None:
         for entry in day:
             if entry.serial < self._state.placed:
-                self._events.restore(entry)
-                self._stories.restore(entry)
+                self._events.add(entry, entry.event)
+                self._stories.add(entry, entry.story)
                 self._index.add(entry)
 
     def parts(self) -> Iterator[Part]:
@@ -87,28 +89,35 @@ class Clusterer:
                 if entry.row.time >= update.now - DAY:
                     news.add(entry.story)
         new = update.day.since(self._state.placed)
+        origins = dict.fromkeys(new, 0)
         for start in range(0, len(new), _BLOCK):
-            changes.update(moves := self._place(update, new[start : start + _BLOCK]))
-            news.update(moves)
+            for entry, story in self._place(update, new[start : start + _BLOCK]):
+                origins.setdefault(entry, entry.story)
+                self._stories.move(entry, story)
+        arrivals = defaultdict[int, list[Entry]](list)
+        for entry, origin in origins.items():
+            if origin != entry.story:
+                arrivals[entry.story].append(entry)
+                for label in filter(None, (origin, entry.story)):
+                    changes[label] += 1
+                    news.add(label)
         for entry in update.recounted:
             changes[entry.story] += 0
             news.add(entry.story)
-        return Stories(self._stories.members, changes, news)
+        return Stories(self._stories.members, changes, news, arrivals)
 
-    def _place(self, update: Update, new: list[Entry]) -> Counter[int]:
-        """Cluster some new articles together with their neighbours. Return the stories' moves."""
+    def _place(self, update: Update, new: list[Entry]) -> list[tuple[Entry, int]]:
+        """Cluster some new articles with their neighbours. Return the moves between stories."""
         least = self._parameters.subject_share * len(update.day)
         # A cluster that fills the stream is near everything, and once large is not split again.
         events = dict.fromkeys(self._events.at_least(least), False)
         stories = dict.fromkeys(self._stories.at_least(least), False)
-        largest, moves = min(max(least, _BLOCK), _LARGEST_REOPENED), Counter[int]()
-        has_host = bool(stories)
+        largest, has_host = min(max(least, _ALWAYS_REOPENED), _LARGEST_REOPENED), bool(stories)
         for entry in new:
             near = self._index.nearest_events(entry, self._events.members)
             self._events.add(entry)
             self._stories.add(entry)
             self._index.add(entry)
-            moves[entry.story] = 1
             if near or has_host:
                 events[entry.event] = stories[entry.story] = True
             for event in near:
@@ -117,12 +126,15 @@ class Clusterer:
                 events[event] = events.get(event) or self._is_due(members, entry, largest)
                 stories[label] = stories.get(label) or self._is_due(story, entry, largest)
         self._state.placed = new[-1].serial + 1
-        if stories:
-            neighbourhood = Neighbourhood(self._events, events, self._stories, stories)
-            in_events = neighbourhood.pieces[: neighbourhood.in_events]
-            self._events.regroup(in_events, self._into_events(neighbourhood))
-            groups = self._into_stories(update, neighbourhood, stories)
-            moves.update(self._stories.regroup(neighbourhood.pieces, groups))
+        if not stories:
+            return []
+        around = Neighbourhood(self._events, events, self._stories, stories)
+        groups = self._into_events(around)
+        moves = self._stories.moves(
+            around.pieces, self._into_stories(update, around, groups, stories)
+        )
+        for entry, event in self._events.moves(around.pieces[: around.in_events], groups):
+            self._events.move(entry, event)
         return moves
 
     def _is_due(self, cluster: list[Entry], neighbour: Entry, largest: float) -> bool:
@@ -138,24 +150,27 @@ class Clusterer:
         return _merged(near.gram[:end, :end], near.sizes[:end], units, self._settings.link)
 
     def _into_stories(
-        self, update: Update, near: Neighbourhood, reopened: Mapping[int, bool]
+        self, update: Update, near: Neighbourhood, events: list[int], reopened: Mapping[int, bool]
     ) -> list[int]:
-        """Merge the events of the reopened stories, and the other stories."""
-        parameters, shares = self._parameters, Counter[tuple[int, int]]()
-        for piece in near.pieces[: near.in_events]:
-            shares[piece[0].event, piece[0].story] += len(piece)
+        """Merge the events of the reopened stories, and the other stories.
+
+        `events` has the new event of each of the first pieces.
+        """
+        parameters, shares = self._parameters, defaultdict[tuple[int, int], int](int)
+        for piece, event in zip(near.pieces, events, strict=False):
+            shares[event, piece.sample[0].story] += piece.size
         # An event that drew on several stories goes with the one that most of it is from.
         leaders = dict(sorted(shares, key=shares.__getitem__))
-        units = []
-        for piece in near.pieces:
-            story = leaders.get(piece[0].event, piece[0].story)
-            units.append(piece[0].event if reopened[story] else -story)
+        stories = [leaders[event] for event in events]
+        stories += [piece.sample[0].story for piece in near.pieces[len(events) :]]
+        own = [*events, *range(len(events), len(stories))]
+        units = [e if reopened[story] else -story for e, story in zip(own, stories, strict=True)]
         background = self._background(update.day) / parameters.background
         factor = min(max(background, _LEAST_BACKGROUND), 1) ** parameters.background_power
         link = self._settings.link * parameters.story_link * factor
         groups = _merged(near.gram, near.sizes, units, link, parameters.centroid_power)
         groups = join_dialects(near, groups, parameters.dialect_cosine)
-        return join_by_subject(near.pieces, groups, update, parameters)
+        return join_by_subject(near, groups, update, parameters)
 
     def _background(self, day: Day) -> float:
         state = self._state

@@ -5,13 +5,12 @@ from math import sqrt
 
 import numpy as np
 
-from hotvent.analysis.arrays import evenly
-from hotvent.analysis.events.neighbourhood import Neighbourhood, members_of
+from hotvent.analysis.events.neighbourhood import Neighbourhood
 from hotvent.analysis.vectors.clustering import block_sums
 from hotvent.analysis.windows.entries import Entry
 
 # Smaller stories have too noisy a centroid.
-_SMALLEST, _READ = 5, 200
+_SMALLEST = 5
 _WITHIN, _ACROSS = 0.25, 0.25
 
 
@@ -20,8 +19,10 @@ def join_dialects(near: Neighbourhood, stories: list[int], cosine: float) -> lis
 
     The closest two join of those whose centroids have this `cosine` and whose sources keep apart.
     """
-    members = members_of(near.pieces, stories)
-    if len(large := sorted(story for story, own in members.items() if len(own) >= _SMALLEST)) < 2:
+    if sum(near.sizes) < 2 * _SMALLEST:
+        return stories
+    sizes, members = near.grouped(stories)
+    if len(large := sorted(story for story, size in sizes.items() if size >= _SMALLEST)) < 2:
         return stories
     gram = block_sums(near.gram, np.array(stories)).take(large, 0).take(large, 1)
     lengths = np.sqrt(gram.diagonal() + 1e-9)
@@ -35,7 +36,7 @@ def join_dialects(near: Neighbourhood, stories: list[int], cosine: float) -> lis
 
 def _keep_apart(*stories: list[Entry]) -> bool:
     """Two articles of one story often share a source, and two from both a quarter as often."""
-    one, other = (Counter(entry.row.source for entry in evenly(own, _READ)) for own in stories)
+    one, other = (Counter(entry.row.source for entry in own) for own in stories)
     within = sqrt(_coincidence(one) * _coincidence(other))
     across = sum(n * other[source] for source, n in one.items()) / (one.total() * other.total())
     return within >= _WITHIN and across <= _ACROSS * within

@@ -8,8 +8,8 @@ from math import sqrt
 from hotvent.analysis.parameters import Parameters
 from hotvent.analysis.windows.entries import Entry, weightiest_terms
 
-_POSTINGS = 40
-"""Of the articles with a term, the latest so many stand for all."""
+_POSTINGS = 16
+"""Of the articles with a term, only the latest so many are read."""
 
 
 class InvertedIndex:
@@ -21,12 +21,12 @@ class InvertedIndex:
 
     def add(self, entry: Entry) -> None:
         postings = self._postings
-        for dimension, weight in weightiest_terms(entry, self._parameters.indexed_terms).items():
+        for dimension, weight in weightiest_terms(entry, self._parameters.query_terms).items():
             postings[dimension][entry] = weight
 
     def remove(self, entry: Entry) -> None:
         postings = self._postings
-        for dimension in weightiest_terms(entry, self._parameters.indexed_terms):
+        for dimension in weightiest_terms(entry, self._parameters.query_terms):
             if len(articles := postings[dimension]) > 1:
                 del articles[entry]
             else:
@@ -40,11 +40,13 @@ class InvertedIndex:
         parameters, products = self._parameters, defaultdict[int, float](float)
         for dimension, weight in weightiest_terms(entry, parameters.query_terms).items():
             if articles := self._postings.get(dimension):
-                if len(articles) > _POSTINGS:
-                    weight *= len(articles) / _POSTINGS
                 for other, own in islice(reversed(articles.items()), _POSTINGS):
                     products[other.event] += weight * own
         least = parameters.least_nearness
-        scores = [(p / sqrt(len(events[n])), n) for n, p in products.items() if p >= least]
+        scores = [
+            (product / sqrt(min(len(events[label]), _POSTINGS)), label)
+            for label, product in products.items()
+            if product >= least
+        ]
         scores.sort(reverse=True)
         return [label for score, label in scores[: parameters.neighbours] if score >= least]

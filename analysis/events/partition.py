@@ -1,14 +1,23 @@
 """The day's articles in disjoint clusters, whose labels last."""
 
-from bisect import bisect_left
-from collections import Counter, defaultdict
-from itertools import chain
+from bisect import bisect_left, insort
+from collections import defaultdict
+from collections.abc import Callable
 from operator import attrgetter
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from hotvent.analysis.windows.entries import Entry, serial_of
 
 LARGE = 20
+
+
+class Piece(NamedTuple):
+    """Some articles of one cluster, which move together."""
+
+    size: int
+    sample: list[Entry]
+    """The latest of them."""
+    entries: Callable[[], list[Entry]]
 
 
 class Partition:
@@ -21,16 +30,12 @@ class Partition:
         """By label, in order of serial."""
         self._large: set[int] = set()
 
-    def restore(self, entry: Entry) -> None:
-        """Add the newest article under the label that it holds."""
-        self.members.setdefault(label := self._label_of(entry), []).append(entry)
-        if len(self.members[label]) == LARGE:
+    def add(self, entry: Entry, label: int = 0) -> None:
+        """Add an article to a cluster, or as a cluster of its own."""
+        setattr(entry, self._level, label := label or self._new_label())
+        insort(members := self.members.setdefault(label, []), entry, key=serial_of)
+        if len(members) == LARGE:
             self._large.add(label)
-
-    def add(self, entry: Entry) -> None:
-        """Add an article as a cluster of its own."""
-        setattr(entry, self._level, label := self._new_label())
-        self.members[label] = [entry]
 
     def remove(self, entry: Entry) -> None:
         members = self.members[label := self._label_of(entry)]
@@ -44,39 +49,29 @@ class Partition:
         """Return the labels of the `LARGE` clusters that have this size."""
         return sorted(label for label in self._large if len(self.members[label]) >= size)
 
-    def regroup(self, pieces: list[list[Entry]], groups: list[int]) -> Counter[int]:
-        """Make a cluster of each group, out of all the pieces of some present clusters.
+    def moves(self, pieces: list[Piece], groups: list[int]) -> list[tuple[Entry, int]]:
+        """Return the articles that need another label, and which, for each group to be a cluster.
 
-        A label goes to the group with the most of its articles. Return how many articles came to
-        or left each label.
+        The pieces make up some present clusters. A label goes to the group with the most of it.
         """
-        moves, shares = Counter[int](), defaultdict[tuple[int, int], int](int)
-        pieces_of = defaultdict[int, list[list[Entry]]](list)
-        for piece, group in zip(pieces, groups, strict=True):
-            shares[group, self._label_of(piece[0])] += len(piece)
-            pieces_of[group].append(piece)
+        before = [self._label_of(piece.sample[0]) for piece in pieces]
+        shares = defaultdict[tuple[int, int], int](int)
+        for piece, group, label in zip(pieces, groups, before, strict=True):
+            shares[group, label] += piece.size
         labels, taken = dict[int, int](), set[int]()
         for group, label in sorted(shares, key=shares.__getitem__, reverse=True):
             if group not in labels and label not in taken:
                 labels[group] = label
                 taken.add(label)
-        for group, own in pieces_of.items():
-            label = labels[group] = labels.get(group) or self._new_label()
-            for piece in own:
-                if (before := self._label_of(piece[0])) != label:
-                    moves[before] += len(piece)
-                    moves[label] += len(piece)
-                    for entry in piece:
-                        setattr(entry, self._level, label)
-        for label in moves:
-            self.members.pop(label, None)
-            self._large.discard(label)
-        for group, label in labels.items():
-            if label in moves:
-                self.members[label] = sorted(chain(*pieces_of[group]), key=serial_of)
-                if len(self.members[label]) >= LARGE:
-                    self._large.add(label)
+        moves: list[tuple[Entry, int]] = []
+        for piece, group, old in zip(pieces, groups, before, strict=True):
+            if (new := labels.get(group) or labels.setdefault(group, self._new_label())) != old:
+                moves += [(entry, new) for entry in piece.entries()]
         return moves
+
+    def move(self, entry: Entry, label: int) -> None:
+        self.remove(entry)
+        self.add(entry, label)
 
     def _new_label(self) -> int:
         self.next_label += 1

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from hotvent.analysis.arrays import Floats, Ints, Keys, bounds_of, ranked, sum_by
+from hotvent.analysis.records import TermRow
 from hotvent.analysis.windows.entries import Cells, Entry, cells_of, lengths_of
 from hotvent.analysis.windows.frequencies import Frequencies
 
@@ -26,12 +27,16 @@ class Story:
         frequencies: Frequencies,
         vector_of: Callable[[Entry], bytes] = attrgetter("vector"),
     ) -> None:
-        self.entries = sorted(entries, key=attrgetter("row.time"))
-        self.rows = [entry.row for entry in self.entries]
+        self.entries = entries
+        """In order of time."""
         self.frequencies, self.vector_of = frequencies, vector_of
 
     def __len__(self) -> int:
         return len(self.entries)
+
+    @cached_property
+    def rows(self) -> list[TermRow]:
+        return [entry.row for entry in self.entries]
 
     @cached_property
     def cells(self) -> Cells:
@@ -62,14 +67,15 @@ class Story:
         return {key: weight / length for key, weight in terms if weight}
 
     def matrix(self) -> csr_array:
-        cells = self.cells["weight"].copy(), self.columns, bounds_of(self._lengths())
+        cells = self.cells["weight"].copy(), self.columns, bounds_of(self._lengths)
         return csr_array(cells, (len(self), len(self.sums)))
 
     def typicality(self) -> Floats:
         """Return each article's cosine with the centroid."""
-        owners = np.arange(len(self)).repeat(self._lengths())
+        owners = np.arange(len(self)).repeat(self._lengths)
         products = sum_by(owners, self.cells["weight"] * self.sums.take(self.columns), len(self))
         return products / (sqrt(self.sums @ self.sums) or 1)
 
+    @cached_property
     def _lengths(self) -> list[int]:
         return lengths_of(map(self.vector_of, self.entries))

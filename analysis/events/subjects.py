@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from hotvent.analysis.arrays import evenly
-from hotvent.analysis.events.neighbourhood import members_of
+from hotvent.analysis.events.neighbourhood import Neighbourhood
 from hotvent.analysis.events.partition import LARGE
 from hotvent.analysis.parameters import Parameters
 from hotvent.analysis.records import as_meant
@@ -15,12 +15,12 @@ from hotvent.analysis.windows.entries import Entry, cells_of
 from hotvent.analysis.windows.frequencies import Frequencies
 from hotvent.analysis.windows.store import Update
 
-_SHORTEST_BYTES, _READ = 4, 200
+_SHORTEST_BYTES, _READ = 4, 20
 _HOST_SHARE, _SIDE_SHARE, _OWN_SHARE = 0.05, 0.5, 0.5
 
 
 def join_by_subject(
-    pieces: list[list[Entry]], stories: list[int], update: Update, parameters: Parameters
+    near: Neighbourhood, stories: list[int], update: Update, parameters: Parameters
 ) -> list[int]:
     """Return a new story for each piece.
 
@@ -29,13 +29,13 @@ def join_by_subject(
     half of its headlines, even inside a #hashtag.
     """
     least = max(LARGE, parameters.subject_share * len(update.day))
-    if sum(map(len, pieces)) <= least:
+    if sum([piece.size for piece in near.pieces]) <= least:
         return stories
-    members = members_of(pieces, stories)
-    largest = members.pop(host := max(members, key=lambda story: len(members[story])))
-    if not members or len(largest) < least:
+    sizes, members = near.grouped(stories)
+    sample = members.pop(host := max(sizes, key=sizes.__getitem__))
+    if not members or sizes[host] < least:
         return stories
-    words = list(_subjects(largest, update.frequencies, parameters))
+    words = list(_subjects(sample, sizes[host], update.frequencies, parameters))
     joining = {story for story, own in members.items() if words and _is_about(own, words)}
     return [host if story in joining else story for story in stories]
 
@@ -48,15 +48,14 @@ def _is_about(story: list[Entry], words: list[str]) -> bool:
 
 
 def _subjects(
-    story: list[Entry], frequencies: Frequencies, parameters: Parameters
+    sample: list[Entry], size: int, frequencies: Frequencies, parameters: Parameters
 ) -> Iterator[str]:
-    sample = evenly(story, _READ)
     cells = cells_of([entry.vector for entry in sample])
     slots, uses = np.unique(cells["slot"][cells["in_headline"] > 0], return_counts=True)
     shares = uses / len(sample)
     slots, shares = slots[shares >= _HOST_SHARE], shares[shares >= _HOST_SHARE]
     counts = frequencies.of_slots(slots)
-    wanted = (shares >= _SIDE_SHARE) | (shares * len(story) >= _OWN_SHARE * counts.day)
+    wanted = (shares >= _SIDE_SHARE) | (shares * size >= _OWN_SHARE * counts.day)
     expected = expected_of(counts, frequencies.prior_frequency(slots))
     wanted &= (counts.day >= LARGE) & (counts.day >= parameters.subject_burst * expected)
     rows = as_meant(entry.row for entry in sample)

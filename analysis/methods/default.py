@@ -1,9 +1,10 @@
 """The default: find the stories first, then let each name itself."""
 
 from collections.abc import Iterator, Mapping
+from heapq import nlargest
 
 from hotvent.analysis.events.clusters import Clusterer
-from hotvent.analysis.events.heat import Scorer, urgency_of
+from hotvent.analysis.events.heat import Score, Scorer, urgency_of
 from hotvent.analysis.events.vectors import TfIdf
 from hotvent.analysis.parameters import Parameters
 from hotvent.analysis.parts import Part
@@ -48,7 +49,7 @@ class DefaultMethod:
         """
         top, parameters = self._settings.top, self._parameters
         heat, urgency, self._urgencies = {}, {}, {}
-        for label, score in sorted(self._scores.items()):
+        for label, score in sorted(self._contenders(listed, blocked)):
             is_listed = listed.get(label)
             share = parameters.returning_share if is_listed is False else 1
             if (
@@ -68,6 +69,14 @@ class DefaultMethod:
         hottest = sorted(chosen | staying, key=lambda label: (-self._scores[label].heat, label))
         dropped = [label for label in hottest if label not in chosen][2 * top - len(chosen) :]
         return [label for label in hottest if label not in dropped]
+
+    def _contenders(self, listed: Mapping[int, bool], blocked: set[int]) -> list[tuple[int, Score]]:
+        """Leave out the stories that even the greatest freshness would not bring to the list."""
+        scores, rivals = self._scores, self._settings.top + len(listed) + len(blocked)
+        if len(scores) <= rivals:
+            return list(scores.items())
+        least = nlargest(rivals, scores.values())[-1].heat / (1 + self._parameters.freshness_weight)
+        return [pair for pair in scores.items() if pair[1].heat >= least or pair[0] in listed]
 
     def place_terms(self, listings: list[Listing]) -> list[Placing]:
         """Give each story, the most urgent first, its best name that is still free."""

@@ -103,7 +103,7 @@ class PaperMethod:
         cells["weight"] = vectors.data
         weighted = dict(zip(day, split_bytes(cells, bounds.tolist()), strict=True))
         return Ranking(
-            Stories(members, dict.fromkeys(members, 0), set(members)),
+            Stories(members, dict.fromkeys(members, 0), set(members), members),
             {label: Score(float(len(cluster))) for label, cluster in enumerate(clusters, 1)},
             weighted.__getitem__,
         )

@@ -16,7 +16,7 @@ from hotvent.analysis.windows.burst import burst_of
 from hotvent.analysis.windows.entries import Cells, cells_of
 from hotvent.analysis.windows.frequencies import Frequencies
 
-_SEEDS, _READ, _SAME_START = 6, 30, 40
+_SEEDS, _READ, _SAME_START = 6, 20, 40
 _OPENING_QUOTES, _CLOSING_QUOTES = "「“《『‘", "」”》』’"
 
 

@@ -19,10 +19,11 @@ class Mentions:
 
     def of(self, terms: list[str]) -> list[set[int]]:
         """Return the serials of each term's articles. A Latin word must stand whole."""
-        searches, present = list(map(self._search_for, terms)), self._day.entries.keys()
-        unread = {serial: self._day.since(serial) for serial in {each.unread for each in searches}}
+        searches, day = list(map(self._search_for, terms)), self._day
+        unread = {serial: day.since(serial) for serial in {each.unread for each in searches}}
         for search in set(searches):
-            search.found = present & search.found
+            day.prune(search.found, search.removals)
+            search.removals = day.removals
             if entries := unread[search.unread]:
                 search.read(entries)
         return [search.found for search in searches]
@@ -31,7 +32,7 @@ class Mentions:
 class _Search:
     def __init__(self, term: str) -> None:
         self.folded = folded = fold(term)
-        self.unread, self.found = 0, set[int]()
+        self.unread, self.removals, self.found = 0, 0, set[int]()
         # Looking behind after the first character lets the search skip to that character.
         start = f"(?<!{_LATIN.pattern}.)" if _LATIN.match(folded) else ""
         end = f"(?!{_LATIN.pattern})" if _LATIN.match(folded[-1:]) else ""

@@ -20,8 +20,8 @@ from hotvent.analysis.windows.entries import serial_of
 
 Summarizer = Callable[[StorySample, str, ZoneInfo], list[Sentence]]
 
-ASPECT_IDS = 50
-_READ = 30
+_ASPECT_IDS = 50
+_READ = 12
 _MOST_ASPECTS, _ASPECTS_FROM, _CLUSTERED = 5, 12, 120
 
 
@@ -48,8 +48,11 @@ class Describer(NamedTuple):
         if len(rows) >= _ASPECTS_FROM:
             times = np.array([row.time for row in rows])
             sides = sides_of(story.matrix(), times, _MOST_ASPECTS, _CLUSTERED)
-        wanted = {_source_of(label, rows) or 0, *(int(side.central[0]) for side in sides)}
-        read = sorted({*spread(len(rows), _READ - len(wanted)).tolist(), *wanted})
+        wanted = {int(side.central[0]) for side in sides}
+        wanted.add(present if (present := _source_of(label, rows)) is not None else len(rows) - 1)
+        # A quote from the oldest of many would soon expire, and have the story described again.
+        first = len(rows) // 8 if len(rows) > _CLUSTERED else 0
+        read = sorted({*(first + spread(len(rows) - first, _READ)).tolist(), *wanted})
         read = [place for place in read if not self.is_blocked(rows[place].headline)] or read
         established = np.array(day.established(rows))
         sample = StorySample(
@@ -61,27 +64,35 @@ class Describer(NamedTuple):
         )
         label = choose_label(sample, label)
         summary = self.summarize(sample, label, self.zone)
-        aspects = [_aspect(story, side, established) for side in sides]
+        serials = list(map(serial_of, story.entries))
+        members = [sorted(map(serials.__getitem__, side.members.tolist())) for side in sides]
+        aspects = [
+            _aspect(story, side, established, latest_ids(own, day))
+            for side, own in zip(sides, members, strict=True)
+        ]
         ids = {sentence.id for sentence in summary}
         quoted: list[int | None] = [place for place in read if rows[place].id in ids]
         quoted += [_source_of(text, rows) for text in (label, *(each.label for each in aspects))]
-        serials = list(map(serial_of, story.entries))
         return Description(
             label,
             summary,
             aspects,
-            members=[[serials[place] for place in side.members.tolist()] for side in sides],
+            members=members,
             quoted={serials[place]: rows[place].id for place in quoted if place is not None},
         )
 
 
+def latest_ids(serials: list[int], day: Day) -> list[str]:
+    return [day.entries[serial].row.id for serial in serials[-_ASPECT_IDS:]]
+
+
 def _source_of(label: str, rows: Sequence[TermRow]) -> int | None:
-    """Return the place of the first article whose headline holds a label."""
-    text = label.removesuffix("…")
-    return next((place for place, row in enumerate(rows) if text and text in row.headline), None)
+    """Return the place of the last article whose headline holds a label."""
+    text, places = label.removesuffix("…"), reversed(range(len(rows)))
+    return next((place for place in places if text in rows[place].headline), None) if text else None
 
 
-def _aspect(story: Story, side: Side, established: Mask) -> Aspect:
+def _aspect(story: Story, side: Side, established: Mask, ids: list[str]) -> Aspect:
     rows = story.rows
     known = side.central[established[side.central]]
     central = [rows[place] for place in (known if len(known) else side.central).tolist()]
@@ -92,5 +103,5 @@ def _aspect(story: Story, side: Side, established: Mask) -> Aspect:
         label=label,
         terms=terms_of(side, story.keys, row.headline, tokens),
         article_count=len(side.members),
-        article_ids=[rows[place].id for place in side.members[-ASPECT_IDS:].tolist()],
+        article_ids=ids,
     )

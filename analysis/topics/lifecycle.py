@@ -1,7 +1,8 @@
 """A topic's stage, judged against the volume of the whole stream."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from itertools import accumulate
 from operator import sub
 
@@ -16,28 +17,33 @@ _BIRTH_HOURS = 25  # an older story that comes back is not born again
 class VolumeClock:
     """Measures time in the stream's articles, so that a quiet night is a short time.
 
-    `hourly` is the stream's articles in each of the last `HOURS`. A span is a quarter of the last
-    day's articles: six hours, if the stream were even.
+    `hourly` gives the stream's articles in each of the last `HOURS`. A span is a quarter of the
+    last day's articles: six hours, if the stream were even.
     """
 
-    def __init__(self, hourly: Sequence[int]) -> None:
-        # One more article an hour keeps time moving where the stream stops.
-        volume = list(accumulate((count + 1 for count in hourly), initial=0))
-        step = (volume[-1] - volume[-25]) / _SPANS_A_DAY / 2
-        self._ends: list[tuple[int, float]] = []
+    def __init__(self, hourly: Callable[[], Sequence[int]]) -> None:
+        self._hourly = hourly
+
+    @cached_property
+    def _ends(self) -> list[tuple[int, float]]:
         """Every half span, the newest first: its hour, and how far into that it ends."""
+        # One more article an hour keeps time moving where the stream stops.
+        hourly, ends = [count + 1 for count in self._hourly()], []
+        volume = list(accumulate(hourly, initial=0))
+        step = (volume[-1] - volume[-25]) / _SPANS_A_DAY / 2
         for number in range(4 * _SPANS_A_DAY + 1):
             end = max(volume[-1] - number * step, 0)
-            hour = min(bisect_right(volume, end), HOURS) - 1
-            self._ends.append((hour, (end - volume[hour]) / (hourly[hour] + 1)))
+            hour = bisect_right(volume, end, hi=HOURS) - 1
+            ends.append((hour, (end - volume[hour]) / hourly[hour]))
+        return ends
 
     def stage_of(self, counts: list[int], listed_for: int) -> Stage:
         """Tell the stage from a topic's articles in each hour up to now, and its seconds listed.
 
-        >>> stage_of = VolumeClock([100] * 48).stage_of
+        >>> stage_of = VolumeClock(lambda: [100] * 48).stage_of
         >>> stage_of([1, 2], 0), stage_of([1, 0, 2, 3, 5, 8], 7200), stage_of([9] + [0] * 6, 7200)
         ('birth', 'growth', 'recession')
-        >>> VolumeClock([100] * 42 + [5] * 6).stage_of([3] * 20 + [0] * 6, 7200)
+        >>> VolumeClock(lambda: [100] * 42 + [5] * 6).stage_of([3] * 20 + [0] * 6, 7200)
         'mature'
         """
         recent = [0] * (HOURS - len(counts)) + counts[-HOURS:]

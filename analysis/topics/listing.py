@@ -1,9 +1,7 @@
 """Keeps the published topics up to date as their stories change."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping
 from datetime import datetime
-from functools import cache
 from itertools import repeat
 from operator import attrgetter
 from typing import NamedTuple
@@ -19,16 +17,16 @@ from hotvent.analysis.summaries.period import BEFORE
 from hotvent.analysis.terms.naming import anchors_of, names_of
 from hotvent.analysis.terms.standing import Name
 from hotvent.analysis.text.characters import fold
-from hotvent.analysis.topics.description import ASPECT_IDS, Describer, Description
+from hotvent.analysis.topics.description import Describer, Description, latest_ids
 from hotvent.analysis.topics.lifecycle import HOURS, VolumeClock
 from hotvent.analysis.topics.tracker import Tracker
 from hotvent.analysis.topics.tracks import Track
-from hotvent.analysis.windows.entries import Entry, serial_of
+from hotvent.analysis.windows.day import Day
+from hotvent.analysis.windows.entries import Entry
 from hotvent.analysis.windows.store import Update
 from hotvent.config.settings import Settings
 from hotvent.config.values import HOUR
 
-_EAGER = True
 MOST_IDS, MOST_SOURCES = 500, 20
 
 
@@ -66,44 +64,50 @@ class TopicBuilder:
 
     def listings(self, update: Update, ranking: Ranking, labels: list[int]) -> list[Listing]:
         now, tracker, listings = update.now, self._tracker, []
-        clock = cache(lambda: VolumeClock(update.frequencies.hourly_sizes(HOURS)))
+        clock = VolumeClock(lambda: update.frequencies.hourly_sizes(HOURS))
         changes, starts_an_hour = ranking.stories.changes, update.starts_an_hour
         for label in labels:
             track = tracker.by_story.get(label)
             topic = _still_true(track, update) if track else None
             if not (track and topic) or label in changes:
-                story = Story(ranking.stories.members[label], update.frequencies, ranking.vector_of)
-                track = track or tracker.open(now, label, story.entries, story.centroid)
+                track, story = self._tracked(update, ranking, label)
                 if track.has_ended:
                     track.entered_at, track.has_ended = now, False
-                topic = self._topic(update, track, story, ranking.scores[label], clock())
+                topic = self._topic(update, track, story, ranking.scores[label], clock)
                 tracker.with_topic[track.number] = track
             elif starts_an_hour or (topic.stage == "birth" and now - track.entered_at >= HOUR):
                 timeline = self._timeline(now, track)
-                stage = clock().stage_of(timeline.counts, now - track.entered_at)
+                stage = clock.stage_of(timeline.counts, now - track.entered_at)
                 topic = replace(topic, timeline=timeline, stage=stage)
             track.topic, track.seen_at, track.left_at = topic, now, None
             listings.append(Listing(label, topic, track.names))
         return listings
 
+    def _tracked(self, update: Update, ranking: Ranking, label: int) -> tuple[Track, Story]:
+        if track := self._tracker.by_story.get(label):
+            entries = self._tracker.members[track.number].entries
+            return track, Story(entries, update.frequencies, ranking.vector_of)
+        entries = sorted(ranking.stories.members[label], key=attrgetter("row.time"))
+        story = Story(entries, update.frequencies, ranking.vector_of)
+        return self._tracker.open(update.now, label, entries, story.centroid), story
+
     def _topic(
         self, update: Update, track: Track, story: Story, score: Score, clock: VolumeClock
     ) -> Topic:
-        rows, told = story.rows, self._description(update, track, story)
-        track.count_hours(row.time for row in rows)
-        timeline = self._timeline(update.now, track)
-        sources = Counter([row.source for row in rows if row.source])
-        totals = (update.participants.total(row.id) or 0 for row in rows)
+        members, told = self._tracker.members[track.number], self._description(update, track, story)
+        track.count_hours(members.hours)
+        timeline, first = self._timeline(update.now, track), story.entries[0].row.time
+        sources = sorted([(-count, name) for name, count in members.sources.items() if name])
         return Topic(
             id=track.id,
             label=told.label,
             terms=[name.text for name in track.names],
             heat=round(score.heat, 3),
             stage=clock.stage_of(timeline.counts, update.now - track.entered_at),
-            article_count=len(rows),
-            article_ids=[row.id for row in rows[-MOST_IDS:]],
-            sources=dict(sources.most_common(MOST_SOURCES)),
-            participants=sum(totals) if update.participants else None,
+            article_count=len(story),
+            article_ids=[entry.row.id for entry in story.entries[-MOST_IDS:]],
+            sources={name: -count for count, name in sources[:MOST_SOURCES]},
+            participants=members.participants if update.participants else None,
             entered_at=self._time(track.entered_at),
             period=Period(self._time(track.entered_at - BEFORE), None),
             timeline=timeline,
@@ -111,41 +115,29 @@ class TopicBuilder:
             aspects=told.aspects,
             merged_from=track.merged_from,
             split_from=track.split_from,
-            first_reported_at=self._time(min(rows[0].time, track.first_expired_at or rows[0].time)),
-            total_articles=track.expired + len(rows),
+            first_reported_at=self._time(min(first, track.first_expired_at or first)),
+            total_articles=track.expired + len(story),
             source_count=len(sources),
         )
 
     def _description(self, update: Update, track: Track, story: Story) -> Description:
         """Name and describe a story again if it has changed enough, or lost a quoted article."""
-        serials, topic = list(map(serial_of, story.entries)), track.topic
-        before, after, track.serials = set(track.serials), set(serials), serials
-        came = len(after - before)
-        left = before - after
-        track.turnover += came + len(update.day.entries.keys() & left)  # expiry is no news
+        topic, day, has_lost, track.has_lost = track.topic, update.day, track.has_lost, False
         renewed = not topic or track.is_outdated
-        if renewed := renewed or track.turnover >= self._parameters.turnover * len(after):
+        if renewed := renewed or track.turnover >= self._parameters.turnover * len(story):
             track.turnover, track.centroid, track.is_outdated = 0, story.centroid, False
-        if renewed or (came and not track.names) or (left and not _holds(story, track.names)):
+        if renewed or not track.names or (has_lost and not _holds(story, track.names)):
             present = track.names[0].text if track.names else ""
             track.names = names_of(story, self._describer.lexicon, present)
             track.anchors = track.anchors or anchors_of(track.names)
-        lost = {track.quoted.pop(serial) for serial in track.quoted.keys() - after}
-        summary = [each for each in topic.summary if each.id not in lost] if topic else []
-        if (
-            renewed
-            or not topic
-            or (lost and (_EAGER or not (summary and _has_labels(story, topic))))
-        ):
+        quoted = map(day.entries.get, track.quoted)
+        if renewed or not topic or not all(e and e.topic == track.number for e in quoted):
             name, label = track.names[0].text if track.names else "", topic.label if topic else ""
-            told = self._describer.describe(story, name, label, update.day)
+            told = self._describer.describe(story, name, label, day)
             track.quoted, track.aspects = told.quoted, told.members
             return told
-        aspects = topic.aspects
-        if left and aspects:
-            track.aspects = [[s for s in members if s in after] for members in track.aspects]
-            aspects = _recounted(aspects, track.aspects, story)
-        return Description(topic.label, summary, aspects, track.aspects, track.quoted)
+        aspects = _recounted(topic.aspects, track.aspects, day) if has_lost else topic.aspects
+        return Description(topic.label, topic.summary, aspects, track.aspects, track.quoted)
 
     def _timeline(self, now: int, track: Track) -> Timeline:
         track.forget_hours((now - self._memory) // HOUR)
@@ -165,19 +157,13 @@ def _still_true(track: Track, update: Update) -> Topic | None:
     )
 
 
-def _has_labels(story: Story, topic: Topic) -> bool:
-    labels = [text.removesuffix("…") for text in (topic.label, *(a.label for a in topic.aspects))]
-    return all(any(label in row.headline for row in story.rows) for label in labels)
-
-
 def _holds(story: Story, names: list[Name]) -> bool:
     folded = [fold(name.text) for name in names]
-    return all(any(name in row.folded for row in story.rows) for name in folded)
+    return all(any(name in e.row.folded for e in reversed(story.entries)) for name in folded)
 
 
-def _recounted(aspects: list[Aspect], members: list[list[int]], story: Story) -> list[Aspect]:
-    ids = {entry.serial: entry.row.id for entry in story.entries}
+def _recounted(aspects: list[Aspect], members: list[list[int]], day: Day) -> list[Aspect]:
     return [
-        replace(aspect, article_count=len(own), article_ids=[ids[s] for s in own[-ASPECT_IDS:]])
-        for aspect, own in zip(aspects, members, strict=True)
+        replace(aspect, article_count=len(serials), article_ids=latest_ids(serials, day))
+        for aspect, serials in zip(aspects, members, strict=True)
     ]

@@ -1,6 +1,6 @@
 """Topic ids that mean one story for life, through merges, splits and pauses."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import islice
 from operator import attrgetter
 
@@ -11,9 +11,10 @@ from hotvent.analysis.arrays import evenly
 from hotvent.analysis.events.clusters import Stories
 from hotvent.analysis.events.story import Centroid
 from hotvent.analysis.parameters import Parameters
+from hotvent.analysis.topics.members import Members
 from hotvent.analysis.topics.tracks import Track
 from hotvent.analysis.windows.entries import Entry
-from hotvent.analysis.windows.store import Update
+from hotvent.analysis.windows.store import Update, WindowStore
 from hotvent.config.values import DAY
 
 _READ, _LEADING_TERMS = 30, 4
@@ -31,11 +32,17 @@ class TrackerState(Struct):
 class Tracker:
     """Gives each article the number of its story's track."""
 
-    def __init__(self, state: TrackerState, parameters: Parameters) -> None:
+    def __init__(self, state: TrackerState, parameters: Parameters, store: WindowStore) -> None:
         self.state, self._parameters = state, parameters
+        self._participants = store.state.participants
         self.by_story = {t.story: t for t in state.tracks.values() if t.story is not None}
         self.with_topic = {t.number: t for t in state.tracks.values() if t.topic}
         """The tracks that still hold their topic, by number."""
+        self.members = defaultdict[int, Members](Members)
+        """By number, for the tracks that have articles."""
+        for entry in store.day:
+            if entry.topic > 0:
+                self.members[entry.topic].add(entry, self._participants)
         self.merges: list[tuple[Track, Track]] = []
         """Of this tick: each track that was taken over, and its successor."""
         self.moved: dict[Entry, int] = {}
@@ -45,30 +52,40 @@ class Tracker:
         """Move each track to the story with most of its articles, of those with its anchors."""
         self.merges, self.moved, tracks = [], {}, self.state.tracks
         for entry in update.gone:
-            if entry.topic > 0 and entry.row.time < update.now - DAY:  # else edited or withdrawn
-                tracks[entry.topic].count_expired(entry.row.time)
-        votes, tracked = dict[tuple[int, int], tuple[bool, int]](), dict[int, list[Entry]]()
+            if entry.topic > 0:
+                self._leave(entry)
+                if entry.row.time < update.now - DAY:  # any other was edited or withdrawn
+                    tracks[entry.topic].count_expired(entry.row.time)
+        for entry in update.recounted:
+            if entry.topic > 0:
+                self.members[entry.topic].recount(entry, self._participants)
+        votes, tracked = dict[tuple[int, int], tuple[bool, int]](), dict[int, Track | None]()
         for label in stories.changes:
+            members, arrivals = stories.members.get(label, []), stories.arrivals.get(label, [])
             if track := self.by_story.pop(label, None):
                 track.story = None
-            if max(map(_topic_of, members := stories.members.get(label, [])), default=0) > 0:
-                tracked[label] = members
-                for number, count in Counter(map(_topic_of, members)).items() if label else ():
-                    if number > 0:
+            for number, count in _numbers(members, arrivals, track).items():
+                if number > 0:
+                    tracked[label] = track
+                    if label:
                         votes[number, label] = self._is_anchored(tracks[number], members), count
         homes = dict(sorted(votes, key=votes.__getitem__))  # the last wins
-        for label, members in sorted(tracked.items()):
-            claims = [(t, n) for t, n in self._claims(members) if homes.get(t.number) == label]
+        for label in sorted(tracked):
+            members, before = stories.members[label], tracked[label]
+            arrivals = stories.arrivals.get(label, []) if before else members
+            claims = self._claims(_numbers(members, arrivals, before))
+            claims = [(track, n) for track, n in claims if homes.get(track.number) == label]
             if heirs := [(track, n) for track, n in claims if votes[track.number, label][0]]:
                 heir, _ = max(heirs, key=lambda p: (p[0].is_listed, p[0].expired + p[1]))
-                self._attach(heir, label, members, claims)
+                self._attach(heir, label, arrivals if heir is before else members)
+                self._take_over(heir, claims, members)
             else:
                 for entry in members:
                     self._number(entry, -abs(entry.topic))
 
     def open(self, now: int, label: int, members: list[Entry], centroid: Centroid) -> Track:
         """Return a track for a story that has none: that of the same story before, or a new one."""
-        claims = self._claims(members)
+        claims = self._claims(_numbers(members, members, None))
         if not (track := self._returning(centroid, members)):
             name = f"{now}/{members[0].serial}"
             number, self.state.next_number = self.state.next_number, self.state.next_number + 1
@@ -76,11 +93,12 @@ class Tracker:
             self.state.tracks[number] = track
             parents = (t for t, n in claims if t.story is not None and 2 * n > len(members))
             track.split_from = next((parent.id for parent in parents), None)
-        self._attach(track, label, members, [claim for claim in claims if claim[0].story is None])
+        self._attach(track, label, members)
+        self._take_over(track, [claim for claim in claims if claim[0].story is None], members)
         return track
 
     def drop_topic(self, track: Track) -> None:
-        track.topic, track.serials, track.quoted, track.aspects = None, [], {}, []
+        track.topic, track.quoted, track.aspects = None, {}, []
         del self.with_topic[track.number]
 
     def forget(self, before: int) -> None:
@@ -92,15 +110,18 @@ class Tracker:
         del self.state.tracks[track.number]
         self.with_topic.pop(track.number, None)
 
-    def _claims(self, members: list[Entry]) -> _Claims:
-        counts, tracks = Counter(map(abs, map(_topic_of, members))), self.state.tracks
-        return [(tracks[n], counts[n]) for n in sorted(counts) if n in tracks]
+    def _claims(self, numbers: Counter[int]) -> _Claims:
+        tracks = self.state.tracks
+        known = sorted(tracks.keys() & set(map(abs, numbers)))
+        return [(tracks[number], numbers[number] + numbers[-number]) for number in known]
 
-    def _attach(self, track: Track, label: int, members: list[Entry], others: _Claims) -> None:
-        """Give a story to a track, which takes over the `others` that were mostly this story."""
+    def _attach(self, track: Track, label: int, entries: list[Entry]) -> None:
         track.story, self.by_story[label] = label, track
-        for entry in [entry for entry in members if entry.topic != track.number]:
+        for entry in entries:
             self._number(entry, track.number)
+
+    def _take_over(self, track: Track, others: _Claims, members: list[Entry]) -> None:
+        """Merge into a track those of the `others` that were mostly its story."""
         for other, count in others:
             if other is track or not other.topic:  # with no topic, a merge could not be told
                 continue
@@ -110,8 +131,23 @@ class Tracker:
                 self.merges.append((other, track))
 
     def _number(self, entry: Entry, number: int) -> None:
+        if number == entry.topic:
+            return
         self.moved.setdefault(entry, entry.topic)
+        if entry.topic > 0:
+            self._leave(entry)
+        for track in filter(None, map(self.state.tracks.get, (entry.topic, number))):
+            track.turnover += 1
         entry.topic = number
+        if number > 0:
+            self.members[number].add(entry, self._participants)
+
+    def _leave(self, entry: Entry) -> None:
+        self.members[entry.topic].remove(entry)
+        if not self.members[entry.topic].entries:
+            del self.members[entry.topic]
+        if track := self.state.tracks.get(entry.topic):
+            track.lose(entry.serial)
 
     def _is_anchored(self, track: Track, members: list[Entry]) -> bool:
         return track.holds_anchors(evenly(members, _READ), self._parameters.anchor_share)
@@ -125,3 +161,11 @@ class Tracker:
                 if cosine >= best and track.holds_anchors(evenly(members, _READ), 0.5):
                     best, found = cosine, track
         return found
+
+
+def _numbers(members: list[Entry], arrivals: list[Entry], track: Track | None) -> Counter[int]:
+    """Count a story's articles by number. All but the `arrivals` have that of its `track`."""
+    numbers = Counter(map(_topic_of, arrivals))
+    if track and len(members) > len(arrivals):
+        numbers[track.number] += len(members) - len(arrivals)
+    return numbers

@@ -1,7 +1,8 @@
 """What is remembered of a topic between ticks."""
 
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from math import ceil
 
@@ -40,17 +41,17 @@ class Track(Struct):
     hourly: dict[int, int] = {}
     """The most articles that it has had from each hour."""
 
-    serials: list[int] = []
-    """Its articles when it was last listed."""
     turnover: int = 0
-    """How many articles have come, or left together, since it was described."""
+    """How many articles have come, or moved away, since it was described."""
+    has_lost: bool = False
+    """Whether any has left or expired since it was last built."""
     is_outdated: bool = False
     """Whether it must be described anew, for a withdrawal or a correction."""
     names: list[Name] = []
     quoted: dict[int, str] = {}
     """The ids of the articles whose words it shows, by serial."""
     aspects: list[list[int]] = []
-    """The serials in each aspect."""
+    """The serials in each aspect, sorted."""
     merged_from: list[str] = []
     split_from: str | None = None
     topic: Topic | None = None
@@ -65,12 +66,17 @@ class Track(Struct):
         self.expired_by_hour[time // HOUR] = self.expired_by_hour.get(time // HOUR, 0) + 1
         self.first_expired_at = min(time, self.first_expired_at or time)
 
-    def count_hours(self, times: Iterable[int]) -> None:
-        """Take the times of its articles in the day into `hourly`."""
-        counts = Counter([time // HOUR for time in times])
-        for hour, count in self.expired_by_hour.items():
-            counts[hour] = counts.get(hour, 0) + count
-        self.hourly |= {hour: n for hour, n in counts.items() if n > self.hourly.get(hour, 0)}
+    def lose(self, serial: int) -> None:
+        self.has_lost = True
+        for serials in self.aspects:
+            if (place := bisect_left(serials, serial)) < len(serials) and serials[place] == serial:
+                del serials[place]
+
+    def count_hours(self, present: Mapping[int, int]) -> None:
+        """Take into `hourly` how many of its articles in the day are from each hour."""
+        for hour in present.keys() | self.expired_by_hour.keys():
+            count = present.get(hour, 0) + self.expired_by_hour.get(hour, 0)
+            self.hourly[hour] = max(count, self.hourly.get(hour, 0))
 
     def forget_hours(self, oldest: int) -> None:
         if min(self.hourly) < oldest:

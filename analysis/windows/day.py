@@ -1,17 +1,17 @@
 """The articles of the last 24 hours, with the indexes and sums that ticks need of them."""
 
 import heapq
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from hotvent.analysis.arrays import spread
 from hotvent.analysis.records import TermRow
 from hotvent.analysis.windows.copies import CopyIndex
-from hotvent.analysis.windows.entries import Entry
+from hotvent.analysis.windows.entries import Entry, serial_of
 from hotvent.analysis.windows.multimap import Multimap
 
-_ESTABLISHED = 2
+_ESTABLISHED, _REMEMBERED_REMOVALS = 2, 4096
 
 
 class Day:
@@ -30,6 +30,8 @@ class Day:
         self.headline_terms = 0
         self._index = CopyIndex(self.entries) if discounts_copies else None
         self._by_headline = Multimap()
+        self.removals = 0
+        self._removed: deque[int] = deque(maxlen=_REMEMBERED_REMOVALS)
         self._by_time: list[tuple[int, int]] = []
 
     def __len__(self) -> int:
@@ -44,6 +46,13 @@ class Day:
             return list(self)
         newest_first = reversed(self.entries.values())
         return list(takewhile(lambda entry: entry.serial >= serial, newest_first))[::-1]
+
+    def prune(self, serials: set[int], removals: int) -> None:
+        """Drop from a set the serials that have left since the day had so many `removals`."""
+        if (lag := self.removals - removals) <= min(len(self._removed), len(serials)):
+            serials.difference_update(islice(reversed(self._removed), lag))
+        else:
+            serials.intersection_update(self.entries.keys() & serials)
 
     def sample(self, most: int) -> list[Entry]:
         """Return up to `most` articles, evenly spaced by serial."""
@@ -84,6 +93,8 @@ class Day:
     def remove(self, gone: list[Entry]) -> list[Entry]:
         """Remove some articles. Return the copies that now stand in place of their originals."""
         successors: set[int] = set()
+        self.removals += len(gone)
+        self._removed.extend(map(serial_of, gone))
         for entry in gone:
             del self.entries[entry.serial]
             self.copies.discard(entry.serial)
