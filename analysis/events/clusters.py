@@ -16,7 +16,7 @@ from hotvent.analysis.events.dialects import join_dialects
 from hotvent.analysis.events.neighbourhood import Neighbourhood
 from hotvent.analysis.events.neighbours import InvertedIndex
 from hotvent.analysis.events.partition import Partition
-from hotvent.analysis.events.subjects import join_by_subject
+from hotvent.analysis.events.subjects import dominant_size, join_by_subject
 from hotvent.analysis.parameters import Parameters
 from hotvent.analysis.parts import Part, named_by_content, pack, part_of, unpack
 from hotvent.analysis.vectors.clustering import agglomerate, bisect, block_sums
@@ -108,17 +108,18 @@ class Clusterer:
 
     def _place(self, update: Update, new: list[Entry]) -> list[tuple[Entry, int]]:
         """Cluster some new articles with their neighbours. Return the moves between stories."""
-        least = self._parameters.subject_share * len(update.day)
+        least = dominant_size(update.day, self._parameters)
         # A cluster that fills the stream is near everything, and once large is not split again.
         events = dict.fromkeys(self._events.at_least(least), False)
         stories = dict.fromkeys(self._stories.at_least(least), False)
-        largest, has_host = min(max(least, _ALWAYS_REOPENED), _LARGEST_REOPENED), bool(stories)
+        host = max(map(self._stories.members.__getitem__, stories), key=len, default=None)
+        largest = min(max(least, _ALWAYS_REOPENED), _LARGEST_REOPENED)
         for entry in new:
             near = self._index.nearest_events(entry, self._events.members)
             self._events.add(entry)
             self._stories.add(entry)
             self._index.add(entry)
-            if near or has_host:
+            if near or host:
                 events[entry.event] = stories[entry.story] = True
             for event in near:
                 members = self._events.members[event]
@@ -130,9 +131,10 @@ class Clusterer:
             return []
         around = Neighbourhood(self._events, events, self._stories, stories)
         groups = self._into_events(around)
-        moves = self._stories.moves(
-            around.pieces, self._into_stories(update, around, groups, stories)
-        )
+        merged = self._into_stories(around, groups, stories, update.day)
+        if host:
+            merged = join_by_subject(around, merged, host, update, self._parameters)
+        moves = self._stories.moves(around.pieces, merged)
         for entry, event in self._events.moves(around.pieces[: around.in_events], groups):
             self._events.move(entry, event)
         return moves
@@ -150,7 +152,7 @@ class Clusterer:
         return _merged(near.gram[:end, :end], near.sizes[:end], units, self._settings.link)
 
     def _into_stories(
-        self, update: Update, near: Neighbourhood, events: list[int], reopened: Mapping[int, bool]
+        self, near: Neighbourhood, events: list[int], reopened: Mapping[int, bool], day: Day
     ) -> list[int]:
         """Merge the events of the reopened stories, and the other stories.
 
@@ -165,12 +167,11 @@ class Clusterer:
         stories += [piece.sample[0].story for piece in near.pieces[len(events) :]]
         own = [*events, *range(len(events), len(stories))]
         units = [e if reopened[story] else -story for e, story in zip(own, stories, strict=True)]
-        background = self._background(update.day) / parameters.background
+        background = self._background(day) / parameters.background
         factor = min(max(background, _LEAST_BACKGROUND), 1) ** parameters.background_power
         link = self._settings.link * parameters.story_link * factor
         groups = _merged(near.gram, near.sizes, units, link, parameters.centroid_power)
-        groups = join_dialects(near, groups, parameters.dialect_cosine)
-        return join_by_subject(near, groups, update, parameters)
+        return join_dialects(near, groups, parameters.dialect_cosine)
 
     def _background(self, day: Day) -> float:
         state = self._state

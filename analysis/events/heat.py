@@ -16,7 +16,7 @@ from hotvent.analysis.parts import Part, named_by_content, pack, part_of, unpack
 from hotvent.analysis.windows.entries import Entry
 from hotvent.analysis.windows.store import Update
 
-_SAMPLE = 200
+_SAMPLE, _FRESHNESS_SAMPLE = 200, 40
 _EXPIRED_SHARE = 1 / 3
 """With no news, a story is assessed anew once this share of it has changed."""
 _UNUSUAL_ATTENTION = 10
@@ -75,14 +75,13 @@ class Scorer:
         estimates |= zip(
             due, self._estimated(update, [stories.members[n] for n in due]), strict=True
         )
-        samples = [evenly(stories.members[label], _SAMPLE) for label in estimates]
-        ids = [entry.row.id for sample in samples for entry in sample]
-        attention = iter(attention_of(ids, update.participants, len(update.day)))
-        for (label, estimate), sample in zip(estimates.items(), samples, strict=True):
-            own = [min(each, parameters.most_attention) for each in islice(attention, len(sample))]
-            size = len(stories.members[label])
-            score = self._score(update.now, estimate, size, sample, sum(own) / len(own))
-            if score.heat >= self._least and (size > 1 or own[0] >= _UNUSUAL_ATTENTION):
+        members = [stories.members[label] for label in estimates]
+        attention = self._attention(update, members)
+        for (label, estimate), own, relative in zip(
+            estimates.items(), members, attention, strict=True
+        ):
+            size, score = len(own), self._score(update.now, estimate, own, relative)
+            if score.heat >= self._least and (size > 1 or relative >= _UNUSUAL_ATTENTION):
                 self.scores[label] = score
             if size > 1 and (label in self.scores or size * parameters.reassessed > 1):
                 self._estimates[label] = estimate
@@ -100,9 +99,22 @@ class Scorer:
             breadth = breadth_of(sample, update.frequencies, update.day) ** power
             yield _Estimate(size, round(breadth, 6), round(merit, 6))
 
-    def _score(
-        self, now: int, estimate: _Estimate, size: int, sample: list[Entry], relative: float
-    ) -> Score:
+    def _attention(self, update: Update, stories: list[list[Entry]]) -> list[float]:
+        """Return the mean of each story's articles."""
+        if not update.participants:
+            return [1] * len(stories)
+        samples, most = (
+            [evenly(story, _SAMPLE) for story in stories],
+            self._parameters.most_attention,
+        )
+        ids = [entry.row.id for sample in samples for entry in sample]
+        values = (
+            min(each, most) for each in attention_of(ids, update.participants, len(update.day))
+        )
+        return [sum(islice(values, len(sample))) / len(sample) for sample in samples]
+
+    def _score(self, now: int, estimate: _Estimate, story: list[Entry], relative: float) -> Score:
+        size, sample = len(story), evenly(story, _FRESHNESS_SAMPLE)
         parameters, half_life = self._parameters, self._parameters.half_life
         floor = parameters.attention_floor * min((relative - 1) / parameters.floor_attention, 1)
         attention = ((1 + relative) / 2) ** parameters.attention_power

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from hotvent.analysis.windows.entries import Entry, serial_of
 
-LARGE = 20
+_POWERS = frozenset(2**power for power in range(4, 32))
 
 
 class Piece(NamedTuple):
@@ -28,26 +28,28 @@ class Partition:
         self.next_label = next_label
         self.members: dict[int, list[Entry]] = {}
         """By label, in order of serial."""
-        self._large: set[int] = set()
+        self._over: defaultdict[int, set[int]] = defaultdict(set)
+        """For each power of two from 16, the labels of the clusters that are at least so large."""
 
     def add(self, entry: Entry, label: int = 0) -> None:
         """Add an article to a cluster, or as a cluster of its own."""
         setattr(entry, self._level, label := label or self._new_label())
         insort(members := self.members.setdefault(label, []), entry, key=serial_of)
-        if len(members) == LARGE:
-            self._large.add(label)
+        if len(members) in _POWERS:
+            self._over[len(members)].add(label)
 
     def remove(self, entry: Entry) -> None:
         members = self.members[label := self._label_of(entry)]
+        if len(members) in _POWERS:
+            self._over[len(members)].remove(label)
         del members[bisect_left(members, entry.serial, key=serial_of)]
         if not members:
             del self.members[label]
-        if len(members) < LARGE:
-            self._large.discard(label)
 
     def at_least(self, size: float) -> list[int]:
-        """Return the labels of the `LARGE` clusters that have this size."""
-        return sorted(label for label in self._large if len(self.members[label]) >= size)
+        """Return the labels of the clusters that have this size, which is 16 or more."""
+        over = self._over[1 << int(size).bit_length() - 1]
+        return sorted([label for label in over if len(self.members[label]) >= size])
 
     def moves(self, pieces: list[Piece], groups: list[int]) -> list[tuple[Entry, int]]:
         """Return the articles that need another label, and which, for each group to be a cluster.

@@ -6,38 +6,44 @@ import numpy as np
 
 from hotvent.analysis.arrays import evenly
 from hotvent.analysis.events.neighbourhood import Neighbourhood
-from hotvent.analysis.events.partition import LARGE
 from hotvent.analysis.parameters import Parameters
 from hotvent.analysis.records import as_meant
 from hotvent.analysis.text.keys import word_in
 from hotvent.analysis.windows.burst import expected_of
+from hotvent.analysis.windows.day import Day
 from hotvent.analysis.windows.entries import Entry, cells_of
 from hotvent.analysis.windows.frequencies import Frequencies
 from hotvent.analysis.windows.store import Update
 
-_SHORTEST_BYTES, _READ = 4, 20
+_FEWEST_ARTICLES, _SHORTEST_BYTES = 20, 4
+_READ_OF_HOST, _READ = 200, 20
 _HOST_SHARE, _SIDE_SHARE, _OWN_SHARE = 0.05, 0.5, 0.5
 
 
-def join_by_subject(
-    near: Neighbourhood, stories: list[int], update: Update, parameters: Parameters
-) -> list[int]:
-    """Return a new story for each piece.
+def dominant_size(day: Day, parameters: Parameters) -> float:
+    """Return the size from which a cluster fills the stream."""
+    return max(_FEWEST_ARTICLES, parameters.subject_share * len(day))
 
-    The largest story may be a large share of the day. Its subjects are then the bursting words that
-    are in most of its headlines, or mostly its own. It takes in each story that has a subject in
-    half of its headlines, even inside a #hashtag.
+
+def join_by_subject(
+    near: Neighbourhood,
+    stories: list[int],
+    host: list[Entry],
+    update: Update,
+    parameters: Parameters,
+) -> list[int]:
+    """Return a new story for each piece, given the articles of a `host` that fills the stream.
+
+    Its subjects are the bursting words that are in most of its headlines, or mostly its own. It
+    takes in each story that has a subject in half of its headlines, even inside a #hashtag.
     """
-    least = max(LARGE, parameters.subject_share * len(update.day))
-    if sum([piece.size for piece in near.pieces]) <= least:
-        return stories
-    sizes, members = near.grouped(stories)
-    sample = members.pop(host := max(sizes, key=sizes.__getitem__))
-    if not members or sizes[host] < least:
-        return stories
-    words = list(_subjects(sample, sizes[host], update.frequencies, parameters))
+    pairs = zip(near.pieces, stories, strict=True)
+    _, home = max((piece.size, n) for piece, n in pairs if piece.sample[0].story == host[0].story)
+    members = near.grouped(stories)[1]
+    del members[home]
+    words = list(_subjects(host, update.frequencies, parameters)) if members else []
     joining = {story for story, own in members.items() if words and _is_about(own, words)}
-    return [host if story in joining else story for story in stories]
+    return [home if story in joining else story for story in stories]
 
 
 def _is_about(story: list[Entry], words: list[str]) -> bool:
@@ -48,16 +54,17 @@ def _is_about(story: list[Entry], words: list[str]) -> bool:
 
 
 def _subjects(
-    sample: list[Entry], size: int, frequencies: Frequencies, parameters: Parameters
+    story: list[Entry], frequencies: Frequencies, parameters: Parameters
 ) -> Iterator[str]:
+    sample = evenly(story, _READ_OF_HOST)
     cells = cells_of([entry.vector for entry in sample])
     slots, uses = np.unique(cells["slot"][cells["in_headline"] > 0], return_counts=True)
     shares = uses / len(sample)
     slots, shares = slots[shares >= _HOST_SHARE], shares[shares >= _HOST_SHARE]
     counts = frequencies.of_slots(slots)
-    wanted = (shares >= _SIDE_SHARE) | (shares * size >= _OWN_SHARE * counts.day)
+    wanted = (shares >= _SIDE_SHARE) | (shares * len(story) >= _OWN_SHARE * counts.day)
     expected = expected_of(counts, frequencies.prior_frequency(slots))
-    wanted &= (counts.day >= LARGE) & (counts.day >= parameters.subject_burst * expected)
+    wanted &= (counts.day >= _FEWEST_ARTICLES) & (counts.day >= parameters.subject_burst * expected)
     rows = as_meant(entry.row for entry in sample)
     for key in frequencies.keys(slots[wanted]).tolist():
         words = (word_in(row.tokens[: 8 * row.headline_tokens], row.folded, key) for row in rows)

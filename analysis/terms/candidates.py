@@ -67,9 +67,10 @@ def candidates_of(story: Story, lexicon: Lexicon) -> list[Candidate]:
     size, frequencies = sum([not entry.is_copy for entry in story.entries]) or 1, story.frequencies
     # A headline that is repeated word for word would bind all its words into one phrase.
     different = {
-        row.folded[: min(len(row.headline), _SAME_START)]: n for n, row in enumerate(story.rows)
+        entry.row.folded[: min(len(entry.row.headline), _SAME_START)]: entry
+        for entry in evenly(story.entries, 4 * _READ)
     }
-    entries = [story.entries[place] for place in evenly(sorted(different.values()), _READ)]
+    entries = evenly(list(different.values()), _READ)
     passage, read = Passage([entry.row for entry in entries]), len(entries)
     seeds = _seeds(cells_of(map(story.vector_of, entries)), frequencies, lexicon)
     phrases = _phrases(passage, seeds, lexicon)
