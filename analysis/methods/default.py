@@ -1,7 +1,6 @@
 """The default: find the stories first, then let each name itself."""
 
 from collections.abc import Iterator, Mapping
-from heapq import nlargest
 
 from hotvent.analysis.events.clusters import Clusterer
 from hotvent.analysis.events.heat import Score, Scorer, urgency_of
@@ -73,9 +72,10 @@ class DefaultMethod:
     def _contenders(self, listed: Mapping[int, bool], blocked: set[int]) -> list[tuple[int, Score]]:
         """Leave out the stories that even the greatest freshness would not bring to the list."""
         scores, rivals = self._scores, self._settings.top + len(listed) + len(blocked)
-        if len(scores) <= rivals:
+        if len(scores) <= 2 * rivals:
             return list(scores.items())
-        least = nlargest(rivals, scores.values())[-1].heat / (1 + self._parameters.freshness_weight)
+        least = sorted([score.heat for score in scores.values()])[-rivals]
+        least /= 1 + self._parameters.freshness_weight
         return [pair for pair in scores.items() if pair[1].heat >= least or pair[0] in listed]
 
     def place_terms(self, listings: list[Listing]) -> list[Placing]:

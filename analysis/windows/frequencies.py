@@ -65,9 +65,9 @@ class Frequencies:
     def __init__(self, settings: WindowSettings, vocabulary: Vocabulary, now: int = 0) -> None:
         self._vocabulary = vocabulary
         self._span = settings.active // HOUR
-        self._windows: Ints = np.zeros((settings.total // settings.active, 0), np.int32)
-        self._sizes = [0] * len(self._windows)
-        self._day: Ints = np.zeros(0, np.int32)
+        self._sizes = [0] * (settings.total // settings.active)
+        self._table: Ints = np.zeros((0, len(self._sizes) + 1), np.int32)
+        """A row for each slot: its counts in the windows, then in the day. They are read together."""
         self._day_size = 0
         self._hours: dict[int, _Hour] = {}
         self._now = now
@@ -80,7 +80,7 @@ class Frequencies:
     @property
     def first_hour(self) -> int:
         """The oldest hour that the windows cover."""
-        return self._hour - self._span * len(self._windows) + 1
+        return self._hour - self._span * len(self._sizes) + 1
 
     @property
     def window_sizes(self) -> list[int]:
@@ -122,7 +122,7 @@ class Frequencies:
     def sweep(self, held: Ints) -> None:
         """Drop from the vocabulary every term that is neither in the windows nor `held`."""
         self._fit()
-        used = np.logical_or.reduce(self._windows)
+        used = self._table @ np.ones(self._table.shape[1], np.int32) > 0
         used[held] = True
         self._vocabulary.keep(used)
 
@@ -136,18 +136,17 @@ class Frequencies:
 
     def add_to_day(self, slots: Ints, articles: int, sign: int = 1) -> None:
         self._fit()
-        np.add.at(self._day, slots, np.int32(sign))
+        np.add.at(self._table[:, -1], slots, np.int32(sign))
         self._day_size += sign * articles
 
     def of_slots(self, slots: Ints) -> Counts:
         self._fit()
-        windows = self._windows.take(slots, axis=1)
-        return Counts(windows, self._sizes.copy(), self._day.take(slots), self._day_size)
+        columns = self._table.take(slots, axis=0).T.copy()
+        return Counts(columns[:-1], self._sizes.copy(), columns[-1], self._day_size)
 
     def totals(self, slots: Ints) -> Ints:
         """Return the articles in all of TW that hold each term."""
-        self._fit()
-        totals: Ints = np.add.reduce(self._windows.take(slots, axis=1), dtype=np.int32)
+        totals: Ints = np.add.reduce(self.of_slots(slots).windows)
         return totals
 
     def prior_idf(self, slots: Ints) -> Floats:
@@ -165,8 +164,8 @@ class Frequencies:
 
     def of_word(self, key: int) -> WordCounts:
         self._fit()
-        windows = self._windows[:, slot := self._vocabulary.slot_of(key)].tolist()
-        return WordCounts(key, windows, self._sizes, self._day.item(slot), self._day_size)
+        *windows, day = self._table[self._vocabulary.slot_of(key)].tolist()
+        return WordCounts(key, windows, self._sizes, day, self._day_size)
 
     def parts(self) -> Iterator[Part]:
         for number, hour in self._hours.items():
@@ -197,13 +196,12 @@ class Frequencies:
         return changed
 
     def _count(self, window: int, slots: Ints, counts: Ints | np.int32, size: int) -> None:
-        np.add.at(self._windows[window], slots, counts)
+        np.add.at(self._table[:, window], slots, counts)
         self._sizes[window] += size
 
     def _window(self, hour: int, newest: int) -> int:
-        return len(self._windows) - 1 - (newest - hour) // self._span
+        return len(self._sizes) - 1 - (newest - hour) // self._span
 
     def _fit(self) -> None:
-        if missing := self._vocabulary.capacity - len(self._day):
-            self._windows = np.pad(self._windows, ((0, 0), (0, missing)))
-            self._day = np.pad(self._day, (0, missing))
+        if missing := self._vocabulary.capacity - len(self._table):
+            self._table = np.pad(self._table, ((0, missing), (0, 0)))
