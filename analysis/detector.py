@@ -20,8 +20,8 @@ from hotvent.analysis.parameters import Parameters
 from hotvent.analysis.parts import changes
 from hotvent.analysis.records import Row, Tombstone
 from hotvent.analysis.snapshots import Evidence, HotTerms, HotTopics, Tick, detached
-from hotvent.analysis.state import Head, IncompatibleState, head_parts, meaning, read_head
-from hotvent.analysis.terms.explainer import TermExplainer
+from hotvent.analysis.state import Head, IncompatibleState, head_parts, read_head, state_fingerprint
+from hotvent.analysis.terms.statistics import TermStatistics
 from hotvent.analysis.text.lexicon import Lexicon
 from hotvent.analysis.text.tokenizer import Tokenizer
 from hotvent.analysis.topics.assignments import assignments_of
@@ -37,7 +37,7 @@ from hotvent.config.settings import Settings
 from hotvent.config.values import HOUR
 from hotvent.config.word_lists import stop_words, user_words
 
-__all__ = ["Detector", "IncompatibleState", "meaning"]
+__all__ = ["Detector", "IncompatibleState", "state_fingerprint"]
 
 
 class Detector:
@@ -80,7 +80,7 @@ class Detector:
         self._backlog = Backlog(parts)
         self._alerter = Alerter(settings, head.alerts)
         self._corrector = Corrector(settings, head.corrections, parts, aliases, store)
-        self._explainer = TermExplainer(store, tokenizer, self._zone)
+        self._statistics = TermStatistics(store, tokenizer, self._zone)
         self._show_lists()
 
     @property
@@ -116,7 +116,7 @@ class Detector:
 
     def evidence(self, term: str) -> Evidence:
         """Return how a word or phrase stood at the last tick."""
-        evidence = self._explainer.evidence(self._aliases.name_of(term))
+        evidence = self._statistics.evidence(self._aliases.name_of(term))
         return replace(evidence, blocked=self._blocker.blocks_term(term))
 
     def frequencies(self) -> tuple[Keys, Counts]:
@@ -165,7 +165,7 @@ class Detector:
         ended = ended_topics(now, tracker, ranking.stories, blocked, self._zone)
         if update.starts_an_hour:
             tracker.forget(now - self._settings.windows.total)
-        head.terms = self._explainer.hot_terms(self._method.place_terms(listings))
+        head.terms = self._statistics.hot_terms(self._method.rank_terms(listings))
         self._show_lists()
 
         at = datetime.fromtimestamp(now, self._zone)
@@ -178,7 +178,7 @@ class Detector:
         )
         shown = self._blocker.topics([listing.topic for listing in listings])
         topics = HotTopics(at=at, topics=shown, ended=ended)
-        alerts = self._alerter.observe(terms, topics, self._explainer, arrived)
+        alerts = self._alerter.observe(terms, topics, self._statistics, arrived)
         alerts = self._blocker.alerts(alerts, ranking.stories, blocked)
         assignments = assignments_of(update, tracker, head.assigned, self._zone)
         head.assigned = head.windows.next_serial
@@ -191,4 +191,4 @@ class Detector:
     def _show_lists(self) -> None:
         tracks = self._tracker.with_topic.values()
         listed = [(track.topic, track.names) for track in tracks if track.topic and track.is_listed]
-        self._explainer.see(self._head.terms, listed)
+        self._statistics.see(self._head.terms, listed)

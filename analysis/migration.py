@@ -13,8 +13,8 @@ from hotvent.analysis.events.story import Centroid
 from hotvent.analysis.parts import part_of, unpack
 from hotvent.analysis.records import TermRow
 from hotvent.analysis.snapshots import Topic
+from hotvent.analysis.terms.hot_terms import Name
 from hotvent.analysis.terms.naming import anchors_of
-from hotvent.analysis.terms.standing import Name
 from hotvent.analysis.topics.tracker import TrackerState
 from hotvent.analysis.topics.tracks import Track
 from hotvent.analysis.windows.store import WindowStore

@@ -35,7 +35,7 @@ class Parameters(Struct, frozen=True, kw_only=True):
     """Events merge into a story at this multiple of `ranking.link`, in the link below."""
     centroid_power: float = 0.5
     """Where that link lies between average link, 0, and the cosine of centroids, 1."""
-    dialect_cosine: float = 0.22
+    variant_cosine: float = 0.22
     """Stories from different outlets are one if their centroids are this close."""
     subject_share: float = 0.1
     """A story with this share of the day's articles takes in those that have its subject…"""

@@ -40,7 +40,7 @@ class Head(Struct):
 
 
 def head_parts(head: Head, settings: Settings) -> Iterator[Part]:
-    yield named_by_content("header", pack(_Header(FORMAT_VERSION, meaning(settings))))
+    yield named_by_content("header", pack(_Header(FORMAT_VERSION, state_fingerprint(settings))))
     # JSON, unlike MessagePack, keeps the zone of the times in published topics.
     yield named_by_content("head", msgspec.json.encode(head))
 
@@ -52,7 +52,7 @@ def read_head(parts: Mapping[str, bytes], settings: Settings) -> tuple[int, Head
         raise IncompatibleState(
             f"the state has format {header.version}, and this Hotvent reads up to {FORMAT_VERSION}"
         )
-    for name, value in meaning(settings).items():
+    for name, value in state_fingerprint(settings).items():
         if header.meaning[name] != value:
             raise IncompatibleState(
                 f"the state was built with {name}={header.meaning[name]}, not {value}"
@@ -60,7 +60,7 @@ def read_head(parts: Mapping[str, bytes], settings: Settings) -> tuple[int, Head
     return header.version, msgspec.json.decode(part_of("head", parts) or b"", type=Head)
 
 
-def meaning(settings: Settings) -> dict[str, str]:
+def state_fingerprint(settings: Settings) -> dict[str, str]:
     """Return the settings that give stored counts their meaning."""
     return {
         "method": settings.method,

@@ -46,7 +46,7 @@ WATCHED = [
 ]
 
 
-class Articles:
+class SyntheticArticles:
     """Makes up the assignments of ticks."""
 
     def __init__(self, news: list[dict], big_topic: str) -> None:
@@ -80,7 +80,7 @@ def wait_for_index(server: Server, backlog: int = 0) -> None:
         server.run_pending(wait=0.5)
 
 
-def fill(server: Server, ticks: list[Tick], articles: Articles, count: int) -> None:
+def fill(server: Server, ticks: list[Tick], articles: SyntheticArticles, count: int) -> None:
     started = time.process_time()
     for number, tick in enumerate(ticks):
         server.history.add(articles.added_to(tick, count))
@@ -118,7 +118,7 @@ def time_paths(server: Server, big_topic: str) -> None:
         print(f"{statistics.median(times):9.0f}{max(times):7.0f}{cpu:5.0f}  /api/{path}")
 
 
-def time_ticks(server: Server, tick: Tick, articles: Articles) -> None:
+def time_ticks(server: Server, tick: Tick, articles: SyntheticArticles) -> None:
     """The archive is full, so as many articles leave as come. The index works between ticks."""
     at = History(server.history.database).at()
     for count in (0, 100, 1000):
@@ -149,7 +149,7 @@ def main() -> None:
             measuring.cost(*measuring.HOTVENT, "replay", news, "--out", folder / "replay")
         ticks = [replace(tick, assignments=[]) for tick in read_ticks(folder / "replay")]
         big_topic = ticks[-1].topics.topics[0].id
-        articles = Articles(measuring.read_rows(news), big_topic)
+        articles = SyntheticArticles(measuring.read_rows(news), big_topic)
         with serving(settings, folder) as server:
             if not Client(server.url).hours():
                 fill(server, ticks, articles, options.articles * 101 // 100 // len(ticks))

@@ -9,7 +9,7 @@ from sklearn.cluster import AgglomerativeClustering
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from benchmarks.measuring import parser
-from benchmarks.synthetic import Stream
+from benchmarks.synthetic import SyntheticStream
 from hotvent import load_settings
 from hotvent.analysis.detector import Detector
 from hotvent.analysis.segmenter import Segmenter
@@ -38,7 +38,7 @@ def textclust(texts):
         model.learn_one(dict(Counter(words)))
 
 
-def compare(stream: Stream) -> list[str]:
+def compare(stream: SyntheticStream) -> list[str]:
     settings = load_settings(overrides={"every": "1d"})
     articles = [article for hour in range(24) for article in stream.hour(hour)]
     detector = Detector(settings)
@@ -53,7 +53,9 @@ def compare(stream: Stream) -> list[str]:
 
 
 if __name__ == "__main__":
-    stream = Stream(parser(__doc__).parse_args().shared / "data/news/articles.jsonl.gz", 48, [])
+    stream = SyntheticStream(
+        parser(__doc__).parse_args().shared / "data/news/articles.jsonl.gz", 48, []
+    )
     compare(stream)  # loads the dictionaries
     print("| articles | Hotvent's whole tick | TF-IDF + AgglomerativeClustering | TextClust |")
     for stream.per_day in (312, 984, 3_000, 9_984, 30_000, 100_008):

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from benchmarks.broker import NEWS, until_ready
 from benchmarks.measuring import HOTVENT, cost, parser
-from benchmarks.synthetic import Stream
+from benchmarks.synthetic import SyntheticStream
 from benchmarks.volume import write_as_past
 from hotvent import sample
 from scripts.cluster import Cluster
@@ -45,7 +45,7 @@ for _ in {}: pass
 
 
 def make(news: Path, path: Path, size: int, posts: bool) -> None:
-    write_as_past(path, map(Stream(news, size, [size // 5, 24], posts).hour, range(24)))
+    write_as_past(path, map(SyntheticStream(news, size, [size // 5, 24], posts).hour, range(24)))
 
 
 def inputs(shared: Path, folder: Path) -> dict[str, tuple[Path, str]]:

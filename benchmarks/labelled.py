@@ -13,7 +13,7 @@ STREAMS = ("news", "feeds", "taiwan", "english", "weibo-topics", "hacker-news")
 _IN_UTC = ("english", "hacker-news")
 
 
-class Stream(NamedTuple):
+class LabelledStream(NamedTuple):
     path: Path
     settings: dict[str, str]
     articles: list[Any]
@@ -28,7 +28,7 @@ def tool(shared: Path, name: str) -> ModuleType:
     return importlib.import_module(name)
 
 
-def stream(shared: Path, name: str) -> Stream:
+def stream(shared: Path, name: str) -> LabelledStream:
     file = "unsampled.jsonl.gz" if name == "hacker-news" else "articles.jsonl.gz"
     score, path = tool(shared, "score"), shared / "data" / name / file
     articles, by_date = read_rows(path), defaultdict(list)
@@ -41,4 +41,4 @@ def stream(shared: Path, name: str) -> Stream:
         else []
         for file in labels
     )
-    return Stream(path, {"timezone": "UTC"} if name in _IN_UTC else {}, articles, *days)
+    return LabelledStream(path, {"timezone": "UTC"} if name in _IN_UTC else {}, articles, *days)

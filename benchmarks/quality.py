@@ -25,7 +25,7 @@ FIGURES = [
 ]
 PARTS = {
     "stories of several events": {"story_link": math.inf},
-    "joining dialects": {"dialect_cosine": 1},
+    "joining variants": {"variant_cosine": 1},
     "splitting clusters again": {"reopened": 0.01},
     "the story model": {"probability_power": 0},
     "freshness": {"freshness_weight": 0},

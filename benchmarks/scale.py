@@ -14,7 +14,7 @@ import msgspec
 import numpy as np
 
 from benchmarks.measuring import HOTVENT, cost, parser
-from benchmarks.synthetic import START, Stream
+from benchmarks.synthetic import START, SyntheticStream
 from hotvent import HotTopics, Settings
 from hotvent.analysis.detector import Detector
 from hotvent.analysis.segmenter import Segmenter
@@ -23,7 +23,7 @@ from hotvent.analysis.segmenter import Segmenter
 def growth(news: Path, _: list[int]) -> None:
     costs = []
     for per_day in (3_000, 30_000):
-        stream = Stream(news, per_day, [per_day // 10, per_day // 100, 24])
+        stream = SyntheticStream(news, per_day, [per_day // 10, per_day // 100, 24])
         with tempfile.TemporaryDirectory() as folder:
             with Path(folder, "in.jsonl").open("wb") as file:
                 for hour in range(7 * 24):
@@ -37,14 +37,14 @@ def growth(news: Path, _: list[int]) -> None:
 
 
 def ticks(news: Path, days: list[int]) -> None:
-    _live(Stream(news, 100_000, [20_000, 1_000, 200, 48]), days or [12, 24], hours=2)
+    _live(SyntheticStream(news, 100_000, [20_000, 1_000, 200, 48]), days or [12, 24], hours=2)
 
 
 def posts(news: Path, days: list[int]) -> None:
-    _live(Stream(news, 1_000_000, [20_000, 2_000, 500], posts=True), days or [2], hours=1)
+    _live(SyntheticStream(news, 1_000_000, [20_000, 2_000, 500], posts=True), days or [2], hours=1)
 
 
-def _live(stream: Stream, days: list[int], hours: int) -> None:
+def _live(stream: SyntheticStream, days: list[int], hours: int) -> None:
     """Time every tick of the last `hours` of those days, segmentation included.
 
     The other hours are handed over whole, as late articles, which fills the same windows sooner.

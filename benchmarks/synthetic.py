@@ -21,7 +21,7 @@ _SYLLABLES = "阿巴布达德蒂弗格哈基卡克拉莱勒里利鲁伦罗洛曼
 _SOURCES = 300
 
 
-class Stream:
+class SyntheticStream:
     """`planted` gives the sizes of the stories that break on every day."""
 
     def __init__(self, news: Path, per_day: int, planted: list[int], posts: bool = False) -> None:

@@ -23,7 +23,7 @@ from msgspec.structs import replace
 
 from benchmarks.broker import NEWS, fresh_cluster, report, restored, send_through, usage_of
 from benchmarks.measuring import parser
-from benchmarks.synthetic import Stream
+from benchmarks.synthetic import SyntheticStream
 from hotvent import Article
 from hotvent.config.channels import Channel
 from scripts.cluster import Cluster, Process, eventually
@@ -51,7 +51,7 @@ def minute_by_minute(cluster: Cluster, articles: Iterable[Article]) -> None:
     report(worker)
 
 
-def one_stream(cluster: Cluster, stream: Stream, days: int) -> None:
+def one_stream(cluster: Cluster, stream: SyntheticStream, days: int) -> None:
     articles = map(stream.hour, range(24 * days))
     send_through(cluster, write_as_past(cluster.folder / "days.jsonl", articles))
     minute_by_minute(cluster, stream.hour(24 * days))
@@ -63,7 +63,7 @@ def metric(worker: Process, name: str) -> float:
     return sum(map(float, values))
 
 
-def channels(cluster: Cluster, stream: Stream, days: int) -> None:
+def channels(cluster: Cluster, stream: SyntheticStream, days: int) -> None:
     articles = enumerate(chain.from_iterable(map(stream.hour, range(24))))
     dealt = (replace(article, section=f"s{n % CHANNELS}") for n, article in articles)
     day = write_as_past(cluster.folder / "day.jsonl", [dealt])
@@ -96,7 +96,7 @@ def main() -> None:
     options.add_argument("--days", type=int, default=2)
     options.add_argument("--only", default=",".join(runs))
     arguments = options.parse_args()
-    stream = Stream(arguments.shared / NEWS, 100_000, [20_000, 1_000, 200, 48])
+    stream = SyntheticStream(arguments.shared / NEWS, 100_000, [20_000, 1_000, 200, 48])
     for name in arguments.only.split(","):
         print(name, flush=True)
         with fresh_cluster() as cluster:

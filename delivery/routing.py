@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from hotvent.analysis.alerts.words import Words
+from hotvent.analysis.alerts.words import WordMatcher
 from hotvent.analysis.snapshots import Alert, channel_of
 from hotvent.config.alerts import Destination
 from hotvent.config.settings import Settings
@@ -23,7 +23,7 @@ class AlertFilter:
     """One destination's filter and quiet hours."""
 
     def __init__(self, destination: Destination, settings: Settings) -> None:
-        self._destination, self._muted = destination, Words(destination.mute)
+        self._destination, self._muted = destination, WordMatcher(destination.mute)
         self._channels = settings.channels_for(destination)
         self._backfill_after = settings.alerts.backfill_after + settings.lateness
 

@@ -7,7 +7,7 @@ from datetime import datetime
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hotvent.analysis.alerts.words import Words
+from hotvent.analysis.alerts.words import WordMatcher
 from hotvent.analysis.snapshots import Assignment, Topic
 from hotvent.config.alerts import Watchlist
 from hotvent.config.values import DAY
@@ -59,7 +59,7 @@ def read_briefing(
     history: History, time: int, watchlists: Sequence[Watchlist], mute: Sequence[str] = ()
 ) -> Briefing:
     """`time` is that of a tick. Whatever has a word of `mute` in its headline is left out."""
-    now, before, muted = history.terms(time), history.in_force(time - DAY), Words(mute)
+    now, before, muted = history.terms(time), history.in_force(time - DAY), WordMatcher(mute)
     counts = Counter[str]()
     for topic in history.topics(before) if before else []:
         counts[successor_of(history, topic.id, time)] += topic.article_count
@@ -113,7 +113,9 @@ def _is_blocked(history: History, topic_id: str, time: int) -> bool:
     return bool(last and last.blocked)
 
 
-def _watchlist(history: History, time: int, watchlist: Watchlist, muted: Words) -> WatchlistCounts:
+def _watchlist(
+    history: History, time: int, watchlist: Watchlist, muted: WordMatcher
+) -> WatchlistCounts:
     start, words = time - DAY, []
     is_covered = max(history.archived_since(), history.after(0)) <= start - DAY
     for word in watchlist.words:

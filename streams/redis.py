@@ -21,8 +21,7 @@ from redis.retry import Retry
 
 from hotvent.analysis.arrays import Keys
 from hotvent.analysis.snapshots import Evidence, HotTerms, Tick
-from hotvent.analysis.terms.standing import Name, Placing, hot_term
-from hotvent.analysis.text.characters import fold
+from hotvent.analysis.terms.hot_terms import Name, RankedName, evidence_of, hot_term
 from hotvent.analysis.text.keys import keys_of
 from hotvent.analysis.windows.frequencies import Counts, WordCounts
 from hotvent.config.channels import WHOLE_STREAM
@@ -98,16 +97,13 @@ class RedisView:
             ).execute()
         if not (terms and windows):
             return None
-        listed = enumerate(msgspec.json.decode(terms, type=HotTerms).terms, 1)
-        rank, standing = next(
-            ((n, t) for n, t in listed if fold(t.term) == fold(term)), (None, None)
+        counts = _counts_of(key, shard, msgspec.json.decode(windows, type=_Windows))
+        listed, word = (
+            msgspec.json.decode(terms, type=HotTerms).terms,
+            RankedName(Name(term, key), 0, 1),
         )
-        if not standing:
-            if not (counts := _counts_of(key, shard, msgspec.json.decode(windows, type=_Windows))):
-                return None
-            standing = hot_term(Placing(Name(term, key), 0, 1), counts)
-        burst = round(standing.time_factor - 1, 3)
-        return Evidence(term=standing, rank=rank, burst=burst, examples=[])
+        evidence = evidence_of(term, listed, lambda: hot_term(word, counts), [])
+        return evidence if evidence.rank or any(counts.windows) else None
 
     def _key(self, name: str) -> str:
         return f"{self._prefix}:{name}"
@@ -144,9 +140,8 @@ def _row_type(windows: int) -> np.dtype[np.void]:
     return np.dtype([("key", "<u8"), ("windows", "<i4", (windows,)), ("day", "<i4")])
 
 
-def _counts_of(key: int, shard: bytes | None, windows: _Windows) -> WordCounts | None:
+def _counts_of(key: int, shard: bytes | None, windows: _Windows) -> WordCounts:
     table = np.frombuffer(shard or b"", _row_type(len(windows.window_sizes)))
-    if not len(row := table[table["key"] == key]):
-        return None
-    counts, day = row["windows"][0].tolist(), row["day"].item()
+    rows = table[table["key"] == key]  # one, or none for an unknown word
+    counts, day = rows["windows"].sum(axis=0).tolist(), int(rows["day"].sum())
     return WordCounts(key, counts, windows.window_sizes, day, windows.day_size)

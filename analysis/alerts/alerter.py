@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from hotvent.analysis.alerts.stories import StoryAlerts, StoryState
 from hotvent.analysis.alerts.watch import AlertedName, WatchAlerts
-from hotvent.analysis.alerts.words import Words
+from hotvent.analysis.alerts.words import WordMatcher
 from hotvent.analysis.records import Row
 from hotvent.analysis.snapshots import Alert, HotTerms, HotTopics
-from hotvent.analysis.terms.explainer import TermExplainer
+from hotvent.analysis.terms.statistics import TermStatistics
 from hotvent.config.settings import Settings
 
 
@@ -28,15 +28,15 @@ class Alerter:
         self.state = state
         self._watchlists = settings.alerts.watchlists
         watched = [word for watchlist in self._watchlists for word in watchlist.words]
-        self._watched, muted = Words(watched), Words(settings.alerts.mute)
+        self._watched, muted = WordMatcher(watched), WordMatcher(settings.alerts.mute)
         self._stories = StoryAlerts(settings, state.stories, muted)
         self._names = WatchAlerts(settings, state.names, muted)
 
     def observe(
-        self, terms: HotTerms, topics: HotTopics, explainer: TermExplainer, arrived: Sequence[Row]
+        self, terms: HotTerms, topics: HotTopics, statistics: TermStatistics, arrived: Sequence[Row]
     ) -> list[Alert]:
-        stories = self._stories.observe(terms, topics, explainer, arrived)
-        return [*map(self._tagged, stories), *self._names.observe(terms, explainer, arrived)]
+        stories = self._stories.observe(terms, topics, statistics, arrived)
+        return [*map(self._tagged, stories), *self._names.observe(terms, statistics, arrived)]
 
     def _tagged(self, alert: Alert) -> Alert:
         """Name the watchlists whose words a story mentions, for routing."""

@@ -12,10 +12,10 @@ from msgspec import Struct, field
 
 from hotvent.analysis.alerts.rules import HISTORY_HOURS, LINKS, alert_id, has_escalated
 from hotvent.analysis.alerts.suppression import Alerted, forget, recall
-from hotvent.analysis.alerts.words import Words
+from hotvent.analysis.alerts.words import WordMatcher
 from hotvent.analysis.records import Row
 from hotvent.analysis.snapshots import Alert, HotTerms, HotTopics, Topic
-from hotvent.analysis.terms.explainer import TermExplainer
+from hotvent.analysis.terms.statistics import TermStatistics
 from hotvent.config.settings import Settings
 from hotvent.config.values import DAY, HOUR
 
@@ -38,12 +38,12 @@ class StoryState(Struct):
 class StoryAlerts:
     """Judges the topics that have news at a tick, hottest first."""
 
-    def __init__(self, settings: Settings, state: StoryState, muted: Words) -> None:
+    def __init__(self, settings: Settings, state: StoryState, muted: WordMatcher) -> None:
         self._limit, self._memory = settings.alerts.daily_limit, settings.windows.total
         self._state, self._muted = state, muted
 
     def observe(
-        self, terms: HotTerms, topics: HotTopics, explainer: TermExplainer, arrived: Sequence[Row]
+        self, terms: HotTerms, topics: HotTopics, statistics: TermStatistics, arrived: Sequence[Row]
     ) -> Iterator[Alert]:
         now, state, news = int(topics.at.timestamp()), self._state, {row.id for row in arrived}
         state.alerted_at = [at for at in state.alerted_at if now - at < DAY]
@@ -54,7 +54,7 @@ class StoryAlerts:
                 continue
             alerted = recall(state.topics, topic)
             if self._is_due(now, rank, topic, alerted) and _is_rising(
-                rank, topic, terms, explainer
+                rank, topic, terms, statistics
             ):
                 alert = _alert("escalation" if alerted else "burst", topics, topic)
                 alerted = state.topics.setdefault(topic.id, Alerted())
@@ -101,11 +101,11 @@ def _has_new_wave(now: int, topic: Topic, alerted: Alerted) -> bool:
     return now - alerted.at >= DAY and topic.article_count >= least
 
 
-def _is_rising(rank: int, topic: Topic, terms: HotTerms, explainer: TermExplainer) -> bool:
+def _is_rising(rank: int, topic: Topic, terms: HotTerms, statistics: TermStatistics) -> bool:
     least = TOP_Z_SCORE if _is_top(rank, topic) else Z_SCORE
     if terms.history_hours < HISTORY_HOURS:  # everyday words look new too
         least = 2 * Z_SCORE if rank <= TOP_RANK else math.inf
-    return any(z_score >= least for z_score in islice(explainer.z_scores(topic), LEADING_TERMS))
+    return any(z_score >= least for z_score in islice(statistics.z_scores(topic), LEADING_TERMS))
 
 
 def _alert(kind: Literal["burst", "escalation"], topics: HotTopics, topic: Topic) -> Alert:

@@ -6,12 +6,12 @@ from itertools import compress
 from msgspec import Struct
 
 from hotvent.analysis.alerts.rules import HISTORY_HOURS, LINKS, alert_id, has_escalated
-from hotvent.analysis.alerts.words import Words
+from hotvent.analysis.alerts.words import WordMatcher
 from hotvent.analysis.records import Row, TermRow
 from hotvent.analysis.snapshots import Alert, Evidence, HotTerms
 from hotvent.analysis.summaries.labels import label_of
 from hotvent.analysis.summaries.story import quote
-from hotvent.analysis.terms.explainer import TermExplainer
+from hotvent.analysis.terms.statistics import TermStatistics
 from hotvent.analysis.text.characters import fold
 from hotvent.analysis.text.tokenizer import holds
 from hotvent.config.settings import Settings
@@ -37,7 +37,9 @@ class AlertedName(Struct):
 class WatchAlerts:
     """Judges the watched names that a tick's new or newly counted articles hold."""
 
-    def __init__(self, settings: Settings, bursts: dict[str, AlertedName], muted: Words) -> None:
+    def __init__(
+        self, settings: Settings, bursts: dict[str, AlertedName], muted: WordMatcher
+    ) -> None:
         self._bursts, self._muted, self._zone = bursts, muted, settings.zone
         # By folded name, so that two spellings are one name.
         self._spellings: dict[str, str] = {}
@@ -51,29 +53,29 @@ class WatchAlerts:
                 self._lists.setdefault(fold(word), {})[watchlist.name] = None
 
     def observe(
-        self, terms: HotTerms, explainer: TermExplainer, arrived: Sequence[Row]
+        self, terms: HotTerms, statistics: TermStatistics, arrived: Sequence[Row]
     ) -> Iterator[Alert]:
         now = int(terms.at.timestamp())
         for name in [name for name, burst in self._bursts.items() if now - burst.seen_at > DAY]:
             del self._bursts[name]
         if not self._lists or terms.history_hours < HISTORY_HOURS:
             return
-        popular = explainer.popular((row.id for row in arrived), POPULAR)
+        popular = statistics.popular((row.id for row in arrived), POPULAR)
         news = b"".join((row.meant or row).tokens for row in arrived if isinstance(row, TermRow))
         talked_of = b"".join(_headline_tokens(row) for row in popular)
         for name, spelling in self._spellings.items() if news or talked_of else ():
-            phrase = explainer.tokenizer.phrase(spelling)
+            phrase = statistics.tokenizer.phrase(spelling)
             if not (
                 phrase in talked_of
-                or (phrase in news and explainer.burst(spelling).z_score >= Z_SCORE)
+                or (phrase in news and statistics.burst(spelling).z_score >= Z_SCORE)
             ):
                 continue
-            standing = explainer.evidence(spelling)
-            popular = explainer.popular((row.id for row in explainer.articles(spelling)), POPULAR)
+            standing = statistics.evidence(spelling)
+            popular = statistics.popular((row.id for row in statistics.articles(spelling)), POPULAR)
             own = {row.id: POPULAR_WEIGHT for row in popular if phrase in _headline_tokens(row)}
-            bursts = _is_bursting(standing, len(own), explainer.burst(spelling).deviation)
+            bursts = _is_bursting(standing, len(own), statistics.burst(spelling).deviation)
             if bursts and self._is_news(now, name, standing.term.articles):
-                alert = self._alert(terms, name, explainer, own)
+                alert = self._alert(terms, name, statistics, own)
                 if not self._muted.said_by(alert):
                     yield alert
 
@@ -86,13 +88,13 @@ class WatchAlerts:
         return True
 
     def _alert(
-        self, terms: HotTerms, name: str, explainer: TermExplainer, weights: Mapping[str, float]
+        self, terms: HotTerms, name: str, statistics: TermStatistics, weights: Mapping[str, float]
     ) -> Alert:
         spelling = self._spellings[name]
-        rows = explainer.articles(spelling)
-        topic = explainer.topic_about(spelling, rows, weights)
+        rows = statistics.articles(spelling)
+        topic = statistics.topic_about(spelling, rows, weights)
         # The newest come first among equals.
-        shown = (list(compress(rows, explainer.established(rows))) or rows)[::-1]
+        shown = (list(compress(rows, statistics.established(rows))) or rows)[::-1]
         shown.sort(key=lambda row: (not holds(row.headline, name), -weights.get(row.id, 1)))
         links = [quote(row, _line(row, name), self._zone) for row in shown[:LINKS]]
         return Alert(

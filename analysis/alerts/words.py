@@ -9,10 +9,10 @@ from hotvent.analysis.text.characters import fold, fold_all
 from hotvent.analysis.text.tokenizer import Tokenizer
 
 
-class Words:
+class WordMatcher:
     """Words and phrases that match whole, in either script and any case.
 
-    >>> words = Words(["苹果", "和服", "UN"])
+    >>> words = WordMatcher(["苹果", "和服", "UN"])
     >>> words.found_in(["蘋果發表新機", "Un envoy"]), words.found_in(["产品和服务", "Sunday"])
     (['苹果', 'UN'], [])
     """

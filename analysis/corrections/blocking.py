@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from hotvent.analysis.alerts.words import Words
+from hotvent.analysis.alerts.words import WordMatcher
 from hotvent.analysis.corrections.words import WordAliases
 from hotvent.analysis.events.clusters import Stories
 from hotvent.analysis.snapshots import Alert, Topic
@@ -23,7 +23,7 @@ class _Rules:
 
     def __init__(self, rules: Iterable[list[str]], aliases: WordAliases) -> None:
         self.rules = [[aliases.spellings(word) for word in rule if word.strip()] for rule in rules]
-        self._words = Words([each for rule in self.rules for word in rule for each in word])
+        self._words = WordMatcher([each for rule in self.rules for word in rule for each in word])
         self.match = lru_cache(maxsize=4096)(self._match)
 
     def _match(self, text: str) -> bool:

@@ -12,11 +12,11 @@ import numpy as np
 from msgspec import Struct
 
 from hotvent.analysis.arrays import Floats, grouped, sum_by
-from hotvent.analysis.events.dialects import join_dialects
 from hotvent.analysis.events.neighbourhood import Neighbourhood
 from hotvent.analysis.events.neighbours import InvertedIndex
 from hotvent.analysis.events.partition import Partition
 from hotvent.analysis.events.subjects import dominant_size, join_by_subject
+from hotvent.analysis.events.variants import join_variants
 from hotvent.analysis.parameters import Parameters
 from hotvent.analysis.parts import Part, named_by_content, pack, part_of, unpack
 from hotvent.analysis.vectors.clustering import agglomerate, bisect, block_sums
@@ -112,14 +112,14 @@ class Clusterer:
         # A cluster that fills the stream is near everything, and once large is not split again.
         events = dict.fromkeys(self._events.at_least(least), False)
         stories = dict.fromkeys(self._stories.at_least(least), False)
-        host = max(map(self._stories.members.__getitem__, stories), key=len, default=None)
+        dominant = max(map(self._stories.members.__getitem__, stories), key=len, default=None)
         largest = min(max(least, _ALWAYS_REOPENED), _LARGEST_REOPENED)
         for entry in new:
             near = self._index.nearest_events(entry, self._events.members)
             self._events.add(entry)
             self._stories.add(entry)
             self._index.add(entry)
-            if near or host:
+            if near or dominant:
                 events[entry.event] = stories[entry.story] = True
             for event in near:
                 members = self._events.members[event]
@@ -132,8 +132,8 @@ class Clusterer:
         around = Neighbourhood(self._events, events, self._stories, stories)
         groups = self._into_events(around)
         merged = self._into_stories(around, groups, stories, update.day)
-        if host:
-            merged = join_by_subject(around, merged, host, update, self._parameters)
+        if dominant:
+            merged = join_by_subject(around, merged, dominant, update, self._parameters)
         moves = self._stories.moves(around.pieces, merged)
         for entry, event in self._events.moves(around.pieces[: around.in_events], groups):
             self._events.move(entry, event)
@@ -171,7 +171,7 @@ class Clusterer:
         factor = min(max(background, _LEAST_BACKGROUND), 1) ** parameters.background_power
         link = self._settings.link * parameters.story_link * factor
         groups = _merged(near.gram, near.sizes, units, link, parameters.centroid_power)
-        return join_dialects(near, groups, parameters.dialect_cosine)
+        return join_variants(near, groups, parameters.variant_cosine)
 
     def _background(self, day: Day) -> float:
         state = self._state

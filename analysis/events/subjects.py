@@ -16,8 +16,8 @@ from hotvent.analysis.windows.frequencies import Frequencies
 from hotvent.analysis.windows.store import Update
 
 _FEWEST_ARTICLES, _SHORTEST_BYTES = 20, 4
-_READ_OF_HOST, _READ = 200, 20
-_HOST_SHARE, _SIDE_SHARE, _OWN_SHARE = 0.05, 0.5, 0.5
+_READ_OF_DOMINANT, _READ = 200, 20
+_DOMINANT_SHARE, _SIDE_SHARE, _OWN_SHARE = 0.05, 0.5, 0.5
 
 
 def dominant_size(day: Day, parameters: Parameters) -> float:
@@ -28,20 +28,22 @@ def dominant_size(day: Day, parameters: Parameters) -> float:
 def join_by_subject(
     near: Neighbourhood,
     stories: list[int],
-    host: list[Entry],
+    dominant: list[Entry],
     update: Update,
     parameters: Parameters,
 ) -> list[int]:
-    """Return a new story for each piece, given the articles of a `host` that fills the stream.
+    """Return a new story for each piece, given the articles of a `dominant` that fills the stream.
 
     Its subjects are the bursting words that are in most of its headlines, or mostly its own. It
     takes in each story that has a subject in half of its headlines, even inside a #hashtag.
     """
     pairs = zip(near.pieces, stories, strict=True)
-    _, home = max((piece.size, n) for piece, n in pairs if piece.sample[0].story == host[0].story)
+    _, home = max(
+        (piece.size, n) for piece, n in pairs if piece.sample[0].story == dominant[0].story
+    )
     members = near.grouped(stories)[1]
     del members[home]
-    words = list(_subjects(host, update.frequencies, parameters)) if members else []
+    words = list(_subjects(dominant, update.frequencies, parameters)) if members else []
     joining = {story for story, own in members.items() if words and _is_about(own, words)}
     return [home if story in joining else story for story in stories]
 
@@ -56,11 +58,11 @@ def _is_about(story: list[Entry], words: list[str]) -> bool:
 def _subjects(
     story: list[Entry], frequencies: Frequencies, parameters: Parameters
 ) -> Iterator[str]:
-    sample = evenly(story, _READ_OF_HOST)
+    sample = evenly(story, _READ_OF_DOMINANT)
     cells = cells_of([entry.vector for entry in sample])
     slots, uses = np.unique(cells["slot"][cells["in_headline"] > 0], return_counts=True)
     shares = uses / len(sample)
-    slots, shares = slots[shares >= _HOST_SHARE], shares[shares >= _HOST_SHARE]
+    slots, shares = slots[shares >= _DOMINANT_SHARE], shares[shares >= _DOMINANT_SHARE]
     counts = frequencies.of_slots(slots)
     wanted = (shares >= _SIDE_SHARE) | (shares * len(story) >= _OWN_SHARE * counts.day)
     expected = expected_of(counts, frequencies.prior_frequency(slots))

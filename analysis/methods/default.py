@@ -8,7 +8,7 @@ from hotvent.analysis.events.vectors import TfIdf
 from hotvent.analysis.parameters import Parameters
 from hotvent.analysis.parts import Part
 from hotvent.analysis.summaries.story import choose_summary
-from hotvent.analysis.terms.standing import Placing
+from hotvent.analysis.terms.hot_terms import RankedName
 from hotvent.analysis.topics.listing import Listing, Ranking
 from hotvent.analysis.windows.day import Day
 from hotvent.analysis.windows.store import Update
@@ -78,20 +78,20 @@ class DefaultMethod:
         least /= 1 + self._parameters.freshness_weight
         return [pair for pair in scores.items() if pair[1].heat >= least or pair[0] in listed]
 
-    def place_terms(self, listings: list[Listing]) -> list[Placing]:
+    def rank_terms(self, listings: list[Listing]) -> list[RankedName]:
         """Give each story, the most urgent first, its best name that is still free."""
         firsts = sorted(listings, key=lambda listing: -self._urgencies[listing.label])
         least = _SECOND_PLACE * self._settings.least_heat
         seconds = [listing for listing in firsts if listing.topic.heat >= least]
-        placings: list[Placing] = []
+        ranked: list[RankedName] = []
         taken: set[object] = set()
         for label, topic, names in [*firsts, *seconds][: self._settings.top]:
             if name := next((name for name in names if taken.isdisjoint(name)), None):
                 score = self._urgencies[label]
-                score = min(score, placings[-1].score) if placings else score
-                placings.append(Placing(name, score, self._scores[label].attention, topic.id))
+                score = min(score, ranked[-1].score) if ranked else score
+                ranked.append(RankedName(name, score, self._scores[label].attention, topic.id))
                 taken.update(name)
-        return placings
+        return ranked
 
     def parts(self) -> Iterator[Part]:
         yield from self._clusterer.parts()

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Protocol
 
 from hotvent.analysis.parts import Part
-from hotvent.analysis.terms.standing import Placing
+from hotvent.analysis.terms.hot_terms import RankedName
 from hotvent.analysis.topics.description import Summarizer
 from hotvent.analysis.topics.listing import Listing, Ranking
 from hotvent.analysis.windows.day import Day
@@ -34,7 +34,7 @@ class Method(Protocol):
         `listed` has those that have been on the list, and tells whether they still are.
         """
 
-    def place_terms(self, listings: list[Listing]) -> list[Placing]:
+    def rank_terms(self, listings: list[Listing]) -> list[RankedName]:
         """Return the hot terms of the last ranking, best first."""
 
     def parts(self) -> Iterator[Part]:

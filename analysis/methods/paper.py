@@ -22,8 +22,8 @@ from hotvent.analysis.events.vectors import dimensions_of
 from hotvent.analysis.parts import Part
 from hotvent.analysis.summaries.story import choose_summary_as_published
 from hotvent.analysis.terms import paper
-from hotvent.analysis.terms.passage import Passage
-from hotvent.analysis.terms.standing import Name, Placing
+from hotvent.analysis.terms.hot_terms import Name, RankedName
+from hotvent.analysis.terms.story_text import StoryText
 from hotvent.analysis.text.keys import length_of
 from hotvent.analysis.text.lexicon import Lexicon
 from hotvent.analysis.topics.listing import Listing, Ranking
@@ -61,7 +61,7 @@ class PaperMethod:
     def __init__(self, settings: RankingSettings, lexicon: Lexicon) -> None:
         self._settings, self._lexicon = settings, lexicon
         self._labels: list[int] = []
-        self._terms: list[tuple[Placing, int]] = []
+        self._terms: list[tuple[RankedName, int]] = []
         """Each with the label of the cluster that holds most of its articles."""
 
     def restore(self, day: Day) -> None:
@@ -95,8 +95,8 @@ class PaperMethod:
             figures = float(adjustment[column]), float(attention[column])
             key = int(keys[column])
             name = Name(self._lexicon.spell(_spelling(day, key, places)), key)
-            placing = Placing(name, *figures, time_factor=float(time[column]))
-            self._terms.append((placing, int(np.bincount(labels[places]).argmax())))
+            ranked_name = RankedName(name, *figures, time_factor=float(time[column]))
+            self._terms.append((ranked_name, int(np.bincount(labels[places]).argmax())))
         members: dict[int, list[Entry]] = {label: [] for label in range(settings.top + 1)}
         for entry, label in zip(day, labels.tolist(), strict=True):
             members[label].append(entry)
@@ -111,7 +111,7 @@ class PaperMethod:
     def select(self, now: int, listed: Mapping[int, bool], blocked: set[int]) -> list[int]:
         return [label for label in self._labels if label not in blocked]
 
-    def place_terms(self, listings: list[Listing]) -> list[Placing]:
+    def rank_terms(self, listings: list[Listing]) -> list[RankedName]:
         ids, blocked = {each.label: each.topic.id for each in listings}, self._lexicon.is_blocked
         return [
             term._replace(topic_id=ids[label])
@@ -147,5 +147,5 @@ def _k_means(vectors: csr_array, postings: list[Ints]) -> list[Ints]:
 
 
 def _spelling(day: list[Entry], key: int, places: Ints) -> str:
-    passage = Passage([day[place].row for place in places[:5].tolist()])
-    return passage.usual_spelling(passage.find(passage.word(key)))
+    story_text = StoryText([day[place].row for place in places[:5].tolist()])
+    return story_text.usual_spelling(story_text.find(story_text.word(key)))

@@ -46,17 +46,19 @@ class Corpus:
         batch_bounds = [bounds[first : end + 1] for first, end in pairwise(firsts)]
 
         self.keys = distinct(np.concatenate(own_keys))
-        holders = np.zeros(len(self.keys), np.int64)
+        frequencies = np.zeros(len(self.keys), np.int64)
         for edges, keys in zip(batch_bounds, own_keys, strict=True):
             places, own = self.keys.searchsorted(keys), columns[edges[0] : edges[-1]]
-            holders[places] += np.bincount(own)
+            frequencies[places] += np.bincount(own)
             own[:] = places[own]
-        # A file of one event makes its names look common; jieba's IDF knows better.
-        self.idf = np.sqrt(np.log1p(len(documents) / holders) * prior_idf(self.keys))
+        # A file of one story makes its names look common; jieba's IDF knows better.
+        self.idf = np.sqrt(np.log1p(len(documents) / frequencies) * prior_idf(self.keys))
         for edges in batch_bounds:
             span = slice(edges[0], edges[-1])
             weighed = weights[span] * self.idf[columns[span]]
-            weights[span] = unit_rows(weighed, columns[span], edges - edges[0], len(holders)).data
+            weights[span] = unit_rows(
+                weighed, columns[span], edges - edges[0], len(frequencies)
+            ).data
         shape = len(documents), len(self.keys)
         self.counts: Any = csr_array((counts, columns, bounds), shape=shape)
         self.vectors: Any = csr_array((weights, columns, bounds), shape=shape)
@@ -75,8 +77,8 @@ class Corpus:
     def spelling(self, column: int, among: Mask) -> str:
         """Return a word as the first of some documents to hold it writes it."""
         cells = np.flatnonzero(self.counts.indices == column)
-        holders = self.counts.indptr.searchsorted(cells, "right") - 1
-        text = opening_of(self.documents[holders[among[holders].argmax()]])
+        rows = self.counts.indptr.searchsorted(cells, "right") - 1
+        text = opening_of(self.documents[rows[among[rows].argmax()]])
         tokens = self._tokenizer.tokenize([text])
         place = int(np.argmax(tokens.keys == self.keys[column]))
         return text[tokens.edges[place] : tokens.edges[place + 1]]

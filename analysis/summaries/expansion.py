@@ -1,4 +1,4 @@
-"""Lei's hashtag expanding language model: from a query to all the posts of its event."""
+"""Lei's hashtag expanding language model: from a query to all the posts of its story."""
 
 from collections import Counter
 from itertools import chain
@@ -10,7 +10,7 @@ from scipy.sparse import csr_array, hstack
 from hotvent.analysis.arrays import Floats, Mask
 from hotvent.analysis.summaries.corpus import Corpus
 from hotvent.analysis.summaries.hashtags import incidence, similarity_to_first
-from hotvent.analysis.summaries.matching import Matches
+from hotvent.analysis.summaries.matching import QueryMatches
 from hotvent.analysis.text.characters import fold
 from hotvent.analysis.text.keys import length_of
 
@@ -22,7 +22,7 @@ _HOT_HASHTAGS = 200
 _FEWEST_CENTRAL = 3
 _FOR_HASHTAG, _FOR_WORDS = (2, 0.2), (1, 0.7)
 """Rounds of feedback, and how close to the expanded query a text must be, as a share of the median
-seed. Most of an event's posts lack its hashtag, but few that are about a name lack the name."""
+seed. Most of a story's posts lack its hashtag, but few that are about a name lack the name."""
 
 
 class Expansion(NamedTuple):
@@ -33,7 +33,7 @@ class Expansion(NamedTuple):
     """The gathered texts, less those that only mention the query in passing."""
 
 
-def expand(corpus: Corpus, matches: Matches, in_period: Mask, paper: bool) -> Expansion:
+def expand(corpus: Corpus, matches: QueryMatches, in_period: Mask, paper: bool) -> Expansion:
     """Weigh hashtags and words by eq. 3, and gather the posts of the period that they find."""
     seeds = matches.seeds & in_period
     names, tagged, similarity = _similar_hashtags(corpus, matches, in_period, paper)
@@ -62,7 +62,7 @@ def expand(corpus: Corpus, matches: Matches, in_period: Mask, paper: bool) -> Ex
 
 
 def _similar_hashtags(
-    corpus: Corpus, matches: Matches, in_period: Mask, paper: bool
+    corpus: Corpus, matches: QueryMatches, in_period: Mask, paper: bool
 ) -> tuple[list[str], csr_array, Floats]:
     """Return the period's hot hashtags, the posts that hold each, and its W₁."""
     rows = np.flatnonzero(in_period)
@@ -88,9 +88,9 @@ def _best(weights: Floats, count: int) -> Floats:
 def _hybrid_tf_idf(corpus: Corpus, seeds: Mask) -> Floats:
     """Return eq. 8: TF in the query's posts as one document, IDF with each as its own."""
     counts = corpus.counts[np.flatnonzero(seeds)]
-    holders = np.bincount(counts.indices, minlength=len(corpus.keys))
+    frequencies = np.bincount(counts.indices, minlength=len(corpus.keys))
     frequencies = counts.sum(axis=0) / max(counts.sum(), 1)
-    weights: Floats = frequencies * np.log(seeds.sum() / np.maximum(holders, 1))
+    weights: Floats = frequencies * np.log(seeds.sum() / np.maximum(frequencies, 1))
     return weights
 
 

@@ -32,13 +32,13 @@ def similarity_to_first(posts: csr_array, authors: csr_array, beyond_chance: boo
     return np.where(similarity >= LEAST_SIMILARITY, similarity, 0)
 
 
-def _overlap(holders: csr_array, beyond_chance: bool) -> Floats:
+def _overlap(frequencies: csr_array, beyond_chance: bool) -> Floats:
     """Return each column's Jaccard index with the first, over the highest of any pair."""
-    shared = (holders.T @ holders).toarray()
+    shared = (frequencies.T @ frequencies).toarray()
     sizes = shared.diagonal().copy()
     np.fill_diagonal(shared, 0)
     jaccard = shared / np.maximum(sizes[:, None] + sizes - shared, 1)
     if beyond_chance:
-        jaccard[(shared < 2) | (shared * holders.shape[0] <= sizes[:, None] * sizes)] = 0
+        jaccard[(shared < 2) | (shared * frequencies.shape[0] <= sizes[:, None] * sizes)] = 0
     overlap: Floats = jaccard[0] / (jaccard.max() or 1)
     return overlap

@@ -40,7 +40,7 @@ _NOT_NEWS = re.compile(
     r"^\W?\w{0,6}(?:[早晚午日周]报|[早晚]餐|要闻|速览|盘点|[社评]论|[时快短点]评|观[点察]|分析|专[栏访]|解读)"
     r"\w{0,4}[】》:|/丨 ]"
     r"|一[文图次]看|一文读|懒人包|相关(?:报导|新闻)$|;.*;|为何|为什么|如何|怎么"
-    r"|^(?:opinion|analysis|editorial|comment|explainer|review|factbox|q&a)\b"
+    r"|^(?:opinion|analysis|editorial|comment|statistics|review|factbox|q&a)\b"
     r"|^(?:who|what|why|how|when|where) (?:is|are|was|we|to|the|did|does|do|a)\b"
     r"|\b(?:briefing|round-?up|newsletter|podcast|takeaways|live updates|as it happened|to know)\b"
     r"|\blive:|\blive$|^meet |\bhere(?:.s| are| is) "

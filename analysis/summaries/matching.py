@@ -19,7 +19,7 @@ _FEW, _MOST_OF_IT = 10, 0.6
 _HEADLINE_CHARACTERS = 200
 
 
-class Matches(NamedTuple):
+class QueryMatches(NamedTuple):
     """What a query finds as it stands, and the hashtags of every post."""
 
     seeds: Mask
@@ -35,7 +35,7 @@ class Matches(NamedTuple):
         return [] if self.by_hashtag else self.query.replace("#", " ").split()
 
 
-def match(corpus: Corpus, query: str) -> Matches:
+def match(corpus: Corpus, query: str) -> QueryMatches:
     """Find the posts with a hashtag or, if there are none, with the words of the query."""
     texts = (f"{document.title}\n{document.text}" for document in corpus.documents)
     folded = [text for batch in batches(texts, len) for text in _fold_each(batch)]
@@ -52,7 +52,7 @@ def match(corpus: Corpus, query: str) -> Matches:
         headlines = (headline_of(d) for d in compress(corpus.documents, seeds))
         central = seeds.copy()
         central[seeds] = [any(word in fold(line) for word in words) for line in headlines]
-    return Matches(seeds, central, hashtags, bare, by_hashtag)
+    return QueryMatches(seeds, central, hashtags, bare, by_hashtag)
 
 
 def headline_of(document: Document) -> str:

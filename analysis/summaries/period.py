@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 from hotvent.analysis.arrays import Floats, Mask
 from hotvent.config.values import DAY, HOUR
 
-# Talk of an event starts this long before it enters the hot list, and ends this long after it left.
+# Talk of a story starts this long before it enters the hot list, and ends this long after it left.
 BEFORE, AFTER = 12 * HOUR, 6 * HOUR
 _HOT_SHARE = 0.02
 """A post is part of a burst while the day around it has this share of the busiest day's posts."""

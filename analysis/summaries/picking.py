@@ -12,13 +12,13 @@ from hotvent.analysis.text.lexicon import unknown_idf
 AUTHORITY = 0.25
 """The gain of the most followed author. It multiplies, so it cannot lift an empty post."""
 SAID = 0.2
-"""What is left of a word's weight once the summary uses it as often as the event does."""
+"""What is left of a word's weight once the summary uses it as often as the story does."""
 REPEAT = 2 / 3
 """Two quotes repeat each other if they share this much of the lesser one's content."""
 _EARLY = 0.15
 """The opening quote comes from this first share of them."""
 _OWN_ASPECT = 0.75
-"""The part of an aspect's own frequencies in the choice of its quote; the rest is the event's."""
+"""The part of an aspect's own frequencies in the choice of its quote; the rest is the story's."""
 _OWN_VOTE = 0.9
 """Taken off a word's frequency: one that a single quote holds says little."""
 _SAMPLE = 100
@@ -45,7 +45,7 @@ class Quotes(NamedTuple):
 def pick(quotes: Quotes, count: int, look_up: LookUp) -> list[int]:
     """Return the places of up to `count` quotes, in order. None repeats another.
 
-    The first is the early quote that best tells the whole event. Then each aspect gives its best,
+    The first is the early quote that best tells the whole story. Then each aspect gives its best,
     and any further ones are those that add most to what has been said.
     """
     picker = _Picker(quotes, count, look_up)
@@ -70,23 +70,23 @@ class _Picker:
         words, total = QuoteWords(quotes.tokens, quotes.bounds), len(quotes.merits)
         self.picked: list[int] = []
         self._quotes, self._count, self._words = quotes, count, words
-        holders = words.holders()
+        frequencies = words.frequencies()
         prior_idf, is_stop = look_up(words.keys)
         self._content = prior_idf / unknown_idf() * ~is_stop
         self._as_sample = as_sample = min(1, count / _SAMPLE)
         in_general = as_sample + (1 - as_sample) * self._content
-        self._idf = np.log1p(total / holders) * in_general
-        self._tf = (holders - _OWN_VOTE) / total
-        self._for_event = self._tf**0.75 * self._idf
-        self._due = np.maximum(holders / total * count, 1)
-        self._uses, self._fresh = np.zeros(len(holders)), np.ones(len(holders))
+        self._idf = np.log1p(total / frequencies) * in_general
+        self._tf = (frequencies - _OWN_VOTE) / total
+        self._for_story = self._tf**0.75 * self._idf
+        self._due = np.maximum(frequencies / total * count, 1)
+        self._uses, self._fresh = np.zeros(len(frequencies)), np.ones(len(frequencies))
         self._substance = words.sum_of(self._content)
         lengths = words.lengths()
         usual = np.sort(lengths)[total // 2] * (1.7 - 0.8 * as_sample)
         self._factors = _factors(quotes, np.maximum(lengths, max(usual, 1)), self._substance)
 
     def scores(self) -> Floats:
-        return self._words.sum_of(self._for_event * self._fresh) * self._factors
+        return self._words.sum_of(self._for_story * self._fresh) * self._factors
 
     def scores_within(self, aspect: int) -> Floats:
         """Score an aspect's quotes mostly by its own frequencies, and the other quotes 0."""
@@ -129,8 +129,8 @@ class _Picker:
 
 def _factors(quotes: Quotes, lengths: Floats, substance: Floats) -> Floats:
     """Return merit × authority ÷ length. A quote that is far emptier than usual loses."""
-    fame = np.log1p(quotes.followers)
-    authority = 1 + AUTHORITY * fame / max(fame.max(), 1)
+    reach = np.log1p(quotes.followers)
+    authority = 1 + AUTHORITY * reach / max(reach.max(), 1)
     fullness = np.minimum(1, substance / max(0.3 * substance.sum() / len(substance), 1e-9))
     factors: Floats = quotes.merits * authority * fullness / lengths
     return factors
@@ -141,7 +141,7 @@ def pick_as_published(quotes: Quotes, count: int) -> list[int]:
     words, total = QuoteWords(quotes.tokens, quotes.bounds), len(quotes.merits)
     uses = words.sum_by_word(lambda block: block.counts)
     tf = uses / max(uses.sum(), 1)  # (11)
-    tf_idf = tf * np.log(total / words.holders())  # (12)
+    tf_idf = tf * np.log(total / words.frequencies())  # (12)
     weights = words.sum_by_quote(lambda block: tf_idf[block.words] * block.counts)  # (10)
     weights /= np.maximum(words.lengths(), 1)  # (9)
     weights += quotes.followers / max(quotes.followers.max(), 1)  # (13), (14)

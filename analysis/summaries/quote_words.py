@@ -40,7 +40,7 @@ class QuoteWords:
             for block, keys in zip(self.blocks, own_keys, strict=True):
                 block.words[:] = self.keys.searchsorted(keys)[block.words]
 
-    def holders(self) -> Floats:
+    def frequencies(self) -> Floats:
         """Return how many quotes hold each word."""
         return self.sum_by_word(lambda _: None)
 

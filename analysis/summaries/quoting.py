@@ -24,7 +24,7 @@ _LEAD_CHARACTERS, _ALL_CHARACTERS = 400, 30_000
 
 
 def quote_documents(
-    event: Sequence[Document],
+    story: Sequence[Document],
     aspects: Ints,
     count: int,
     tokenizer: Tokenizer,
@@ -36,10 +36,10 @@ def quote_documents(
 
     Those that name the `subject`, a query's folded words, come first.
     """
-    reach = max(_LEAD_CHARACTERS, _ALL_CHARACTERS // len(event))
+    reach = max(_LEAD_CHARACTERS, _ALL_CHARACTERS // len(story))
     # Plain buffers grow in place, where a list of arrays would be held twice to be joined.
     tokens, lengths, notes = bytearray(), array("q"), array("d")
-    for batch in batches(_quotable(event, reach, paper, subject), lambda quote: len(quote[1])):
+    for batch in batches(_quotable(story, reach, paper, subject), lambda quote: len(quote[1])):
         cut = tokenizer.tokenize([text for _, text, _ in batch])
         tokens += cut.keys.tobytes()
         lengths.extend(np.diff(cut.bounds).tolist())
@@ -53,7 +53,7 @@ def quote_documents(
         bounds=bounds_of(np.array(lengths)),
         merits=merits,
         votes=votes,
-        followers=np.array([d.author.followers if d.author else 0 for d in event], float)[rows],
+        followers=np.array([d.author.followers if d.author else 0 for d in story], float)[rows],
         aspects=aspects[rows],
     )
     if paper:
@@ -62,18 +62,18 @@ def quote_documents(
         picked = pick(quotes, count, lambda keys: (prior_idf(keys), lexicon.is_stop(keys)))
     sentences = []
     for place in picked:
-        document = event[rows[place]]
+        document = story[rows[place]]
         text, _ = _passages(document, reach)
         sentences.append(_sentence(document, text[int(starts[place]) : int(ends[place])]))
     return sentences
 
 
 def _quotable(
-    event: Sequence[Document], reach: int, paper: bool, subject: Sequence[str]
+    story: Sequence[Document], reach: int, paper: bool, subject: Sequence[str]
 ) -> Iterator[tuple[int, str, Passage]]:
     """Repeats are evidence of weight, but the paper has no way to keep them out of a summary."""
     seen = set[str]()
-    for row, document in enumerate(event):
+    for row, document in enumerate(story):
         text, passages = _passages(document, reach)
         for passage in _about(subject, document, text, passages) if subject else passages:
             if (quote := text[passage.start : passage.end]) not in seen:

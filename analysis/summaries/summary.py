@@ -11,11 +11,11 @@ from msgspec import Struct
 from hotvent.analysis.arrays import Floats
 from hotvent.analysis.records import Document
 from hotvent.analysis.snapshots import Aspect, Period, Sentence
-from hotvent.analysis.summaries.aspects import Side, numbered, sides_of, terms_of
+from hotvent.analysis.summaries.aspects import AspectCluster, aspect_clusters, numbered, terms_of
 from hotvent.analysis.summaries.corpus import Corpus
 from hotvent.analysis.summaries.expansion import Expansion, expand
 from hotvent.analysis.summaries.labels import best_label
-from hotvent.analysis.summaries.matching import Matches, match
+from hotvent.analysis.summaries.matching import QueryMatches, match
 from hotvent.analysis.summaries.period import AFTER, BEFORE, hot_span
 from hotvent.analysis.summaries.quoting import quote_documents
 from hotvent.analysis.text.lexicon import Lexicon
@@ -28,14 +28,14 @@ _MOST_ASPECTS, _CLUSTERED = 8, 1000
 
 
 class Summary(Struct, frozen=True, kw_only=True):
-    """An event, told by its own sentences or posts."""
+    """A story, told by its own sentences or posts."""
 
     period: Period | None
     """None if no post has a date."""
     expansion: list[str]
     """The hashtags and words that were added to the query, weightiest first."""
     post_ids: list[str]
-    """The event's posts, in order of time."""
+    """The story's posts, in order of time."""
     aspects: list[Aspect]
     summary: list[Sentence]
 
@@ -60,27 +60,27 @@ class Summarizer:
         matches = None if query is None else match(corpus, query)
         if matches and not matches.seeds.any():
             raise HotventError(f"none of the {len(times)} texts holds {query!r}; try fewer words")
-        period, expansion = self._event(corpus, times, matches)
+        period, expansion = self._story(corpus, times, matches)
         rows = np.flatnonzero(expansion.core)
         subject = matches.words if matches and not self._paper else []
-        event = [posts[row] for row in rows.tolist()]
+        story = [posts[row] for row in rows.tolist()]
         vectors = corpus.vectors if len(rows) == len(posts) else corpus.vectors[rows]
-        sides = sides_of(vectors, times[rows], _MOST_ASPECTS, _CLUSTERED)
-        described = [self._aspect(corpus, event, side) for side in sides]
+        clusters = aspect_clusters(vectors, times[rows], _MOST_ASPECTS, _CLUSTERED)
+        described = [self._aspect(corpus, story, cluster) for cluster in clusters]
         del corpus, vectors, matches  # quoting needs as much memory again
-        aspects = numbered(sides, len(event))
+        aspects = numbered(clusters, len(story))
         return Summary(
             period=period,
             expansion=expansion.terms,
             post_ids=[post.id for post in compress(posts, expansion.gathered)],
             aspects=described,
             summary=quote_documents(
-                event, aspects, count, self._tokenizer, self._lexicon, self._paper, subject
+                story, aspects, count, self._tokenizer, self._lexicon, self._paper, subject
             ),
         )
 
-    def _event(
-        self, corpus: Corpus, times: Floats, matches: Matches | None
+    def _story(
+        self, corpus: Corpus, times: Floats, matches: QueryMatches | None
     ) -> tuple[Period | None, Expansion]:
         dated = np.isfinite(times)
         if matches is None:
@@ -94,13 +94,13 @@ class Summarizer:
             in_period = ~dated | (entered - BEFORE <= times) & (times <= left + AFTER)
         return period, expand(corpus, matches, in_period, self._paper)
 
-    def _aspect(self, corpus: Corpus, event: Sequence[Document], side: Side) -> Aspect:
-        label = best_label(event[row].title or event[row].text for row in side.central.tolist())
+    def _aspect(self, corpus: Corpus, story: Sequence[Document], cluster: AspectCluster) -> Aspect:
+        label = best_label(story[row].title or story[row].text for row in cluster.central.tolist())
         return Aspect(
             label=label,
-            terms=terms_of(side, corpus.keys, label, self._tokenizer.tokenize([label]).keys),
-            article_count=len(side.members),
-            article_ids=[event[row].id for row in side.members.tolist()],
+            terms=terms_of(cluster, corpus.keys, label, self._tokenizer.tokenize([label]).keys),
+            article_count=len(cluster.members),
+            article_ids=[story[row].id for row in cluster.members.tolist()],
         )
 
     def _period(self, entered: float, left: float) -> Period:

@@ -9,8 +9,8 @@ import numpy as np
 
 from hotvent.analysis.arrays import evenly, ranked, sum_by
 from hotvent.analysis.events.story import Story
-from hotvent.analysis.terms.passage import Passage, Span
 from hotvent.analysis.terms.phrases import is_fragment, is_proper_tag, phrases_of
+from hotvent.analysis.terms.story_text import Span, StoryText
 from hotvent.analysis.text.lexicon import Lexicon, key_prior, part_of_speech
 from hotvent.analysis.windows.burst import burst_of
 from hotvent.analysis.windows.entries import Cells, cells_of
@@ -71,15 +71,15 @@ def candidates_of(story: Story, lexicon: Lexicon) -> list[Candidate]:
         for entry in evenly(story.entries, 4 * _READ)
     }
     entries = evenly(list(different.values()), _READ)
-    passage, read = Passage([entry.row for entry in entries]), len(entries)
+    story_text, read = StoryText([entry.row for entry in entries]), len(entries)
     seeds = _seeds(cells_of(map(story.vector_of, entries)), frequencies, lexicon)
-    phrases = _phrases(passage, seeds, lexicon)
-    found = {passage.folded_at(phrase.span): phrase for phrase in phrases}
+    phrases = _phrases(story_text, seeds, lexicon)
+    found = {story_text.folded_at(phrase.span): phrase for phrase in phrases}
     candidates = []
     for folded, (key, span, seed_uses) in found.items():
-        own = passage.words_at(span) or {key: folded}
+        own = story_text.words_at(span) or {key: folded}
         rarest = min(map(frequencies.of_word, own), key=lambda word: (sum(word.windows), word.day))
-        uses, tags = list(passage.uses(span)), list(map(part_of_speech, own.values()))
+        uses, tags = list(story_text.uses(span)), list(map(part_of_speech, own.values()))
         positions = {article: position for article, position in reversed(uses) if position < 1}
         held, latin = len(dict(uses)), folded.isascii()
         features = NameFeatures(
@@ -91,13 +91,13 @@ def candidates_of(story: Story, lexicon: Lexicon) -> list[Candidate]:
             repeats=log(len(uses) / held),
             proper=sum(map(is_proper_tag, tags)) / len(tags),
             verb="v" in tags,
-            capitals=_capitals(passage, span, uses) if latin else 0,
-            quoted=_quoted(passage.written, span) / len(uses),
+            capitals=_capitals(story_text, span, uses) if latin else 0,
+            quoted=_quoted(story_text.written, span) / len(uses),
             length=min(len(folded) / (3 if latin else 1), 8),
             phrase=len(own) > 1,
             rarity=log(max(seed_uses / len(uses), 1)),
         )
-        candidates.append(Candidate(passage.usual_spelling(span), folded, key, features))
+        candidates.append(Candidate(story_text.usual_spelling(span), folded, key, features))
     return candidates
 
 
@@ -110,25 +110,25 @@ def _seeds(cells: Cells, frequencies: Frequencies, lexicon: Lexicon) -> list[int
     return [key for key in keys.take(best).tolist() if key not in lexicon.stop_keys][:_SEEDS]
 
 
-def _phrases(passage: Passage, seeds: list[int], lexicon: Lexicon) -> Iterator[_Phrase]:
+def _phrases(story_text: StoryText, seeds: list[int], lexicon: Lexicon) -> Iterator[_Phrase]:
     names: list[str] = []
     for key in seeds:
-        word = passage.word(key)
+        word = story_text.word(key)
         if word and not any(word in name for name in names):
-            uses = passage.find(word)
-            grown = phrases_of(passage, passage.with_whole_name(uses), lexicon)
-            spans = [passage.with_whole_name(span) for span in grown]
-            names.append(passage.folded_at(spans[0]))
+            uses = story_text.find(word)
+            grown = phrases_of(story_text, story_text.with_whole_name(uses), lexicon)
+            spans = [story_text.with_whole_name(span) for span in grown]
+            names.append(story_text.folded_at(spans[0]))
             for span in spans:
-                if span.length > 1 and not is_fragment(passage, span):
+                if span.length > 1 and not is_fragment(story_text, span):
                     yield _Phrase(key, span, len(uses.starts))
 
 
-def _capitals(passage: Passage, span: Span, uses: list[tuple[int, float]]) -> float:
+def _capitals(story_text: StoryText, span: Span, uses: list[tuple[int, float]]) -> float:
     in_leads = [
         start for start, (_, position) in zip(span.starts, uses, strict=True) if position > 1
     ]
-    return fmean([passage.written[start].isupper() for start in in_leads or span.starts])
+    return fmean([story_text.written[start].isupper() for start in in_leads or span.starts])
 
 
 def _quoted(text: str, span: Span) -> int:

@@ -5,8 +5,8 @@ import rjieba
 from hotvent.analysis.events.story import Story
 from hotvent.analysis.models import logit
 from hotvent.analysis.terms.candidates import candidates_of
+from hotvent.analysis.terms.hot_terms import Name
 from hotvent.analysis.terms.phrases import is_proper_tag
-from hotvent.analysis.terms.standing import Name
 from hotvent.analysis.text.characters import fold
 from hotvent.analysis.text.lexicon import Lexicon
 

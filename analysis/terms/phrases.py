@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from hotvent.analysis.terms.passage import Passage, Span
+from hotvent.analysis.terms.story_text import Span, StoryText
 from hotvent.analysis.text.keys import keys_of
 from hotvent.analysis.text.lexicon import Lexicon, is_common_english, part_of_speech, prior_idf
 
@@ -29,24 +29,24 @@ _VERB_FORM = re.compile("[A-Z].* [a-z]+(?:s|ed|ing)$|^[a-z]+ [A-Z]")  # beside a
 _HASHTAG = re.compile(r"#[^#\s]{2,24}#|#[0-9a-z_à-ɏ]{2,30}")
 
 
-def phrases_of(passage: Passage, name: Span, lexicon: Lexicon) -> list[Span]:
+def phrases_of(story_text: StoryText, name: Span, lexicon: Lexicon) -> list[Span]:
     """Return the whole name that a headline word is part of, then longer phrases with it."""
-    if hashtag := _hashtag(passage, name):
+    if hashtag := _hashtag(story_text, name):
         return [hashtag]
     for step in (1, -1):
-        name = _grow(passage, name, step, _BOUND_SHARE, lexicon)
-    right, left = (_grow(passage, name, step, _COMPOUND_SHARE, lexicon) for step in (1, -1))
-    both = _grow(passage, right, -1, _BOUND_SHARE, lexicon) if right != name else name
-    longer = [right, left, both, *_with_action(passage, name, lexicon)]
+        name = _grow(story_text, name, step, _BOUND_SHARE, lexicon)
+    right, left = (_grow(story_text, name, step, _COMPOUND_SHARE, lexicon) for step in (1, -1))
+    both = _grow(story_text, right, -1, _BOUND_SHARE, lexicon) if right != name else name
+    longer = [right, left, both, *_with_action(story_text, name, lexicon)]
     return [name, *(span for span in longer if span.length > name.length)]
 
 
-def _with_action(passage: Passage, name: Span, lexicon: Lexicon) -> list[Span]:
+def _with_action(story_text: StoryText, name: Span, lexicon: Lexicon) -> list[Span]:
     """Return a Chinese name with the intransitive verb that often follows it: 苹果涨价."""
-    text, actions = passage.folded, dict[str, list[int]]()
+    text, actions = story_text.folded, dict[str, list[int]]()
     for start in name.starts:
         end = start + name.length
-        if passage.is_cut[end : end + 3] == b"\1\0\1" and _HAN.match(text, end):
+        if story_text.is_cut[end : end + 3] == b"\1\0\1" and _HAN.match(text, end):
             actions.setdefault(text[end : end + 2], []).append(start)
     for action, starts in actions.items():
         if len(starts) < 2:
@@ -55,21 +55,21 @@ def _with_action(passage: Passage, name: Span, lexicon: Lexicon) -> list[Span]:
         # A verb that is often last in its clause has no object to be clipped.
         last = sum([not text[start + span.length].isalnum() for start in starts])
         fits = 3 * last >= len(starts) and part_of_speech(action)[0] in "vn"
-        if fits and not lexicon.is_stop_word(action) and passage.in_a_headline(span):
+        if fits and not lexicon.is_stop_word(action) and story_text.in_a_headline(span):
             return [span]
     return []
 
 
-def is_fragment(passage: Passage, span: Span) -> bool:
+def is_fragment(story_text: StoryText, span: Span) -> bool:
     """Tell whether one Chinese character nearly always stands beside a name that could not grow.
 
     A measure word without its number is a fragment too: 家美企.
     """
-    counted = sum([passage.folded[start - 1].isdigit() for start in span.starts])
-    if 2 * counted > len(span.starts) and _HAN.match(passage.folded, span.starts[0]):
+    counted = sum([story_text.folded[start - 1].isdigit() for start in span.starts])
+    if 2 * counted > len(span.starts) and _HAN.match(story_text.folded, span.starts[0]):
         return True
     least = max(_COMPOUND_USES, 0.85 * len(span.starts))
-    neighbours = (passage.usual_neighbour(span, step) for step in (1, -1))
+    neighbours = (story_text.usual_neighbour(span, step) for step in (1, -1))
     return len(span.starts) >= least and any(
         count >= least and _HAN.match(character) for character, count in neighbours
     )
@@ -87,30 +87,38 @@ def is_proper_tag(tag: str) -> bool:
     return tag.startswith(("nr", "ns", "nt", "nz", "eng", "j", "x"))
 
 
-def _hashtag(passage: Passage, span: Span) -> Span | None:
+def _hashtag(story_text: StoryText, span: Span) -> Span | None:
     """Return the hashtag that most uses of a word are in, if there is one."""
-    if "#" not in passage.folded:
+    if "#" not in story_text.folded:
         return None
     starts, tags = set(span.starts), dict[str, list[int]]()
-    for match in _HASHTAG.finditer(passage.folded):
+    for match in _HASHTAG.finditer(story_text.folded):
         if not starts.isdisjoint(range(*match.span())):
             tags.setdefault(match[0], []).append(match.start())
     tag = max(tags, key=lambda tag: len(tags[tag]), default="")
     found = Span(tuple(tags.get(tag, ())), len(tag))
-    return found if 2 * len(found.starts) > len(starts) and passage.in_a_headline(found) else None
+    return (
+        found if 2 * len(found.starts) > len(starts) and story_text.in_a_headline(found) else None
+    )
 
 
-def _grow(passage: Passage, span: Span, step: int, share: float, lexicon: Lexicon) -> Span:
+def _grow(story_text: StoryText, span: Span, step: int, share: float, lexicon: Lexicon) -> Span:
     """Extend a name to the right (`step` 1) or left (-1) for as long as the pieces belong to it."""
     uses = len(span.starts)
-    for longer in _extensions(passage, span, step, share * uses):
-        name, core, count = passage.folded_at(longer), passage.folded_at(span), len(longer.starts)
+    for longer in _extensions(story_text, span, step, share * uses):
+        name, core, count = (
+            story_text.folded_at(longer),
+            story_text.folded_at(span),
+            len(longer.starts),
+        )
         piece = (name[len(core) :] if step > 0 else name[: -len(core)]).strip(_JOINERS)
         if piece.isdigit():
-            belongs = step > 0 and not (_HAN.search(name) and _is_quantity(passage, longer))
+            belongs = step > 0 and not (_HAN.search(name) and _is_quantity(story_text, longer))
         elif not _HAN.search(name):
-            belongs = _joins_english(passage.usual_spelling(longer), piece, count, step, lexicon)
-        elif step < 0 and 2 * sum(passage.folded[s - 1].isdigit() for s in longer.starts) > count:
+            belongs = _joins_english(story_text.usual_spelling(longer), piece, count, step, lexicon)
+        elif (
+            step < 0 and 2 * sum(story_text.folded[s - 1].isdigit() for s in longer.starts) > count
+        ):
             belongs = False  # a measure word
         elif count >= max(_CERTAIN_USES, _CERTAIN_SHARE * uses):
             belongs = _is_inseparable(piece, core)
@@ -120,22 +128,22 @@ def _grow(passage: Passage, span: Span, step: int, share: float, lexicon: Lexico
     return span
 
 
-def _extensions(passage: Passage, span: Span, step: int, least: float) -> Iterator[Span]:
+def _extensions(story_text: StoryText, span: Span, step: int, least: float) -> Iterator[Span]:
     """Yield ever longer strings that keep `least` uses, are in a headline and end at a cut.
 
     They grow by characters, not tokens, as jieba cuts an unknown name differently in each context.
     """
-    text, is_cut = passage.folded, passage.is_cut
+    text, is_cut = story_text.folded, story_text.is_cut
     while True:
-        character, count = passage.usual_neighbour(span, step)
+        character, count = story_text.usual_neighbour(span, step)
         if count < least or not (character.isalnum() or character in _JOINERS):
             return
         offset, shift = (span.length, 0) if step > 0 else (-1, -1)
         kept = [start + shift for start in span.starts if text[start + offset] == character]
         span = Span(tuple(kept), span.length + 1)
-        name = passage.folded_at(span)
+        name = story_text.folded_at(span)
         too_long = len(name) > _LONGEST and len(name) + 2 * len(_HAN.findall(name)) > 3 * _LONGEST
-        if too_long or _PAUSE.search(name) or not passage.in_a_headline(span):
+        if too_long or _PAUSE.search(name) or not story_text.in_a_headline(span):
             return
         edge = span.length if step > 0 else 0
         cuts = sum([is_cut[start + edge] for start in kept])
@@ -143,9 +151,9 @@ def _extensions(passage: Passage, span: Span, step: int, least: float) -> Iterat
             yield span
 
 
-def _is_quantity(passage: Passage, span: Span) -> bool:
+def _is_quantity(story_text: StoryText, span: Span) -> bool:
     """Tell 确诊12例 from 小米14: the number is rare, or a measure word follows it."""
-    following, count = passage.usual_neighbour(span, 1)
+    following, count = story_text.usual_neighbour(span, 1)
     measured = 2 * count > len(span.starts) and following.isalpha()
     return len(span.starts) < _COMPOUND_USES or measured
 

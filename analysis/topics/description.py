@@ -10,7 +10,7 @@ from hotvent.analysis.arrays import Mask, spread
 from hotvent.analysis.events.story import Story
 from hotvent.analysis.records import TermRow
 from hotvent.analysis.snapshots import Aspect, Sentence
-from hotvent.analysis.summaries.aspects import Side, numbered, sides_of, terms_of
+from hotvent.analysis.summaries.aspects import AspectCluster, aspect_clusters, numbered, terms_of
 from hotvent.analysis.summaries.labels import best_label
 from hotvent.analysis.summaries.story import StorySample, choose_label
 from hotvent.analysis.text.characters import fold
@@ -44,11 +44,11 @@ class Describer(NamedTuple):
 
     def describe(self, story: Story, name: str, label: str, day: Day) -> Description:
         """Describe a story, keeping its present `label` while that fits."""
-        rows, sides = story.rows, []
+        rows, clusters = story.rows, []
         if len(rows) >= _ASPECTS_FROM:
             times = np.array([row.time for row in rows])
-            sides = sides_of(story.matrix(), times, _MOST_ASPECTS, _CLUSTERED)
-        wanted = {int(side.central[0]) for side in sides}
+            clusters = aspect_clusters(story.matrix(), times, _MOST_ASPECTS, _CLUSTERED)
+        wanted = {int(cluster.central[0]) for cluster in clusters}
         wanted.add(present if (present := _source_of(label, rows)) is not None else len(rows) - 1)
         # A quote from the oldest of many would soon expire, and have the story described again.
         first = len(rows) // 8 if len(rows) > _CLUSTERED else 0
@@ -58,17 +58,19 @@ class Describer(NamedTuple):
         sample = StorySample(
             articles=[rows[place] for place in read],
             typicality=story.typicality()[read].tolist(),
-            aspects=numbered(sides, len(rows))[read],
+            aspects=numbered(clusters, len(rows))[read],
             established=established[read].tolist(),
             name=fold(name),
         )
         label = choose_label(sample, label)
         summary = self.summarize(sample, label, self.zone)
         serials = list(map(serial_of, story.entries))
-        members = [sorted(map(serials.__getitem__, side.members.tolist())) for side in sides]
+        members = [
+            sorted(map(serials.__getitem__, cluster.members.tolist())) for cluster in clusters
+        ]
         aspects = [
-            _aspect(story, side, established, latest_ids(own, day))
-            for side, own in zip(sides, members, strict=True)
+            _aspect(story, cluster, established, latest_ids(own, day))
+            for cluster, own in zip(clusters, members, strict=True)
         ]
         ids = {sentence.id for sentence in summary}
         quoted: list[int | None] = [place for place in read if rows[place].id in ids]
@@ -92,16 +94,16 @@ def _source_of(label: str, rows: Sequence[TermRow]) -> int | None:
     return next((place for place in places if text in rows[place].headline), None) if text else None
 
 
-def _aspect(story: Story, side: Side, established: Mask, ids: list[str]) -> Aspect:
+def _aspect(story: Story, cluster: AspectCluster, established: Mask, ids: list[str]) -> Aspect:
     rows = story.rows
-    known = side.central[established[side.central]]
-    central = [rows[place] for place in (known if len(known) else side.central).tolist()]
+    known = cluster.central[established[cluster.central]]
+    central = [rows[place] for place in (known if len(known) else cluster.central).tolist()]
     label = best_label(row.headline for row in central)
     row = central[_source_of(label, central) or 0]
     tokens = np.frombuffer(row.tokens, "<u8")[: row.headline_tokens]
     return Aspect(
         label=label,
-        terms=terms_of(side, story.keys, row.headline, tokens),
-        article_count=len(side.members),
+        terms=terms_of(cluster, story.keys, row.headline, tokens),
+        article_count=len(cluster.members),
         article_ids=ids,
     )

@@ -14,8 +14,8 @@ from hotvent.analysis.events.story import Story
 from hotvent.analysis.parameters import Parameters
 from hotvent.analysis.snapshots import Aspect, Period, Timeline, Topic
 from hotvent.analysis.summaries.period import BEFORE
+from hotvent.analysis.terms.hot_terms import Name
 from hotvent.analysis.terms.naming import anchors_of, names_of
-from hotvent.analysis.terms.standing import Name
 from hotvent.analysis.text.characters import fold
 from hotvent.analysis.topics.description import Describer, Description, latest_ids
 from hotvent.analysis.topics.lifecycle import HOURS, VolumeClock
@@ -94,13 +94,16 @@ class TopicBuilder:
     def _topic(
         self, update: Update, track: Track, story: Story, score: Score, clock: VolumeClock
     ) -> Topic:
-        members, told = self._tracker.members[track.number], self._description(update, track, story)
+        members, description = (
+            self._tracker.members[track.number],
+            self._description(update, track, story),
+        )
         track.count_hours(members.hours)
         timeline, first = self._timeline(update.now, track), story.entries[0].row.time
         sources = sorted([(-count, name) for name, count in members.sources.items() if name])
         return Topic(
             id=track.id,
-            label=told.label,
+            label=description.label,
             terms=[name.text for name in track.names],
             heat=round(score.heat, 3),
             stage=clock.stage_of(timeline.counts, update.now - track.entered_at),
@@ -111,8 +114,8 @@ class TopicBuilder:
             entered_at=self._time(track.entered_at),
             period=Period(self._time(track.entered_at - BEFORE), None),
             timeline=timeline,
-            summary=told.summary,
-            aspects=told.aspects,
+            summary=description.summary,
+            aspects=description.aspects,
             merged_from=track.merged_from,
             split_from=track.split_from,
             first_reported_at=self._time(min(first, track.first_expired_at or first)),
@@ -133,9 +136,9 @@ class TopicBuilder:
         quoted = map(day.entries.get, track.quoted)
         if renewed or not topic or not all(e and e.topic == track.number for e in quoted):
             name, label = track.names[0].text if track.names else "", topic.label if topic else ""
-            told = self._describer.describe(story, name, label, day)
-            track.quoted, track.aspects = told.quoted, told.members
-            return told
+            description = self._describer.describe(story, name, label, day)
+            track.quoted, track.aspects = description.quoted, description.members
+            return description
         aspects = _recounted(topic.aspects, track.aspects, day) if has_lost else topic.aspects
         return Description(topic.label, topic.summary, aspects, track.aspects, track.quoted)
 

@@ -11,7 +11,7 @@ from hotvent.analysis.arrays import evenly
 from hotvent.analysis.events.clusters import Stories
 from hotvent.analysis.events.story import Centroid
 from hotvent.analysis.parameters import Parameters
-from hotvent.analysis.topics.members import Members
+from hotvent.analysis.topics.articles import TopicArticles
 from hotvent.analysis.topics.tracks import Track
 from hotvent.analysis.windows.entries import Entry
 from hotvent.analysis.windows.store import Update, WindowStore
@@ -38,7 +38,7 @@ class Tracker:
         self.by_story = {t.story: t for t in state.tracks.values() if t.story is not None}
         self.with_topic = {t.number: t for t in state.tracks.values() if t.topic}
         """The tracks that still hold their topic, by number."""
-        self.members = defaultdict[int, Members](Members)
+        self.members = defaultdict[int, TopicArticles](TopicArticles)
         """By number, for the tracks that have articles."""
         for entry in store.day:
             if entry.topic > 0:

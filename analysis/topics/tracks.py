@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from hotvent.analysis.events.story import Centroid
 from hotvent.analysis.snapshots import Topic
-from hotvent.analysis.terms.standing import Name
+from hotvent.analysis.terms.hot_terms import Name
 from hotvent.analysis.windows.entries import Entry
 from hotvent.config.values import HOUR
 

@@ -67,7 +67,7 @@ class Frequencies:
         self._span = settings.active // HOUR
         self._sizes = [0] * (settings.total // settings.active)
         self._table: Ints = np.zeros((0, len(self._sizes) + 1), np.int32)
-        """A row for each slot: its counts in the windows, then in the day. They are read together."""
+        """A row for each slot: its counts in the windows, then in the day."""
         self._day_size = 0
         self._hours: dict[int, _Hour] = {}
         self._now = now

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 
 import structlog
 
-from hotvent.analysis.detector import meaning
+from hotvent.analysis.detector import state_fingerprint
 from hotvent.config.settings import Settings
 from hotvent.streams.kafka.channel_partitions import register_channels
 from hotvent.streams.kafka.clients import KafkaFailure
@@ -31,7 +31,7 @@ def prepare_topics(
             try:
                 ensure_topics(settings, {*topics.inputs, *layout(settings)})
                 progress = latest_progress(settings)
-                for name, value in meaning(settings).items():
+                for name, value in state_fingerprint(settings).items():
                     if (stored := progress.meaning.get(name, value)) != value:
                         raise NeedsRebuild(f"the state was built with {name}={stored}, not {value}")
                 align_configs(settings)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from hotvent import summarize
 from hotvent.analysis.records import Author, Document
-from hotvent.analysis.summaries.aspects import Side, terms_of
+from hotvent.analysis.summaries.aspects import AspectCluster, terms_of
 from hotvent.analysis.summaries.hashtags import incidence, similarity_to_first
 from hotvent.analysis.summaries.picking import Quotes, pick_as_published
 from hotvent.analysis.text.keys import keys_of
@@ -193,5 +193,7 @@ def test_a_summary_quotes_its_own_posts(method, rows, count):
 def test_an_aspects_terms_are_whole_words(headline, holders, terms):
     tokens = keys_of(headline.split("|"))
     order = np.argsort(tokens)
-    side = Side(None, None, np.arange(len(order)), np.ones(len(order)), np.array(holders)[order])
+    side = AspectCluster(
+        None, None, np.arange(len(order)), np.ones(len(order)), np.array(holders)[order]
+    )
     assert set(terms_of(side, tokens[order], headline.replace("|", ""), tokens)) == terms

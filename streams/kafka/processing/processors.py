@@ -15,7 +15,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from hotvent.analysis.channels import ChannelDetector
-from hotvent.analysis.detector import IncompatibleState, meaning
+from hotvent.analysis.detector import IncompatibleState, state_fingerprint
 from hotvent.analysis.grid import tick_after
 from hotvent.analysis.parts import Part, changes, named_by_content, part_of
 from hotvent.analysis.snapshots import Tick
@@ -165,7 +165,7 @@ class StreamProcessor:
         return replace(
             self._aligner.progress(),
             every=int(self._settings.every),
-            meaning=meaning(self._settings),
+            meaning=state_fingerprint(self._settings),
             tally=asdict(self.whole.detector.tally) if self.whole else {},
             written_at=now,
             channels=self._channels,

@@ -14,7 +14,7 @@ _SMALLEST = 5
 _WITHIN, _ACROSS = 0.25, 0.25
 
 
-def join_dialects(near: Neighbourhood, stories: list[int], cosine: float) -> list[int]:
+def join_variants(near: Neighbourhood, stories: list[int], cosine: float) -> list[int]:
     """Return a new story for each piece. The `stories` are numbered from 0.
 
     The closest two join of those whose centroids have this `cosine` and whose sources keep apart.

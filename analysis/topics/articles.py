@@ -13,7 +13,7 @@ T = TypeVar("T")
 _order_of = attrgetter("row.time", "serial")
 
 
-class Members:
+class TopicArticles:
     """It follows from `Entry.topic`, and is not stored."""
 
     def __init__(self) -> None:

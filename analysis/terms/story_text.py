@@ -15,13 +15,13 @@ from hotvent.analysis.text.names import name_spans
 
 
 class Span(NamedTuple):
-    """The uses of one string in a passage."""
+    """The uses of one string in a `StoryText`."""
 
     starts: tuple[int, ...]
     length: int
 
 
-class Passage:
+class StoryText:
     """The headlines and leads of some articles, end to end, and where they were cut into tokens."""
 
     def __init__(self, rows: Sequence[TermRow]) -> None:
@@ -41,7 +41,7 @@ class Passage:
         self._neighbours: dict[tuple[Span, int], tuple[str, int]] = {}
 
     def word(self, key: int) -> str:
-        """Return the folded text of a token, or nothing if the passage does not hold it."""
+        """Return the folded text of a token, or nothing if no article holds it."""
         return next(filter(None, (word_in(row.tokens, row.folded, key) for row in self._rows)), "")
 
     def find(self, word: str) -> Span:

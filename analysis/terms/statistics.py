@@ -8,9 +8,9 @@ from hotvent.analysis.events.attention import attention_of
 from hotvent.analysis.records import TermRow
 from hotvent.analysis.snapshots import Evidence, HotTerm, Topic
 from hotvent.analysis.summaries.story import quote
+from hotvent.analysis.terms.hot_terms import Name, RankedName, evidence_of, hot_term
 from hotvent.analysis.terms.mentions import Mentions
-from hotvent.analysis.terms.standing import Name, Placing, hot_term
-from hotvent.analysis.text.characters import LETTER, fold, fold_all
+from hotvent.analysis.text.characters import LETTER
 from hotvent.analysis.text.keys import LONGEST, key_kind, keys_in_bytes, keys_of
 from hotvent.analysis.text.tokenizer import Tokenizer, holds
 from hotvent.analysis.windows.burst import Burst, burst_of
@@ -22,7 +22,7 @@ _ABOUT = 0.5
 """A topic is about a term that is in its label, its first name or this share of its headlines."""
 
 
-class TermExplainer:
+class TermStatistics:
     """Answers for the day and the windows as they stand after the last tick."""
 
     def __init__(self, store: WindowStore, tokenizer: Tokenizer, zone: ZoneInfo):
@@ -36,14 +36,14 @@ class TermExplainer:
         self._terms, self._topics = terms, [topic for topic, _ in topics]
         self._names = {topic.id: names for topic, names in topics}
 
-    def hot_terms(self, placings: list[Placing]) -> list[HotTerm]:
+    def hot_terms(self, ranked: list[RankedName]) -> list[HotTerm]:
         """Count the day's articles that hold each term, and set that against its history.
 
         The windows count single words, and copies once. Where that gives another number for the
         day than the term as shown has, the word's history is scaled to it, as an estimate.
         """
-        held = self._mentions.of([placing.name.text for placing in placings])
-        return list(map(self._hot_term, placings, held))
+        held = self._mentions.of([ranked_name.name.text for ranked_name in ranked])
+        return list(map(self._hot_term, ranked, held))
 
     def z_scores(self, topic: Topic) -> Iterator[float]:
         """Yield the z-score of each of a topic's terms."""
@@ -86,27 +86,25 @@ class TermExplainer:
 
     def evidence(self, term: str) -> Evidence:
         rows = self.articles(term)
-        listed = fold_all([hot.term for hot in self._terms]).splitlines()
-        if rank := listed.index(fold(term)) + 1 if fold(term) in listed else None:
-            standing = self._terms[rank - 1]
-        else:
-            topic = self.topic_about(term, rows, {})
-            name = Name(term, self._rarest(term).key)
-            (standing,) = self.hot_terms([Placing(name, 0, 1, topic.id if topic else None)])
-        return Evidence(
-            term=standing,
-            rank=rank,
-            burst=round(standing.time_factor - 1, 3),
-            examples=[quote(row, row.headline, self._zone) for row in rows[::-1][:_EXAMPLES]],
-        )
 
-    def _hot_term(self, placing: Placing, serials: set[int]) -> HotTerm:
+        def unlisted() -> HotTerm:
+            topic, name = self.topic_about(term, rows, {}), Name(term, self._rarest(term).key)
+            return self.hot_terms([RankedName(name, 0, 1, topic.id if topic else None)])[0]
+
+        examples = [quote(row, row.headline, self._zone) for row in rows[::-1][:_EXAMPLES]]
+        return evidence_of(term, self._terms, unlisted, examples)
+
+    def _hot_term(self, ranked_name: RankedName, serials: set[int]) -> HotTerm:
         counts, copies = (
-            self._frequencies.of_word(placing.name.key),
+            self._frequencies.of_word(ranked_name.name.key),
             len(serials & self._day.copies),
         )
         today = len(serials) - copies
-        estimated = (len(placing.name.text), today, copies) != (counts.key & LONGEST, counts.day, 0)
+        estimated = (len(ranked_name.name.text), today, copies) != (
+            counts.key & LONGEST,
+            counts.day,
+            0,
+        )
         if today != counts.day:
             scale, (*older, last) = today / counts.day if counts.day else 1, counts.windows
             windows = [
@@ -114,7 +112,7 @@ class TermExplainer:
                 round((last - counts.day) * scale) + today,
             ]
             counts = WordCounts(counts.key, windows, counts.window_sizes, today, counts.day_size)
-        return hot_term(placing, counts, copies, estimated)
+        return hot_term(ranked_name, counts, copies, estimated)
 
     def _rarest(self, term: str) -> WordCounts:
         keys = [
