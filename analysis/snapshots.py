@@ -26,7 +26,7 @@ class HotTerm(Struct, frozen=True, kw_only=True):
     expected: float
     """How many its history would lead one to expect."""
     counts: list[int]
-    """Articles that hold it in each AD window, oldest first."""
+    """Articles that hold it in each window, oldest first."""
     estimated: bool = False
     """Whether `counts` and `expected` are estimates. `articles` is always exact."""
 
@@ -39,9 +39,9 @@ class HotTerms(Struct, frozen=True, kw_only=True):
     articles: int
     """All articles of the last 24 hours."""
     window_sizes: list[int]
-    """All articles in each AD window, oldest first."""
+    """All articles in each window, oldest first."""
     history_hours: int
-    """How far back the windows reach. The list is warming up until this passes one AD window."""
+    """How far back the windows reach. The list is warming up until this passes one window."""
     channel: str | UnsetType = UNSET
     """Its channel. It is left out for the whole stream."""
 

@@ -24,7 +24,7 @@ class Watchlist(Section, frozen=True):
     name: Name
     """What destinations call the list."""
     words: tuple[Word, ...]
-    """Words or phrases. They match as whole words, in either script and any case."""
+    """Words or phrases."""
 
 
 class Destination(Section, frozen=True):

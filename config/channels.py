@@ -22,13 +22,13 @@ class Channel(Section, frozen=True):
     """A stream of its own, of the articles that match any of its sections, sources or words."""
 
     name: str
-    """Its name in folders, keys and addresses: up to 40 letters, digits, `-` and `_`."""
+    """Up to 40 letters, digits, `-` and `_`."""
     sections: tuple[SourceName, ...] = ()
-    """Values of an article's `section`, in either script and any case."""
+    """Whole names of sections. A feed's folder in an OPML file is one."""
     sources: tuple[SourceName, ...] = ()
-    """Values of its `source`, or their aliases in `corrections.sources`."""
+    """Whole names of sources, as in the input, or their aliases."""
     words: tuple[Word, ...] = ()
-    """Words or phrases anywhere in its title or text, or their aliases in `corrections.words`."""
+    """Words, phrases or their aliases, in the title or text but for links and @names."""
 
     def __post_init__(self) -> None:
         check_name(self.name)

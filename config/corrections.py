@@ -18,7 +18,7 @@ class WordAlias(Section, frozen=True):
     """Words that count as one."""
 
     name: Word
-    """The word that is shown, and whose history goes on. Choose the commonest."""
+    """The word that is shown. Choose the commonest."""
     aliases: tuple[Word, ...]
     """The other words or phrases for it."""
 
@@ -33,24 +33,24 @@ class SourceAlias(Section, frozen=True):
 
 
 class CorrectionSettings(Section, frozen=True):
-    """An editor's corrections. They lose no history, and `run` takes them up when they change."""
+    """An editor's corrections. They lose no history."""
 
     block_terms: tuple[Word, ...] = ()
-    """Words that are in no hot term, topic's name or watch alert. A story takes its next name."""
+    """Words that are never listed."""
     block_stories: tuple[Word, ...] = ()
-    """Words whose stories are on no list and in no alert. `a + b` needs both in a headline."""
+    """Words whose stories are never listed. `a + b` needs both in a headline."""
     ignore_sources: tuple[SourceName, ...] = ()
     """Sources whose articles count nowhere."""
     ignore_authors: tuple[SourceName, ...] = ()
     """Authors whose posts count nowhere."""
     ignore_headlines: tuple[Pattern, ...] = ()
-    """Text whose headlines count nowhere. `*` is any text, `^` the start and `$` the end."""
+    """Headlines whose articles count nowhere. `*` is any text, `^` the start and `$` the end."""
     words: tuple[WordAlias, ...] = ()
     """Tables with a `name` and its `aliases`."""
     sources: tuple[SourceAlias, ...] = ()
     """Tables with a `name` and its `aliases`."""
     join_sources: bool = True
-    """Whether two sources that publish the same links of one site count as one outlet."""
+    """Whether two sources that publish the same pages count as one."""
 
     def __post_init__(self) -> None:
         kinds: list[Sequence[WordAlias | SourceAlias]] = [self.words, self.sources]

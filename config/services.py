@@ -16,8 +16,7 @@ class KafkaSettings(Section, frozen=True):
     topic_prefix: str = "hotvent"
     """The start of every topic name, group id and Redis key."""
     article_topics: tuple[str, ...] = ()
-    """Existing topics to read articles from, in place of Hotvent's own input topics. Hotvent never
-    creates, alters or writes to them."""
+    """Existing topics to read articles from, in place of Hotvent's own."""
     engagement_topics: tuple[str, ...] = ()
     """Existing topics to read counts from, beside `article_topics`."""
     partitions: Annotated[int, Meta(ge=1, le=1000)] = 4
@@ -36,7 +35,7 @@ class KafkaSettings(Section, frozen=True):
     ssl_ca_location: str = ""
     """A PEM file of the authorities to trust, in place of the system's."""
     ssl_certificate_location: str = ""
-    """A PEM file of the client's certificate, where the broker asks for one."""
+    """A PEM file of the client's certificate."""
     ssl_key_location: str = ""
     """A PEM file of that certificate's key."""
     ssl_key_password: Secret = Secret("")
@@ -72,4 +71,4 @@ class RedisSettings(Section, frozen=True):
     url: Secret = Secret("redis://127.0.0.1:6379/0")
     """A `redis://` or `rediss://` address, which may hold a password. Empty turns the view off."""
     cluster: bool = False
-    """Whether `url` is a node of a Redis Cluster. The keys then start with `{hotvent}:`."""
+    """Whether `url` is a node of a Redis Cluster."""

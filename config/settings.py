@@ -21,10 +21,10 @@ class Settings(Section, frozen=True):
     """Hotvent's settings."""
 
     every: Duration = Duration(MINUTE)
-    """The length of a tick. It divides an hour, or is whole hours that divide a day. On files the
-    default is `1h`."""
+    """The time between two hot lists, called a tick. It divides an hour, or is whole hours that
+    divide a day. On files it is `1h`."""
     lateness: Duration = Duration(30)
-    """How long a live tick waits for records that are still on their way."""
+    """How long a live tick waits for late records."""
     timezone: str = "Asia/Shanghai"
     """The zone of the ticks' midnight, of the output, and of input times that name none."""
     method: Literal["hotvent", "paper"] = "hotvent"
@@ -32,9 +32,9 @@ class Settings(Section, frozen=True):
     state_dir: str = ".hotvent"
     """Where a live process keeps its state."""
     history: Duration = Duration(90 * DAY)
-    """How long published snapshots are kept: all of the last 24 hours, then one an hour."""
+    """How long published lists are kept."""
     archive_size: Annotated[int, Meta(ge=0)] = 1_000_000
-    """The most articles that `run` and `serve` keep for pages and searches; the oldest go first."""
+    """The most articles in the archive; the oldest go first, and 0 keeps none."""
     channels: tuple[Channel, ...] = ()
     """Tables with a `name`, and any of `sections`, `sources` and `words`. There may be 100."""
     whole_stream: bool = True

@@ -17,10 +17,9 @@ class WebSettings(Section, frozen=True):
     token: Secret = Secret("")
     """What readers must show: a bearer token from programs, the password in a browser."""
     forwarded: bool = False
-    """`host` is reached only through a port forwarded from loopback, as in a container. No token is
-    needed, and only requests for `localhost` are answered."""
+    """Whether `host` is reached only through a port forwarded from loopback, as in a container."""
     public: bool = False
-    """Let anyone who can reach the address read the feed, under any host name, with no token."""
+    """Whether anyone may read, with no token."""
 
     @property
     def url(self) -> str:

@@ -4,9 +4,10 @@ Run it with `make docs`.
 """
 
 import inspect
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from types import NoneType, UnionType
+from types import UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 import click
@@ -15,7 +16,7 @@ import msgspec
 from hotvent.cli.main import hotvent
 from hotvent.config.printing import help_of, toml_value
 from hotvent.config.settings import Settings
-from hotvent.config.values import Duration, Secret, Section
+from hotvent.config.values import Secret, Section
 
 DOCS = Path(__file__).parent.parent / "docs"
 NOTICE = "<!-- Generated from the code by `make docs`. -->"
@@ -23,49 +24,35 @@ NOTICE = "<!-- Generated from the code by `make docs`. -->"
 SETTINGS_INTRODUCTION = """\
 # Settings
 
-A setting comes from a TOML file, then the environment, then the command line; the later one wins.
+A setting comes from three places, and the later one wins:
 
-| Where | Example |
-| --- | --- |
-| The file that `--config` or `HOTVENT_CONFIG` names | `top = 20` under `[ranking]` |
-| The environment, with two underscores for a dot | `HOTVENT_RANKING__TOP=20` |
-| The command line | `--set ranking.top=20` |
-
-`hotvent config` prints the settings in force as a commented file, with secrets masked.
+1. The TOML file that `--config` or `HOTVENT_CONFIG` names: `top = 20` under `[ranking]`.
+2. The environment: `HOTVENT_RANKING__TOP=20`.
+3. The command line: `--set ranking.top=20`.
 
 ```sh
 hotvent config --set ranking.top=3 --set text.words=白鹭大桥,环湖线 > hotvent.toml
 hotvent replay sample.jsonl --config hotvent.toml
 ```
 
-A duration has units, as in `30s`, `5m`, `1h30m` or `12d`. Outside a file, a list is written `a,b`
-or as in TOML. An unknown setting is an error, but the variables that Kubernetes sets for a Service
-named `hotvent`, such as `HOTVENT_SERVICE_HOST`, are passed over."""
+A duration is written `30s`, `1h30m` or `12d`. Outside a file, a list is `a,b` or as in TOML.
+An unknown setting is an error."""
 
 COMMANDS_INTRODUCTION = """\
 # Commands
 
-Every command takes `--config FILE` and `--set KEY=VALUE` for its [settings](settings.md), and
-`--help`."""
+`hotvent COMMAND --help` says more about each."""
 
 EXIT_STATUSES = """\
-| Exit status | Meaning |
+| Status | Meaning |
 | --- | --- |
-| 0 | Done. |
-| 1 | Failed; one line on standard error gives the cause. |
+| 0 | Done, or a server or worker was stopped. |
+| 1 | Failed; standard error gives the cause. |
 | 2 | The command line is wrong. |
 | 3 | Done, but some records were reported and left out. |
-| 130 | Interrupted by Ctrl-C. For a server or a worker that is the normal end, with 0. |
+| 130 | Interrupted by Ctrl-C. |
 | 141 | The output was closed, as by `head`. |"""
 
-KINDS = {
-    bool: "boolean",
-    int: "integer",
-    float: "number",
-    str: "text",
-    Duration: "duration",
-    Secret: "secret",
-}
 BOUNDS = {"ge": "≥", "gt": ">", "le": "≤", "lt": "<"}
 
 
@@ -82,14 +69,15 @@ def settings_page() -> Iterator[str]:
 def section_blocks(section: type[Section], prefix: str) -> Iterator[str]:
     """Yield a section's table, then a heading and the same for each section inside it."""
     helps, fields = help_of(section), msgspec.structs.fields(section)
+    inners = {field.name: next(iter(get_args(field.type)), field.type) for field in fields}
     rows = [
-        (f"`{prefix}{field.name}`", kind_of(field.type), default_of(field), helps[field.name])
+        (f"`{prefix}{field.name}`", default_of(field), helps[field.name] + values_of(field.type))
         for field in fields
-        if not is_section(field.type)
+        if not is_section(inners[field.name])
     ]
-    yield table(("Setting", "Type", "Default", "Meaning"), rows)
+    yield table(("Setting", "Default", "Meaning"), rows)
     for field in fields:
-        name, inner = prefix + field.name, next(iter(get_args(field.type)), field.type)
+        name, inner = prefix + field.name, inners[field.name]
         if is_section(inner):
             yield f"## `[{name}]`" if inner is field.type else f"## `[[{name}]]`"
             yield inspect.getdoc(inner) or ""
@@ -100,40 +88,41 @@ def is_section(kind: Any) -> bool:
     return isinstance(kind, type) and issubclass(kind, Section)
 
 
-def kind_of(kind: Any) -> str:
+def values_of(kind: Any) -> str:
+    """Return a setting's bounds or choices in brackets, if it has any."""
     origin, arguments = get_origin(kind), get_args(kind)
+    if origin in (Union, UnionType):
+        return values_of(arguments[0])
+    values = []
     if origin is Annotated:
         limits = {sign: getattr(arguments[1], name) for name, sign in BOUNDS.items()}
-        bounds = ", ".join(f"{sign} {limit}" for sign, limit in limits.items() if limit is not None)
-        return f"{kind_of(arguments[0])} {bounds}".strip()
-    if origin is Literal:
-        return ", ".join(f"`{choice}`" for choice in arguments if choice)
-    if origin is tuple:
-        return f"list of {kind_of(arguments[0])}"
-    if origin in (Union, UnionType):
-        return " or ".join(kind_of(one) for one in arguments if one is not NoneType)
-    return "tables" if is_section(kind) else KINDS[kind]
+        values = [f"{sign} {limit}" for sign, limit in limits.items() if limit is not None]
+    elif origin is Literal:
+        values = [f"`{choice}`" for choice in arguments if choice]
+    return f" ({', '.join(values)})" if values else ""
 
 
 def default_of(field: msgspec.structs.FieldInfo) -> str:
     if field.required:
-        return "required"
+        return "required list" if get_origin(field.type) is tuple else "required"
     value = field.default.reveal() if isinstance(field.default, Secret) else field.default
-    return "" if value in (None, "", ()) else f"`{toml_value(value)}`"
+    return "" if value in (None, "") else f"`{toml_value(value)}`"
 
 
 def commands_page() -> Iterator[str]:
     commands = list(commands_under(click.Context(hotvent, info_name="hotvent")))
-    index = [
-        (
-            f"[`{context.command_path}`](#{context.command_path.replace(' ', '-')})",
-            context.command.get_short_help_str(limit=200),
-        )
-        for context in commands
-    ]
-    yield from (COMMANDS_INTRODUCTION, table(("Command", "Does"), index), EXIT_STATUSES)
+    index = [(usage_of(context), context.command.get_short_help_str(200)) for context in commands]
+    yield from (COMMANDS_INTRODUCTION, table(("Command", "Does"), index))
+    users = defaultdict(list)
     for context in commands:
-        yield from command_blocks(context)
+        for option in options_of(context):
+            users[option].append(f"`{context.info_name}`")
+    rows = [
+        ("All" if len(names) == len(commands) else ", ".join(names), *option)
+        for option, names in sorted(users.items(), key=lambda item: (-len(item[1]), item[1]))
+    ]
+    yield from ("## Options", table(("Commands", "Option", "Meaning"), rows))
+    yield from ("## Exit status", EXIT_STATUSES)
 
 
 def commands_under(parent: click.Context) -> Iterator[click.Context]:
@@ -144,20 +133,17 @@ def commands_under(parent: click.Context) -> Iterator[click.Context]:
         yield from commands_under(click.Context(group.get_command(parent, name), parent, name))
 
 
-def command_blocks(context: click.Context) -> Iterator[str]:
-    command = context.command
-    yield f"## `{context.command_path}`"
-    arguments = " ".join(command.collect_usage_pieces(context))
-    yield f"```text\n{context.command_path} {arguments}\n```"
-    yield inspect.cleandoc(command.help or "")
-    records = [option.get_help_record(context) for option in command.params]
-    options = [
+def usage_of(context: click.Context) -> str:
+    _, *arguments = context.command.collect_usage_pieces(context)  # the first is [OPTIONS]
+    return f"`{' '.join([context.command_path, *arguments])}`"
+
+
+def options_of(context: click.Context) -> list[tuple[str, str]]:
+    records = [option.get_help_record(context) for option in context.command.params]
+    return [
         (f"`{usage}`", " ".join(meaning.split()).replace("<=", " ≤ "))
         for usage, meaning in filter(None, records)
-        if usage.split()[0] not in ("--config", "--set")
     ]
-    if options:
-        yield table(("Option", "Meaning"), options)
 
 
 def table(header: tuple[str, ...], rows: list[tuple[str, ...]]) -> str:

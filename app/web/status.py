@@ -50,7 +50,7 @@ class Status(Struct, frozen=True, kw_only=True):
     alerts_held_back: bool
     """There is too little history for any alert but the clearest."""
     window_hours: int
-    """The length of one AD window."""
+    """The length of one window, `windows.active`."""
     failures: list[Failure]
     problems: list[str]
     """The failures, each as one line."""
