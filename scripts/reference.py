@@ -36,7 +36,7 @@ hotvent replay sample.jsonl --config hotvent.toml
 ```
 
 A duration is written `30s`, `1h30m` or `12d`. Outside a file, a list is `a,b` or as in TOML.
-An unknown setting is an error."""
+An unknown setting is an error. Secrets are masked wherever they are printed."""
 
 COMMANDS_INTRODUCTION = """\
 # Commands
