@@ -41,7 +41,7 @@ An unknown setting is an error. Secrets are masked wherever they are printed."""
 COMMANDS_INTRODUCTION = """\
 # Commands
 
-`hotvent COMMAND --help` says more about each."""
+Each command's `--help` says more."""
 
 EXIT_STATUSES = """\
 | Status | Meaning |
