@@ -189,6 +189,6 @@ class Detector:
         return Tick(terms, topics, alerts, assignments, withdrawals)
 
     def _show_lists(self) -> None:
-        tracks = self._tracker.with_topic.values()
+        tracks = [track for _, track in sorted(self._tracker.with_topic.items())]
         listed = [(track.topic, track.names) for track in tracks if track.topic and track.is_listed]
         self._statistics.see(self._head.terms, listed)

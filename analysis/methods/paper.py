@@ -61,11 +61,13 @@ class PaperMethod:
     def __init__(self, settings: RankingSettings, lexicon: Lexicon) -> None:
         self._settings, self._lexicon = settings, lexicon
         self._labels: list[int] = []
+        self._last_label = settings.top
         self._terms: list[tuple[RankedName, int]] = []
         """Each with the label of the cluster that holds most of its articles."""
 
     def restore(self, day: Day) -> None:
-        pass
+        # If `top` was higher before, the stories beyond it must still be reported as ended.
+        self._last_label = max([self._last_label, *(entry.story for entry in day)])
 
     def rank(self, update: Update) -> Ranking:
         """Find the top k candidates by Adjust_IDF, and cluster their articles."""
@@ -97,8 +99,9 @@ class PaperMethod:
             name = Name(self._lexicon.spell(_spelling(day, key, places)), key)
             ranked_name = RankedName(name, *figures, time_factor=float(time[column]))
             self._terms.append((ranked_name, int(np.bincount(labels[places]).argmax())))
-        members: dict[int, list[Entry]] = {label: [] for label in range(settings.top + 1)}
+        members: dict[int, list[Entry]] = {label: [] for label in range(self._last_label + 1)}
         for entry, label in zip(day, labels.tolist(), strict=True):
+            entry.story = label
             members[label].append(entry)
         cells["weight"] = vectors.data
         weighted = dict(zip(day, split_bytes(cells, bounds.tolist()), strict=True))

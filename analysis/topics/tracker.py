@@ -15,7 +15,7 @@ from hotvent.analysis.topics.articles import TopicArticles
 from hotvent.analysis.topics.tracks import Track
 from hotvent.analysis.windows.entries import Entry
 from hotvent.analysis.windows.store import Update, WindowStore
-from hotvent.config.values import DAY
+from hotvent.config.values import DAY, HOUR
 
 _READ, _LEADING_TERMS = 30, 4
 _topic_of = attrgetter("topic")
@@ -103,8 +103,11 @@ class Tracker:
 
     def forget(self, before: int) -> None:
         tracks = self.state.tracks
-        for track in [t for t in tracks.values() if t.seen_at < before and t.story is None]:
-            self._delete(track)
+        for track in [t for t in tracks.values() if t.seen_at < before]:
+            if track.story is None:
+                self._delete(track)
+            else:
+                track.forget_hours(before // HOUR)
 
     def _delete(self, track: Track) -> None:
         del self.state.tracks[track.number]

@@ -79,7 +79,7 @@ class Track(Struct):
             self.hourly[hour] = max(count, self.hourly.get(hour, 0))
 
     def forget_hours(self, oldest: int) -> None:
-        if min(self.hourly) < oldest:
+        if not self.hourly or min(self.hourly) < oldest:
             self.hourly = {hour: n for hour, n in self.hourly.items() if hour >= oldest}
             self.expired_by_hour = {h: n for h, n in self.expired_by_hour.items() if h >= oldest}
 

@@ -6,7 +6,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from hotvent.analysis.records import Engagement, Row, TermRow
-from hotvent.analysis.windows.entries import Entry
+from hotvent.analysis.windows.entries import Entry, serial_of
 from hotvent.analysis.windows.expiring import ExpiringMap
 from hotvent.analysis.windows.identities import fingerprint_of, given_id, resolve
 from hotvent.analysis.windows.participants import EarlyCounts, Participants
@@ -34,7 +34,7 @@ class WindowState(Struct):
     next_serial: int = 0
     participants: Participants = field(default_factory=Participants)
     aliases: dict[str, str] = {}
-    """For an id that two articles share, the one that the later was given, while in the day."""
+    """For an id that several of the day's articles came with, the id made for the latest."""
     tally: Tally = field(default_factory=Tally)
 
 
@@ -44,6 +44,8 @@ class Admission:
     def __init__(self, state: WindowState, by_id: dict[str, Entry], history: int) -> None:
         self._state, self._by_id, self._history = state, by_id, history
         self._first_hour = 0
+        self.counted: list[str] = []
+        """The ids of the articles that got a count in the last `take`."""
         self.early_counts = EarlyCounts()
         self._fingerprints, self._withdrawn = ExpiringMap("ids"), ExpiringMap("withdrawn")
         self.maps = self.early_counts, self._fingerprints, self._withdrawn
@@ -59,6 +61,7 @@ class Admission:
 
         The `recalled` articles are first forgotten, so that the rows may bring them anew.
         """
+        self.counted = []
         arrivals, dropped = iter(entries), list(map(self._recall, recalled))
         for row in rows:
             if isinstance(row, TermRow):
@@ -94,8 +97,9 @@ class Admission:
             tally.repeats += 1
             return entry
         if article_id != row.id:
-            state.aliases[row.id] = article_id
             row = replace(row, id=article_id)
+        if row.participants is not None:
+            self.counted.append(article_id)
         if (known := self._by_id.get(article_id)) is not None:
             state.participants.resend(article_id, row.time, row.participants)
             row = replace(row, time=known.row.time, participants=known.row.participants)
@@ -111,16 +115,26 @@ class Admission:
                 state.participants.observe(article_id, *early)
         entry.row, self._by_id[article_id] = row, entry
         self._fingerprints.put(article_id, fingerprint, row.time // HOUR, state.now)
+        if (given := given_id(article_id)) != article_id:
+            self._keep_latest(given, entry)
         return known
 
+    def _keep_latest(self, given: str, entry: Entry) -> None:
+        """Point a shared id at its latest article, which is the last of them to expire."""
+        latest = self._by_id.get(self._state.aliases.get(given, ""))
+        if not latest or latest.row.time <= entry.row.time:
+            self._state.aliases[given] = entry.row.id
+
     def _recall(self, article_id: str) -> Entry | None:
-        if entry := self._by_id.pop(article_id, None):
+        if entry := self._remove(article_id):
             self._fingerprints.remove(article_id, entry.row.time // HOUR, self._state.now)
         return entry
 
     def _take_count(self, count: Engagement) -> None:
         self._state.tally.counts += 1
-        if (article_id := self.meant(count.id)) in self._by_id:
+        article_id = self._state.aliases.get(count.id) or count.id
+        if article_id in self._by_id:
+            self.counted.append(article_id)
             self._state.participants.observe(article_id, count.time, count.participants)
         elif count.id in self._fingerprints:
             self._state.tally.unmatched += 1
@@ -138,14 +152,16 @@ class Admission:
             self._withdrawn.put(article_id, b"", state.now // DAY, state.now)
         if article_id in state.aliases:
             ids = [each for each in self._by_id if given_id(each) == article_id]
-        elif state.aliases.get(given := given_id(article_id)) == article_id:
-            # The id that it was made from now means the latest of the others.
-            others = (each for each in reversed(self._by_id) if each != article_id)
-            state.aliases[given] = next((each for each in others if given_id(each) == given), "")
         for each in ids:
             state.participants.end(each)
-        return [self._by_id.pop(each) for each in ids if each in self._by_id]
+        return list(filter(None, map(self._remove, ids)))
 
-    def meant(self, article_id: str) -> str:
-        """Of two articles with one id, a count is for the later."""
-        return self._state.aliases.get(article_id) or article_id
+    def _remove(self, article_id: str) -> Entry | None:
+        """Take an article out of `by_id`. A shared id that meant it passes to the next latest."""
+        entry, aliases = self._by_id.pop(article_id, None), self._state.aliases
+        if aliases.get(given := given_id(article_id)) == article_id:
+            del aliases[given]
+            others = [e for id_, e in self._by_id.items() if id_ != given == given_id(id_)]
+            for other in sorted(others, key=serial_of):
+                self._keep_latest(given, other)
+        return entry

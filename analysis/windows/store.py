@@ -98,14 +98,13 @@ class WindowStore:
             self.intake.forget()
             self.frequencies.sweep(held=words_of(day.entries[serial] for serial in day.copies))
 
-        counted = (row.id for row in rows if getattr(row, "participants", None) is not None)
         edited = {entry.row.id for entry in replaced}  # a last-minute edit is not overdue
         return Update(
             now,
             then,
             day,
             gone=[*replaced, *(entry for entry in expired if entry.serial < first_serial)],
-            recounted=list(filter(None, map(day.by_id.get, map(admission.meant, counted)))),
+            recounted=list(filter(None, map(day.by_id.get, admission.counted))),
             overdue=[e.row for e in expired if e.serial >= first_serial and e.row.id not in edited],
             withdrawals=[*{row.id: row for row in rows if isinstance(row, Tombstone)}.values()],
             frequencies=self.frequencies,
