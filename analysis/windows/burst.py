@@ -49,6 +49,8 @@ def expected_of(counts: Counts, prior_frequency: Floats) -> Floats:
 def _history(counts: Counts | WordCounts, lasting: bool) -> tuple[list[Any], list[int]]:
     """Return the document frequencies and sizes of the windows, without the day."""
     (*older, last), (*sizes, size) = counts.windows, counts.window_sizes
+    if size < counts.day_size:  # between whole hours, the day is longer than a window of one day
+        last, size = last + older.pop(), size + sizes.pop()
     if lasting and sum(sizes) >= counts.day_size:
         return older, sizes
     return [*older, last - counts.day], [*sizes, size - counts.day_size]

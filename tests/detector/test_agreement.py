@@ -15,7 +15,17 @@ from hotvent.analysis.segmenter import Segmenter
 from hotvent.analysis.text.characters import fold
 from hotvent.analysis.windows.identities import given_id
 from hotvent.config.values import DAY, HOUR
-from tests.detector.streams import DETAILS, EVERYDAY, chatter, count, settings, when
+from tests.detector.streams import (
+    DETAILS,
+    EVERYDAY,
+    chatter,
+    count,
+    detect,
+    names,
+    settings,
+    story,
+    when,
+)
 
 NAMES = ["青石岭", "老鸦山口", "天枢号", "罗慕白", "Blue Ridge", "白鹭大桥"]
 CHANGES = [
@@ -166,3 +176,10 @@ def test_the_figures_agree_and_depend_on_the_rows_alone(seed, method):
     assert sum(map(len, detector.save().values())) < 5000, "all has expired"
     for expected, played in zip(unbroken, play(seed, method, restores=True), strict=True):
         assert published(*played) == expected
+
+
+def test_the_day_may_reach_back_beyond_a_window_of_one_day():
+    records = [*chatter(1, per_day=48), *story("青石岭", "flood", when(0, 23), count=12)]
+    _, ticks = detect(*records, every="30m", windows__total="3d", windows__active="1d")
+    assert all(term.expected >= 0 for tick in ticks for term in tick.terms.terms)
+    assert "青石岭" in names(ticks[-1])
