@@ -33,7 +33,7 @@ class Backlog:
         return self._heap[0][0] if self._heap else None
 
     def upcoming(self) -> Iterator[TermRow]:
-        """Yield some articles, mostly the earliest."""
+        """Yield the articles at the top of the heap, which are mostly the earliest."""
         yield from (row for *_, row in sorted(self._heap[:_UPCOMING]) if isinstance(row, TermRow))
 
     def take(self, before: int) -> list[Row]:

@@ -41,7 +41,7 @@ __all__ = ["Detector", "IncompatibleState", "state_fingerprint"]
 
 
 class Detector:
-    """Finds hot terms and events. It has no clock and does no I/O.
+    """Finds hot terms and topics. It has no clock and does no I/O.
 
     `add` rows in any order, then `advance` to close ticks. What comes out depends only on which
     rows had been added when each tick closed, and on the order of rows with one id and one time.
@@ -115,7 +115,7 @@ class Detector:
             self._head.passed = max(self._head.passed, until)
 
     def evidence(self, term: str) -> Evidence:
-        """Return how a word or phrase stood at the last tick."""
+        """Return the counts, z-score and examples of a word or phrase at the last tick."""
         evidence = self._statistics.evidence(self._aliases.name_of(term))
         return replace(evidence, blocked=self._blocker.blocks_term(term))
 
@@ -191,4 +191,4 @@ class Detector:
     def _show_lists(self) -> None:
         tracks = [track for _, track in sorted(self._tracker.with_topic.items())]
         listed = [(track.topic, track.names) for track in tracks if track.topic and track.is_listed]
-        self._statistics.see(self._head.terms, listed)
+        self._statistics.set_lists(self._head.terms, listed)

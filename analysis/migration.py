@@ -24,7 +24,7 @@ _COLUMNS = np.dtype("<i8, <i8, <i8, <i8, ?, <i4")
 """Serial, time, source, author, whether it is a copy, and the size of its vector."""
 
 
-class _Track(Struct):
+class _OldTrack(Struct):
     id: str
     entered_at: int
     seen_at: int
@@ -38,21 +38,21 @@ class _Track(Struct):
     topic: Topic | None
 
 
-class _Participants(Struct):
+class _OldParticipants(Struct):
     early: dict[str, tuple[int, int]]
 
 
-class _Ledger(Struct):
-    participants: _Participants
+class _OldLedger(Struct):
+    participants: _OldParticipants
 
 
-class _Head(Struct):
-    ledger: _Ledger
-    tracks: list[_Track]
+class _OldHead(Struct):
+    ledger: _OldLedger
+    tracks: list[_OldTrack]
 
 
 def restore_format_1(parts: Mapping[str, bytes], store: WindowStore, state: TrackerState) -> None:
-    head = msgspec.json.decode(part_of("head", parts) or b"", type=_Head)
+    head = msgspec.json.decode(part_of("head", parts) or b"", type=_OldHead)
     for article_id, (time, total) in head.ledger.participants.early.items():
         store.admission.early_counts.hold(article_id, time, total, store.state.now)
     _restore_day(parts, store)
@@ -76,7 +76,7 @@ def _restore_day(parts: Mapping[str, bytes], store: WindowStore) -> None:
     store.vectorizer.weigh(entries, store.frequencies)
 
 
-def _track(old: _Track, number: int, times: list[int]) -> Track:
+def _track(old: _OldTrack, number: int, times: list[int]) -> Track:
     """Format 1 knows the articles that have left the day only by their hour."""
     first_hour = min(times) // HOUR if times else max(old.hourly, default=0) + 1
     expired = {hour: count for hour, count in old.hourly.items() if hour < first_hour}

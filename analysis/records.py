@@ -68,7 +68,7 @@ class Tombstone(Struct, frozen=True, gc=False):
 
 
 class Watermark(Struct, frozen=True, gc=False):
-    """Word from the input that every tick up to `time` may close."""
+    """A signal from the input that every tick up to `time` may close."""
 
     time: int
 
@@ -90,9 +90,7 @@ class TermRow(Struct, frozen=True, array_like=True, gc=False):
     participants: int | None
     author: Author | None
     folded: str = ""
-    """The whole text as it is compared, in which terms are counted as they are shown.
-
-    That of `meant` follows it."""
+    """The whole text after `fold`, then that of `meant`. Terms are searched for in it."""
     meant: "TermRow | None" = None
     """The row with names in place of their aliases, if it has any. It is counted, never quoted."""
     renamed_from: str | None = None

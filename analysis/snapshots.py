@@ -57,7 +57,7 @@ class Sentence(Struct, frozen=True, kw_only=True):
 
 
 class Aspect(Struct, frozen=True, kw_only=True):
-    """One side of an event."""
+    """A subset of a story's articles that covers one side of it."""
 
     label: str
     terms: list[str]
@@ -66,7 +66,7 @@ class Aspect(Struct, frozen=True, kw_only=True):
 
 
 class Period(Struct, frozen=True):
-    """When an event was talked about. The end is open while it is still hot."""
+    """When a story was talked about. The end is open while it is still hot."""
 
     start: datetime
     end: datetime | None
@@ -80,11 +80,11 @@ class Timeline(Struct, frozen=True):
 
 
 class Topic(Struct, frozen=True, kw_only=True):
-    """An event: articles that tell one story."""
+    """A story that has been listed. Its id lasts while the story does."""
 
     id: str
     label: str
-    """The headline that best stands for it."""
+    """Its most representative headline."""
     terms: list[str]
     """Its names, best first."""
     heat: float
@@ -186,13 +186,13 @@ class Tick(Struct, frozen=True):
 
 
 class Evidence(Struct, frozen=True, kw_only=True):
-    """How any word or phrase stands against its own history, hot or not."""
+    """The counts of any word or phrase, hot or not, compared with its own history."""
 
     term: HotTerm
     rank: int | None
     """Its place on the hot list, from 1."""
     burst: float
-    """The rise of the last 24 hours, in standard deviations of its history."""
+    """Its z-score: the excess of the last 24 hours, in standard deviations of its history."""
     examples: list[Sentence]
     """The newest headlines of articles that hold it."""
     blocked: bool = False

@@ -61,7 +61,7 @@ def read_head(parts: Mapping[str, bytes], settings: Settings) -> tuple[int, Head
 
 
 def state_fingerprint(settings: Settings) -> dict[str, str]:
-    """Return the settings that give stored counts their meaning."""
+    """Return the settings that must not change while stored state is continued."""
     return {
         "method": settings.method,
         "windows.total": str(settings.windows.total),

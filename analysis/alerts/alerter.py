@@ -22,7 +22,7 @@ class AlertState(Struct):
 
 
 class Alerter:
-    """Watches the ticks go by. It judges only what the rows that `arrived` for a tick touch."""
+    """Checks, at each tick, only the topics and names that the `arrived` rows are in."""
 
     def __init__(self, settings: Settings, state: AlertState) -> None:
         self.state = state

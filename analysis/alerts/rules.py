@@ -7,7 +7,7 @@ from xxhash import xxh3_64_hexdigest
 from hotvent.config.values import HOUR
 
 HISTORY_HOURS = 48
-"""A day to judge, and a day to judge it by."""
+"""The history that a z-score needs: the last day, and one earlier day to compare it with."""
 GROWTH, PAUSE = 3, 3 * HOUR
 LINKS = 3
 

@@ -1,4 +1,4 @@
-"""When a story is worth an alert: once when it bursts, and again if it clearly escalates.
+"""When a topic raises an alert: once when it bursts, and again if it clearly escalates.
 
 The thresholds are ranks, ratios and standard deviations, so they suit a stream of any size.
 """
@@ -36,7 +36,7 @@ class StoryState(Struct):
 
 
 class StoryAlerts:
-    """Judges the topics that have news at a tick, hottest first."""
+    """Checks the topics that got an article or a count at a tick, hottest first."""
 
     def __init__(self, settings: Settings, state: StoryState, muted: WordMatcher) -> None:
         self._limit, self._memory = settings.alerts.daily_limit, settings.windows.total
@@ -58,11 +58,8 @@ class StoryAlerts:
             ):
                 alert = _alert("escalation" if alerted else "burst", topics, topic)
                 alerted = state.topics.setdefault(topic.id, Alerted())
-                alerted.at, alerted.size, alerted.own_size = (
-                    now,
-                    topic.article_count,
-                    topic.article_count,
-                )
+                alerted.at = now
+                alerted.size = alerted.own_size = topic.article_count
                 alerted.muted = alerted.muted or bool(self._muted.said_by(alert))
                 if not alerted.muted:
                     state.alerted_at.append(now)

@@ -1,4 +1,4 @@
-"""The topics whose story has been alerted, known again through merges, splits and returns."""
+"""Suppresses repeated alerts: a topic inherits the last alert through merges and splits."""
 
 from msgspec import Struct
 
@@ -19,7 +19,7 @@ class Alerted(Struct):
     """The size at the last alert under this very topic id, if that was within TW."""
     muted: bool = False
     seen_at: int = 0
-    """The last tick that brought news of it."""
+    """The last tick at which it got an article or a count."""
     article_ids: list[str] = []
     """The latest articles that it has held, with those that it has since lost to other topics."""
 

@@ -27,7 +27,7 @@ names in its headline. No count can make it more."""
 
 
 class AlertedName(Struct):
-    """A name's burst that has been alerted. It is over after a day without a sign of it."""
+    """A name's burst that has been alerted. It is forgotten a day after it last burst."""
 
     at: int
     size: int
@@ -111,7 +111,10 @@ class WatchAlerts:
 
 
 def _is_bursting(standing: Evidence, popular: int, deviation: float) -> bool:
-    """Judge a name by its articles, of which some are `popular`."""
+    """Tell whether `size ≥ max(3, 2 × expected)` and the z-score is at least `Z_SCORE`.
+
+    In `size`, each of the name's `popular` articles counts `POPULAR_WEIGHT` times.
+    """
     extra = popular * (POPULAR_WEIGHT - 1)
     size, expected = standing.term.articles + extra, standing.term.expected
     z_score = max(standing.burst, (size - expected) / deviation if extra else 0)

@@ -32,7 +32,7 @@ class _Rules:
 
 
 class Blocker:
-    """It stores nothing: all follows from the day and the tracks."""
+    """It is not stored: its caches are rebuilt from the day after a restore."""
 
     def __init__(self, settings: CorrectionSettings, aliases: WordAliases) -> None:
         stories = [rule.split(AND) for rule in settings.block_stories]
@@ -57,13 +57,12 @@ class Blocker:
                 self._matching.add(entry)
         self._by_headlines.difference_update(changed)
         for label in filter(None, changed):
-            members = stories.members.get(label)
-            if members and len(self._matching.intersection(members)) >= _HEADLINE_SHARE * len(
-                members
-            ):
+            members = stories.members.get(label, [])
+            matching = len(self._matching.intersection(members))
+            if members and matching >= _HEADLINE_SHARE * len(members):
                 self._by_headlines.add(label)
         blocked = self._by_headlines.copy()
-        # What an editor read on the list blocks a story, however few of its headlines say it.
+        # A match in the topic's label blocks the story, however few of its headlines match.
         blocked.update(
             label
             for label, track in tracks.items()

@@ -65,7 +65,7 @@ class Corrector:
     def update(
         self, now: int, rows: list[Row], waiting: Iterable[TermRow]
     ) -> tuple[Update, list[Row]]:
-        """Move the windows on by a tick's rows. Return that, and those rows as they count."""
+        """Move the windows on by a tick's rows. Return the update, and the corrected rows."""
         arrived, recalled, revised = self._correct(now, rows)
         by_id = self._store.day.by_id
         before = [by_id[article_id].row for article_id in recalled]

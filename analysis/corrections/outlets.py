@@ -1,4 +1,4 @@
-"""Sees from the links that two sources are one outlet.
+"""Detects from their links that two sources are one outlet.
 
 A shared host proves nothing: a platform, an aggregator or a feed proxy serves many outlets. Two
 names are one outlet if they publish the very same pages, of the site that both mostly link to.
@@ -22,7 +22,7 @@ _SHARED_SHARE = 0.1
 _OWN_SHARE = 0.8
 """A source with fewer of its links on the site is an aggregator."""
 _MOST_NAMES = 5
-"""A page that comes under more names is being passed around."""
+"""A page that comes under more names is a shared link, and is no evidence."""
 _LINK = re.compile(r"https?://(?:www\.|m\.)?([^/?#:]+)(?::\d+)?([^#]*)", re.I)
 _SUFFIX = re.compile(r"(\.(com?|org|net|gov|edu|ac))?\.[a-z]{2}$|\.[a-z]+$")
 _CAMPAIGN = re.compile(r"[?&]utm_\w+=[^&]*")

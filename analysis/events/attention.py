@@ -1,4 +1,4 @@
-"""The attention that articles draw, on the scale of their own stream."""
+"""The participants that an article gained, relative to the other articles of the day."""
 
 from collections.abc import Sequence
 from itertools import islice
@@ -10,16 +10,18 @@ from hotvent.analysis.windows.participants import Participants
 
 # With this share of its articles counted more than once, a stream is one of running totals.
 _OBSERVED_SHARE = 0.1
-# Where only a few articles have counts, some of the others stand in, so that there is a scale.
+# Where only a few articles have counts, up to 20 others count with a gain of 10.
 _STAND_INS, _MODEST_GAIN = 20, 10
 _SAMPLE = 1000
 
 
 def attention_of(ids: Sequence[str], participants: Participants, day_size: int) -> list[float]:
-    """Return what each article gained, over what the day's typical one did; one if it is unknown.
+    """Return each article's gain over the day's geometric mean gain, or 1 if it has no count.
 
-    Where totals are observed over time, growth is what counts. A first total may then be the
-    lifetime sum of a reused hashtag, so beyond the typical one it counts only by its logarithm.
+        gain = 1 + (highest total − first) + m × ln(1 + first / m),  m = 1 + median first total
+
+    The logarithm is there because a first total may be the lifetime sum of a reused hashtag. An
+    article counted once, in a stream that seldom counts again, has `gain = 1 + first`.
 
     >>> first = {"a": (0, 100), "b": (0, 100), "c": (0, 9_000_000)}
     >>> participants = Participants(first, later={"a": 200, "b": 50_000, "c": 9_000_100})

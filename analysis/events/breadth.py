@@ -1,4 +1,4 @@
-"""The size of a story, as breadth: repeating oneself adds nothing."""
+"""A story's breadth: its articles, discounted where one writer repeats the same words."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
@@ -8,17 +8,17 @@ from hotvent.analysis.windows.day import Day
 from hotvent.analysis.windows.entries import Entry, cells_of
 from hotvent.analysis.windows.frequencies import Frequencies
 
-# So many articles are one text with padding, if nearly all hold the same words: at least this
-# many words, and this share of each article's.
+# A writer's articles count as one template if there are ten, and 90% of them share at least four
+# terms that make up a fifth of an article.
 _TEMPLATE_ARTICLES, _NEARLY_ALL, _TEMPLATE_WORDS, _TEMPLATE_SHARE = 10, 0.9, 4, 0.2
 # A writer's further article on a story counts in full if half of its terms are new.
 _OVERLAP = 2
 
 
 def breadth_of(story: list[Entry], frequencies: Frequencies, day: Day) -> float:
-    """Count by authors where they are named, but never as more than the sources make it.
+    """Return `min(Σ worth over authors, Σ worth over sources)`.
 
-    On a single platform there are only the authors to go by.
+    A source stands in for a missing author. In a day with one source, only the authors count.
     """
     breadth = _breadth(story, _author, frequencies)
     if len(day.sources) > 1 and any(entry.row.author for entry in story):
@@ -33,7 +33,7 @@ def _author(entry: Entry) -> str:
 def _breadth(
     story: list[Entry], writer_of: Callable[[Entry], Hashable], frequencies: Frequencies
 ) -> float:
-    """Each writer counts at least one, so a second source adds one even with a copy."""
+    """Return the sum of the writers' `_worth`. One with only copies still counts as 1."""
     written = defaultdict[Hashable, list[bytes]](list)
     for entry in story:
         written[writer_of(entry)] += () if entry.is_copy else (entry.vector,)
@@ -41,7 +41,7 @@ def _breadth(
 
 
 def _worth(vectors: list[bytes], frequencies: Frequencies) -> float:
-    """Return `1 + 2 (distinct terms / terms per article − 1)`, from one up to the articles."""
+    """Return `1 + 2 (distinct terms / terms per article − 1)`, clipped to [1, articles]."""
     cells, count = cells_of(vectors), len(vectors)
     slots = cells["slot"]
     # A word that nobody has used before or since may be a spammer's random padding.

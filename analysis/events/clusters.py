@@ -38,14 +38,14 @@ class Stories(NamedTuple):
     members: Mapping[int, list[Entry]]
     """By label, in order of serial. Those under label 0 are in no story."""
     changes: Mapping[int, int]
-    """For each story that this tick touched, even to end it, the articles that came or left."""
+    """For each story that this tick touched or emptied, how many articles joined or left it."""
     news: set[int]
-    """Those of them where more happened than expiry."""
+    """The labels of those that changed by more than expiry."""
     arrivals: Mapping[int, list[Entry]]
-    """The articles that came to each, new or from another story."""
+    """For each story, the articles that joined it: new ones, or from another story."""
 
 
-class _State(Struct):
+class _ClustererState(Struct):
     placed: int = 0
     """Every article with a lower serial is in a cluster."""
     next_event: int = 1
@@ -57,11 +57,15 @@ class _State(Struct):
 
 
 class Clusterer:
+    """Sets `Entry.event` and `Entry.story`. Its indexes are rebuilt from those on a restore."""
+
     def __init__(
         self, settings: RankingSettings, parameters: Parameters, parts: Mapping[str, bytes]
     ) -> None:
         self._settings, self._parameters = settings, parameters
-        self._state = state = unpack(part_of("clusters", parts) or pack(_State()), _State)
+        self._state = state = unpack(
+            part_of("clusters", parts) or pack(_ClustererState()), _ClustererState
+        )
         self._events = Partition("event", state.next_event)
         self._stories = Partition("story", state.next_story)
         self._index = InvertedIndex(parameters)
@@ -82,18 +86,11 @@ class Clusterer:
         changes, news = Counter[int](), set[int]()
         for entry in update.gone:
             if entry.serial < self._state.placed:
-                self._events.remove(entry)
-                self._stories.remove(entry)
-                self._index.remove(entry)
+                self._remove(entry)
                 changes[entry.story] += 1
-                if entry.row.time >= update.now - DAY:
+                if entry.row.time >= update.now - DAY:  # it was edited or withdrawn
                     news.add(entry.story)
-        new = update.day.since(self._state.placed)
-        origins = dict.fromkeys(new, 0)
-        for start in range(0, len(new), _BLOCK):
-            for entry, story in self._place(update, new[start : start + _BLOCK]):
-                origins.setdefault(entry, entry.story)
-                self._stories.move(entry, story)
+        origins = self._place_new(update)
         arrivals = defaultdict[int, list[Entry]](list)
         for entry, origin in origins.items():
             if origin != entry.story:
@@ -106,10 +103,25 @@ class Clusterer:
             news.add(entry.story)
         return Stories(self._stories.members, changes, news, arrivals)
 
+    def _remove(self, entry: Entry) -> None:
+        self._events.remove(entry)
+        self._stories.remove(entry)
+        self._index.remove(entry)
+
+    def _place_new(self, update: Update) -> dict[Entry, int]:
+        """Cluster the new articles. Return the story that each moved one was in, or 0 if new."""
+        new = update.day.since(self._state.placed)
+        origins = dict.fromkeys(new, 0)
+        for start in range(0, len(new), _BLOCK):
+            for entry, story in self._place(update, new[start : start + _BLOCK]):
+                origins.setdefault(entry, entry.story)
+                self._stories.move(entry, story)
+        return origins
+
     def _place(self, update: Update, new: list[Entry]) -> list[tuple[Entry, int]]:
         """Cluster some new articles with their neighbours. Return the moves between stories."""
         least = dominant_size(update.day, self._parameters)
-        # A cluster that fills the stream is near everything, and once large is not split again.
+        # Each label maps to whether that cluster is reopened. A dominant one is always near.
         events = dict.fromkeys(self._events.at_least(least), False)
         stories = dict.fromkeys(self._stories.at_least(least), False)
         dominant = max(map(self._stories.members.__getitem__, stories), key=len, default=None)
@@ -130,22 +142,25 @@ class Clusterer:
         if not stories:
             return []
         around = Neighbourhood(self._events, events, self._stories, stories)
-        groups = self._into_events(around)
-        merged = self._into_stories(around, groups, stories, update.day)
+        clusters = self._into_events(around)
+        merged = self._into_stories(around, clusters, stories, update.day)
         if dominant:
             merged = join_by_subject(around, merged, dominant, update, self._parameters)
         moves = self._stories.moves(around.pieces, merged)
-        for entry, event in self._events.moves(around.pieces[: around.in_events], groups):
+        for entry, event in self._events.moves(around.pieces[: around.in_events], clusters):
             self._events.move(entry, event)
         return moves
 
     def _is_due(self, cluster: list[Entry], neighbour: Entry, largest: float) -> bool:
-        """A cluster is split again less often the larger it is, so each article costs the same."""
+        """Tell whether to reopen a cluster: at one in `⌈size / reopened⌉` of its new neighbours.
+
+        The mean cost for each new article then does not grow with the size.
+        """
         turns = -(-len(cluster) // self._parameters.reopened)
         return len(cluster) <= largest and neighbour.serial % turns == 0
 
     def _into_events(self, near: Neighbourhood) -> list[int]:
-        """Bisect the articles of the reopened events, then merge their parts and the others."""
+        """Bisect the articles of the reopened events, then merge by average link (Lei)."""
         singles, end = near.singles, near.in_events
         leaves = bisect(near.gram[:singles, :singles], self._settings.cohesion).tolist()
         units = [*leaves, *range(singles, end)]
@@ -154,8 +169,10 @@ class Clusterer:
     def _into_stories(
         self, near: Neighbourhood, events: list[int], reopened: Mapping[int, bool], day: Day
     ) -> list[int]:
-        """Merge the events of the reopened stories, and the other stories.
+        """Merge the events of the reopened stories and the other stories, by HAC.
 
+        It stops below `link × story_link × clip(b / background, 0.3, 1) ^ background_power`, where
+        `b` is the mean cosine between two articles of the day.
         `events` has the new event of each of the first pieces.
         """
         parameters, shares = self._parameters, defaultdict[tuple[int, int], int](int)
@@ -170,8 +187,8 @@ class Clusterer:
         background = self._background(day) / parameters.background
         factor = min(max(background, _LEAST_BACKGROUND), 1) ** parameters.background_power
         link = self._settings.link * parameters.story_link * factor
-        groups = _merged(near.gram, near.sizes, units, link, parameters.centroid_power)
-        return join_variants(near, groups, parameters.variant_cosine)
+        clusters = _merged(near.gram, near.sizes, units, link, parameters.centroid_power)
+        return join_variants(near, clusters, parameters.variant_cosine)
 
     def _background(self, day: Day) -> float:
         state = self._state
@@ -184,18 +201,21 @@ class Clusterer:
 def _merged(
     gram: Floats, sizes: list[int], units: list[int], link: float, power: float = 0
 ) -> list[int]:
-    """Return a group for each piece, by HAC from the `units` that the pieces form."""
+    """Return a cluster for each piece, by HAC. Pieces with the same unit start in one cluster."""
     numbers: dict[int, int] = {}
     units = [numbers.setdefault(unit, len(numbers)) for unit in units]
     if len(numbers) < 2:
         return units
     places = np.array(units)
     totals = sum_by(places, np.array(sizes))
-    groups: list[int] = agglomerate(block_sums(gram, places), totals, link, power)[places].tolist()
-    return groups
+    clusters: list[int] = agglomerate(block_sums(gram, places), totals, link, power)[
+        places
+    ].tolist()
+    return clusters
 
 
 def _mean_cosine(entries: list[Entry]) -> float:
+    """Return `(|Σ v|² − Σ |v|²) / (n (n − 1))`: the mean over all pairs of unit vectors."""
     vectors = [entry.vector for entry in entries]
     cells = cells_of(vectors)
     weights = normalized(cells["weight"], np.array(lengths_of(vectors))).astype(float)

@@ -1,4 +1,4 @@
-"""What tells a hot story from routine, a pile of one template, or a chance meeting of words."""
+"""The features that tell a hot story from routine news, templates and chance clusters."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ _LEAST_EXPECTED = 0.15
 # Beyond these, words are simply new, and a new template would outweigh every other feature.
 _MOST_SURPRISE, _MOST_EXCESS = 1.5, 1
 _CHANCE_RATIO, _RARE_ARTICLES = 1, 3
-# More of a headline than a site's name takes.
+# Headlines with this much boilerplate are a template. A site's name alone is less.
 _REPEATED_TERMS, _REPEATED_SHARE = 4, 0.25
 # Fewer articles than this may all be about one story of their source's own.
 _BOILERPLATE_ARTICLES, _NEARLY_ALL = 15, 0.8
@@ -37,7 +37,7 @@ class StoryFeatures(NamedTuple):
     sources: float
     """ln of its sources, over those that so many articles drawn from the day would have."""
     diversity: float
-    """ln of the effective number of its shared terms. A bucket around one word has one."""
+    """ln of the effective number of its shared terms. It is near 0 if they share one word."""
     surprise: float
     """ln(1 + the log-likelihood ratio of its shared terms, for each article)."""
     excess: float
@@ -57,10 +57,11 @@ class StoryFeatures(NamedTuple):
 class Assessment(NamedTuple):
     features: StoryFeatures
     evidence: float
-    """How much in it is new. Each shared term adds its Poisson log-likelihood ratio, less what
-    chance gives, and each rare word ½: the new turn of a running story has some.
+    """How much in it is new: `Σ max(ratio − 1, 0)` over shared terms, plus ½ for each rare word.
 
-    Boilerplate is no evidence, and nothing is where it makes up the very headlines.
+    `ratio = k ln(k / e) − k + e` is the Poisson log-likelihood ratio of a term that is in `k` of
+    its articles where a day is expected to have `e`, and 0 if `k < e`. Boilerplate terms are left
+    out. The evidence is 0 if they make up a quarter of the headlines.
     """
 
 

@@ -18,13 +18,13 @@ from hotvent.analysis.windows.store import Update
 
 _SAMPLE, _FRESHNESS_SAMPLE = 200, 40
 _EXPIRED_SHARE = 1 / 3
-"""With no news, a story is assessed anew once this share of it has changed."""
+"""A story that changes only by expiry is assessed anew once this share of it has changed."""
 _UNUSUAL_ATTENTION = 10
 """A lone article is scored only from this many times the typical participants."""
 
 
 class Score(NamedTuple):
-    """A story as it stood `at` its last change."""
+    """A story's score, as computed `at` the tick of its last change."""
 
     heat: float
     attention: float = 1
@@ -34,20 +34,26 @@ class Score(NamedTuple):
 
 
 class _Estimate(NamedTuple):
-    """The costly factors of a story's heat, from when it had `size` articles."""
+    """The cached, costly factors of a story's heat, from when it had `size` articles."""
 
     size: int = 1
     breadth: float = 1
     merit: float = 0
-    """`probability^power`, or less if nothing in it is new."""
+    """`probability^power × min(evidence, 1)`."""
     changes: int = 0
     """The articles that have come or left since."""
 
 
 class Scorer:
-    """Keeps `heat = breadth × probability^power × attention` for each story that has `least`.
+    """Keeps the score of each story whose heat is at least `least`.
 
-    The probability is that of being a hot story. High attention sets a floor under it.
+        heat      = breadth × max(probability^power × min(evidence, 1), floor) × attention
+        attention = ((1 + r) / 2) ^ attention_power
+        floor     = attention_floor × min((r − 1) / floor_attention, 1)
+
+    `r` is the mean of `attention_of` over its articles. `probability` is a logistic regression on
+    `StoryFeatures`, and `evidence` is that of `assess`. The formula is Hotvent's own; the idea of
+    an attention factor is from Zhu's TA TF-IDF.
     """
 
     def __init__(self, least: float, parameters: Parameters, parts: Mapping[str, bytes]) -> None:
@@ -59,22 +65,8 @@ class Scorer:
         yield named_by_content("scores", pack([self.scores, self._estimates]))
 
     def update(self, update: Update, stories: Stories) -> None:
-        estimates, due, parameters = dict[int, _Estimate](), [], self._parameters
-        for label, changes in stories.changes.items():
-            self.scores.pop(label, None)
-            known, has_news = self._estimates.pop(label, None), label in stories.news
-            size = len(stories.members.get(label, ()))
-            if size == 1 and update.participants:
-                estimates[label] = _Estimate()
-            elif size > 1 and (known or has_news):
-                share = parameters.reassessed if has_news else _EXPIRED_SHARE
-                if known and known.changes + changes < share * size:
-                    estimates[label] = known._replace(changes=known.changes + changes)
-                else:
-                    due.append(label)
-        estimates |= zip(
-            due, self._estimated(update, [stories.members[n] for n in due]), strict=True
-        )
+        """Score again the stories that this tick changed."""
+        estimates = self._estimates_of_changed(update, stories)
         members = [stories.members[label] for label in estimates]
         attention = self._attention(update, members)
         for (label, estimate), own, relative in zip(
@@ -83,8 +75,30 @@ class Scorer:
             size, score = len(own), self._score(update.now, estimate, own, relative)
             if score.heat >= self._least and (size > 1 or relative >= _UNUSUAL_ATTENTION):
                 self.scores[label] = score
-            if size > 1 and (label in self.scores or size * parameters.reassessed > 1):
+            if size > 1 and (label in self.scores or size * self._parameters.reassessed > 1):
                 self._estimates[label] = estimate
+
+    def _estimates_of_changed(self, update: Update, stories: Stories) -> dict[int, _Estimate]:
+        """Drop the changed stories' scores. Return estimates for those that may score again.
+
+        A cached estimate is used until a share of its story has changed.
+        """
+        estimates, due = dict[int, _Estimate](), []
+        for label, changes in stories.changes.items():
+            self.scores.pop(label, None)
+            known, has_news = self._estimates.pop(label, None), label in stories.news
+            size = len(stories.members.get(label, ()))
+            if size == 1 and update.participants:
+                estimates[label] = _Estimate()
+            elif size > 1 and (known or has_news):
+                share = self._parameters.reassessed if has_news else _EXPIRED_SHARE
+                if known and known.changes + changes < share * size:
+                    estimates[label] = known._replace(changes=known.changes + changes)
+                else:
+                    due.append(label)
+        assessed = self._estimated(update, [stories.members[label] for label in due])
+        estimates.update(zip(due, assessed, strict=True))
+        return estimates
 
     def _estimated(self, update: Update, stories: list[list[Entry]]) -> Iterator[_Estimate]:
         if not stories:
@@ -100,13 +114,11 @@ class Scorer:
             yield _Estimate(size, round(breadth, 6), round(merit, 6))
 
     def _attention(self, update: Update, stories: list[list[Entry]]) -> list[float]:
-        """Return the mean of each story's articles."""
+        """Return each story's mean of `min(attention_of, most_attention)` over its articles."""
         if not update.participants:
             return [1] * len(stories)
-        samples, most = (
-            [evenly(story, _SAMPLE) for story in stories],
-            self._parameters.most_attention,
-        )
+        samples = [evenly(story, _SAMPLE) for story in stories]
+        most = self._parameters.most_attention
         ids = [entry.row.id for sample in samples for entry in sample]
         values = (
             min(each, most) for each in attention_of(ids, update.participants, len(update.day))
@@ -118,6 +130,7 @@ class Scorer:
         parameters, half_life = self._parameters, self._parameters.half_life
         floor = parameters.attention_floor * min((relative - 1) / parameters.floor_attention, 1)
         attention = ((1 + relative) / 2) ** parameters.attention_power
+        # Between assessments, breadth is extrapolated linearly in the size.
         breadth = 1 + (estimate.breadth - 1) * (size - 1) / max(estimate.size - 1, 1)
         heat = breadth * max(estimate.merit, floor) * attention
         freshness = sum([2 ** ((entry.row.time - now) / half_life) for entry in sample])

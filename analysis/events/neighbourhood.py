@@ -1,4 +1,4 @@
-"""The clusters near some new articles, in the pieces that clustering may rearrange."""
+"""The clusters near some new articles, cut into the pieces that clustering may rearrange."""
 
 from collections import defaultdict
 from collections.abc import Container, Mapping
@@ -11,15 +11,19 @@ from hotvent.analysis.vectors.sparse import gram_matrix
 from hotvent.analysis.windows.entries import Entry, cells_of, lengths_of
 
 _SAMPLE = 64
-"""The latest so many articles of a piece stand for all."""
+"""A piece is represented by at most this many of its latest articles."""
 
 
 class Neighbourhood:
-    """The `near` clusters are given by label, each with whether it is reopened.
+    """The `near` clusters are given by label, each with whether it is reopened: split again.
 
-    The pieces are, in this order: each article of a reopened event, up to `singles`; each other
-    near event, up to `in_events`; each other event of a reopened story, and the rest of each other
-    story. `gram` holds the dot products of their sums, over `sizes` articles each.
+    `pieces` holds, in this order:
+
+    - up to index `singles`, each article of a reopened event;
+    - up to index `in_events`, each near event that is not reopened;
+    - each other event of a reopened story, and the rest of each story that is not reopened.
+
+    `gram` holds the dot products of the sums of their samples, which have `sizes` articles.
     """
 
     def __init__(
@@ -49,12 +53,15 @@ class Neighbourhood:
         cells, owners = cells_of(vectors), np.arange(len(pieces)).repeat(lengths_of(vectors))
         self.gram = gram_matrix(owners, cells["dimension"], cells["weight"], len(pieces))
 
-    def grouped(self, groups: list[int]) -> tuple[dict[int, int], dict[int, list[Entry]]]:
-        """Return the size of each group of pieces, and a sample of its articles."""
-        sizes, samples = dict.fromkeys(groups, 0), {group: list[Entry]() for group in groups}
-        for piece, group in zip(self.pieces, groups, strict=True):
-            sizes[group] += piece.size
-            samples[group] += piece.sample
+    def by_cluster(self, clusters: list[int]) -> tuple[dict[int, int], dict[int, list[Entry]]]:
+        """Given each piece's cluster, return the size of each cluster and a sample of it."""
+        sizes, samples = (
+            dict.fromkeys(clusters, 0),
+            {cluster: list[Entry]() for cluster in clusters},
+        )
+        for piece, cluster in zip(self.pieces, clusters, strict=True):
+            sizes[cluster] += piece.size
+            samples[cluster] += piece.sample
         return sizes, samples
 
 

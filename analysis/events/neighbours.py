@@ -35,7 +35,8 @@ class InvertedIndex:
     def nearest_events(self, entry: Entry, events: Mapping[int, Sized]) -> list[int]:
         """Return the labels of the events with the highest `article · Σ members / √size`.
 
-        The root favours large events, whose stories a new article is likelier to belong to.
+        The size is capped at `_POSTINGS`, as the sum is. Dividing by the root, not the size,
+        favours large events, which a new article is likelier to belong to.
         """
         parameters, products = self._parameters, defaultdict[int, float](float)
         for dimension, weight in weightiest_terms(entry, parameters.query_terms).items():

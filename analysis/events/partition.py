@@ -1,4 +1,4 @@
-"""The day's articles in disjoint clusters, whose labels last."""
+"""The day's articles in disjoint clusters, which keep their integer labels between ticks."""
 
 from bisect import bisect_left, insort
 from collections import defaultdict
@@ -12,12 +12,13 @@ _POWERS = frozenset(2**power for power in range(4, 32))
 
 
 class Piece(NamedTuple):
-    """Some articles of one cluster, which move together."""
+    """Articles of one cluster that a clustering step keeps together."""
 
     size: int
     sample: list[Entry]
     """The latest of them."""
     entries: Callable[[], list[Entry]]
+    """Returns all of them. It is called only if they move."""
 
 
 class Partition:
@@ -47,27 +48,28 @@ class Partition:
             del self.members[label]
 
     def at_least(self, size: float) -> list[int]:
-        """Return the labels of the clusters that have this size, which is 16 or more."""
+        """Return the labels of the clusters that have at least a size, which is 16 or more."""
         over = self._over[1 << int(size).bit_length() - 1]
         return sorted([label for label in over if len(self.members[label]) >= size])
 
-    def moves(self, pieces: list[Piece], groups: list[int]) -> list[tuple[Entry, int]]:
-        """Return the articles that need another label, and which, for each group to be a cluster.
+    def moves(self, pieces: list[Piece], clusters: list[int]) -> list[tuple[Entry, int]]:
+        """Return the articles whose label changes, and their new labels.
 
-        The pieces make up some present clusters. A label goes to the group with the most of it.
+        `clusters` numbers the new cluster of each piece. New clusters are matched to old labels
+        greedily, by the articles that they share; one with no match gets a new label.
         """
         before = [self._label_of(piece.sample[0]) for piece in pieces]
         shares = defaultdict[tuple[int, int], int](int)
-        for piece, group, label in zip(pieces, groups, before, strict=True):
-            shares[group, label] += piece.size
+        for piece, cluster, label in zip(pieces, clusters, before, strict=True):
+            shares[cluster, label] += piece.size
         labels, taken = dict[int, int](), set[int]()
-        for group, label in sorted(shares, key=shares.__getitem__, reverse=True):
-            if group not in labels and label not in taken:
-                labels[group] = label
+        for cluster, label in sorted(shares, key=shares.__getitem__, reverse=True):
+            if cluster not in labels and label not in taken:
+                labels[cluster] = label
                 taken.add(label)
         moves: list[tuple[Entry, int]] = []
-        for piece, group, old in zip(pieces, groups, before, strict=True):
-            if (new := labels.get(group) or labels.setdefault(group, self._new_label())) != old:
+        for piece, cluster, old in zip(pieces, clusters, before, strict=True):
+            if (new := labels.get(cluster) or labels.setdefault(cluster, self._new_label())) != old:
                 moves += [(entry, new) for entry in piece.entries()]
         return moves
 

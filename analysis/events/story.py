@@ -1,4 +1,4 @@
-"""A story's articles, and their vectors in the story's own columns."""
+"""A story's articles as a document-term matrix, with columns for its own terms only."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -14,7 +14,7 @@ from hotvent.analysis.windows.entries import Cells, Entry, cells_of, lengths_of
 from hotvent.analysis.windows.frequencies import Frequencies
 
 Centroid = dict[int, float]
-"""The weightiest terms by key, the weightiest first, of length one."""
+"""A unit vector of a story's weightiest terms: weights by key, in falling order."""
 _CENTROID_TERMS = 20
 
 
@@ -44,7 +44,7 @@ class Story:
 
     @cached_property
     def columns(self) -> Ints:
-        """The column of each cell. Some columns have none."""
+        """The column of each cell. Each dimension has one, and some columns are unused."""
         return ranked(self.cells["dimension"])[1]
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Joins the sides of a story that fills the stream. They may share little but its name."""
+"""Merges into a dominant story the stories that name its subject, though their words differ."""
 
 from collections.abc import Iterator
 
@@ -21,7 +21,7 @@ _DOMINANT_SHARE, _SIDE_SHARE, _OWN_SHARE = 0.05, 0.5, 0.5
 
 
 def dominant_size(day: Day, parameters: Parameters) -> float:
-    """Return the size from which a cluster fills the stream."""
+    """Return the size from which an event or a story is dominant."""
     return max(_FEWEST_ARTICLES, parameters.subject_share * len(day))
 
 
@@ -32,16 +32,17 @@ def join_by_subject(
     update: Update,
     parameters: Parameters,
 ) -> list[int]:
-    """Return a new story for each piece, given the articles of a `dominant` that fills the stream.
+    """Return a new story for each piece, given the articles of the largest `dominant` story.
 
-    Its subjects are the bursting words that are in most of its headlines, or mostly its own. It
-    takes in each story that has a subject in half of its headlines, even inside a #hashtag.
+    Its subjects are the bursting words that are in half of its headlines, or that have half of
+    the day's uses there. It absorbs each story that has a subject in half of its headlines, even
+    inside a #hashtag.
     """
     pairs = zip(near.pieces, stories, strict=True)
     _, home = max(
         (piece.size, n) for piece, n in pairs if piece.sample[0].story == dominant[0].story
     )
-    members = near.grouped(stories)[1]
+    members = near.by_cluster(stories)[1]
     del members[home]
     words = list(_subjects(dominant, update.frequencies, parameters)) if members else []
     joining = {story for story, own in members.items() if words and _is_about(own, words)}

@@ -1,4 +1,4 @@
-"""Joins stories that are one, in the words of different outlets: 川普 and 特朗普."""
+"""Merges two stories that differ only in the wording of their outlets: 川普 and 特朗普."""
 
 from collections import Counter
 from math import sqrt
@@ -17,11 +17,11 @@ _WITHIN, _ACROSS = 0.25, 0.25
 def join_variants(near: Neighbourhood, stories: list[int], cosine: float) -> list[int]:
     """Return a new story for each piece. The `stories` are numbered from 0.
 
-    The closest two join of those whose centroids have this `cosine` and whose sources keep apart.
+    Of the pairs whose centroids have this `cosine` and whose sources differ, the closest is merged.
     """
     if sum(near.sizes) < 2 * _SMALLEST:
         return stories
-    sizes, members = near.grouped(stories)
+    sizes, members = near.by_cluster(stories)
     if len(large := sorted(story for story, size in sizes.items() if size >= _SMALLEST)) < 2:
         return stories
     gram = block_sums(near.gram, np.array(stories)).take(large, 0).take(large, 1)
@@ -35,7 +35,11 @@ def join_variants(near: Neighbourhood, stories: list[int], cosine: float) -> lis
 
 
 def _keep_apart(*stories: list[Entry]) -> bool:
-    """Two articles of one story often share a source, and two from both a quarter as often."""
+    """Tell whether two stories have different sources: `within ≥ ¼` and `across ≤ ¼ within`.
+
+    `within` is the geometric mean of their Simpson's indexes, and `across` the chance that an
+    article of each has the same source.
+    """
     one, other = (Counter(entry.row.source for entry in own) for own in stories)
     within = sqrt(_coincidence(one) * _coincidence(other))
     across = sum(n * other[source] for source, n in one.items()) / (one.total() * other.total())

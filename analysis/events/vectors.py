@@ -77,9 +77,10 @@ class TfIdf:
             entry.vector = vector
 
     def _idf(self, slots: Ints, frequencies: Frequencies) -> Floats:
-        """Return `ln(N / df)` over the days before the last, so that a burst does not lower it.
+        """Return `ln((N + prior N + 1 + s) / (df + prior df + s))`, with `s = idf_smoothing`.
 
-        The last day fills in while that history is smaller than it is.
+        `N` and `df` leave out the last day, so that a burst does not lower the IDF. While there
+        are fewer earlier articles than the day's, a share of the day makes up the difference.
         """
         counts, smoothing = frequencies.of_slots(slots), self._parameters.idf_smoothing
         past = sum(counts.window_sizes) - counts.day_size
@@ -92,7 +93,7 @@ class TfIdf:
 
 
 def _in_head(texts: Texts, owner: Ints, offsets: Ints) -> tuple[Ints, Mask]:
-    """Return the entries of the bags that are in a headline or lead, and which in a headline."""
+    """Return the places of the bags' words in a headline or lead, and which are in a headline."""
     marks = [(*_title_span(row.headline), len(row.headline), len(row.lead)) for row in texts.rows]
     first, last, headline, lead = np.array(marks).T
     wanted = (offsets <= (headline + lead).take(owner)) & ~texts.is_stop.take(texts.bags.words)

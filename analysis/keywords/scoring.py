@@ -17,11 +17,11 @@ _AS_FIRST = np.array([1, 1, 0.8, 1, 0.4])
 _ARTICLE_TOKENS = 600
 """Positions in a longer text are scaled to this, or its later chapters would count for nothing."""
 _ABSTRACT_WORDS = 100
-"""In a text of this many words a phrase that recurs is as telling as a word that does."""
+"""In a text of this many words the `brevity` of a phrase is 1."""
 _POST_WORDS = 30
 """In so short a text nothing need recur: two Chinese nouns side by side are taken for a name."""
 _DOUBT = 0.4
-"""What is left for each reason to think that a run of words is chance."""
+"""The factor for a phrase that occurs only once, and for each of its words beyond two."""
 _ALONE_IN_CHINESE, _ALONE_WITH_SPACES = 1.25, 3
 """The gain of a phrase that is bounded by marks or stop words. English sets its noun phrases
 apart with function words; Chinese seldom does."""
@@ -70,7 +70,10 @@ def _weights(words: Words, candidates: Candidates) -> Floats:
 
 
 def _phrase_factor(words: Words, candidates: Candidates, chinese: Mask) -> Floats:
-    """Trust a phrase if its text is short, or if its words are seldom apart."""
+    """Return `max(brevity, together) × _DOUBT^doubts`, and more for a phrase that stands alone.
+
+    `brevity` is high in a short text, and `together` if the phrase's words are seldom apart.
+    """
     text_words = np.bincount(words.documents)[words.documents[candidates.members[0]]]
     brevity = np.minimum(_ABSTRACT_WORDS / text_words, 1.5)
     together = (candidates.counts - 1) / np.maximum(candidates.commonest_word, candidates.counts)

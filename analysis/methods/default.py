@@ -1,4 +1,4 @@
-"""The default: find the stories first, then let each name itself."""
+"""The default method: cluster the articles into stories first, and take the terms from those."""
 
 from collections.abc import Iterator, Mapping
 
@@ -14,7 +14,7 @@ from hotvent.analysis.windows.day import Day
 from hotvent.analysis.windows.store import Update
 from hotvent.config.detection import RankingSettings
 
-# Where places are left, a story with this many times the least heat may take a second.
+# Where places are left, a topic with this many times the least heat gets a second term.
 _SECOND_PLACE = 3
 
 
@@ -80,7 +80,7 @@ class DefaultMethod:
 
     def rank_terms(self, listings: list[Listing]) -> list[RankedName]:
         """Give each story, the most urgent first, its best name that is still free."""
-        firsts = sorted(listings, key=lambda listing: -self._urgencies[listing.label])
+        firsts = sorted(listings, key=lambda listing: -self._urgencies[listing.story])
         least = _SECOND_PLACE * self._settings.least_heat
         seconds = [listing for listing in firsts if listing.topic.heat >= least]
         ranked: list[RankedName] = []

@@ -23,7 +23,7 @@ class Method(Protocol):
     def summarize(self) -> Summarizer: ...
 
     def restore(self, day: Day) -> None:
-        """Take up the articles of a day that was stored."""
+        """Rebuild its indexes from a day that was restored."""
 
     def rank(self, update: Update) -> Ranking:
         """Put the day's articles into stories, and score those."""
@@ -31,7 +31,7 @@ class Method(Protocol):
     def select(self, now: int, listed: Mapping[int, bool], blocked: set[int]) -> list[int]:
         """Return the labels of the stories to list, hottest first. None of them is `blocked`.
 
-        `listed` has those that have been on the list, and tells whether they still are.
+        `listed` has the label of each story that is a topic, and whether it is on the list now.
         """
 
     def rank_terms(self, listings: list[Listing]) -> list[RankedName]:

@@ -38,7 +38,7 @@ from hotvent.config.detection import RankingSettings
 _ITERATIONS = 20
 
 
-class _Counts:
+class _TermCounter:
     """Keeps the count of every word, since the other factors change from tick to tick."""
 
     def terms(self, texts: Texts) -> Terms:
@@ -52,10 +52,10 @@ class _Counts:
 
 
 class PaperMethod:
-    """Ranks the whole day afresh at every tick, and so has no state."""
+    """Ranks the whole day afresh at every tick, and so stores no part of its own."""
 
     discounts_copies = False
-    vectorizer = _Counts()
+    vectorizer = _TermCounter()
     summarize = staticmethod(choose_summary_as_published)
 
     def __init__(self, settings: RankingSettings, lexicon: Lexicon) -> None:
@@ -115,7 +115,7 @@ class PaperMethod:
         return [label for label in self._labels if label not in blocked]
 
     def rank_terms(self, listings: list[Listing]) -> list[RankedName]:
-        ids, blocked = {each.label: each.topic.id for each in listings}, self._lexicon.is_blocked
+        ids, blocked = {each.story: each.topic.id for each in listings}, self._lexicon.is_blocked
         return [
             term._replace(topic_id=ids[label])
             for term, label in self._terms

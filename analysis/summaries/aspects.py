@@ -42,7 +42,7 @@ class AspectCluster(NamedTuple):
     columns: Ints
     """The words that it uses twice as much as the rest of the story does."""
     lifts: Floats
-    """By how much."""
+    """For each, its mean weight in the aspect less twice that in the rest."""
     frequencies: Ints
     """How many articles of the story hold each."""
 
@@ -68,7 +68,7 @@ def aspect_clusters(
         return []
     labels = clusters
     if count > read:
-        # Lone posts would draw others by chance, so all that is left over is one cluster.
+        # A lone post would be the nearest to others by chance, so the rest form one cluster.
         clusters = np.where(np.isin(clusters, largest), clusters, len(sizes))
         labels = nearest_cluster(vectors, clustered, clusters)[0]
         labels[sample] = clusters
@@ -132,14 +132,17 @@ def terms_of(aspect: AspectCluster, keys: Keys, headline: str, tokens: Keys) -> 
 
 
 def _nearness(times: Floats | Ints) -> Floats:
-    """Return a factor from 1 down to ½ for each pair: an arrest and a verdict share most words."""
+    """Return `½ + ½ / (1 + (time apart / 3 days)²)` for each pair.
+
+    It separates phases that share most of their words, such as an arrest and the verdict.
+    """
     known = np.nan_to_num(times, posinf=0)
     nearness: Floats = 0.5 + 0.5 / (1 + (np.abs(known[:, None] - known) / _PHASE) ** 2)
     return nearness
 
 
 def _about_the_centroid(similarity: Floats) -> Floats:
-    """Take out what all the articles share: these are their cosines about the story's centroid."""
+    """Return the cosines of the vectors after the story's centroid is subtracted from each."""
     means = similarity.mean(axis=1, dtype=np.float64)
     centred = similarity - (means[:, None] + means) + means.mean()
     # Reprints of one text differ by noise alone, which the floor keeps from growing into aspects.

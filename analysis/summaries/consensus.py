@@ -1,4 +1,4 @@
-"""How far a story's other articles bear out each excerpt."""
+"""Rates each excerpt by how many of a story's headlines share its terms."""
 
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
@@ -14,11 +14,11 @@ _OWN_VOTE = 0.5
 _VERB = 2
 """The votes for a verb count twice: headlines agree less on verbs, which have synonyms."""
 _NEW_SOURCE = 0.5
-"""The vote and the trust of a source with no record, beside one that has a record."""
+"""The factor on the vote and the trust of a source that is not established."""
 _QUORUM = 0.25
 """Where established sources have this share of the votes, they alone are quoted."""
 _UNSUPPORTED = 0.75
-"""What is left of the trust in a new source for each rare word that no other source uses."""
+"""The factor on the trust in a new source, for each rare word that no other source uses."""
 TINY = 1e-9
 
 
@@ -29,21 +29,21 @@ class Rated(NamedTuple):
     article: int
     is_label: bool
     content: float
-    """The weight of its terms."""
+    """The sum of the weights of its terms."""
     voted: dict[int, float]
     """The weight of each term times its votes, where it has any."""
     relevance: float
-    """The sum of those…"""
+    """The sum of `voted`."""
     verb_relevance: float
-    """…over the verbs of any headline…"""
+    """That sum over the verbs of any headline."""
     own_relevance: float
-    """…over the terms of its own headline…"""
+    """That sum over the terms of its own headline."""
     relevance_to_others: float
-    """…and without its own article's votes."""
+    """That sum without its own article's votes."""
     support: float
     """The share of its content that another article has too."""
     trust: float
-    """From 0 to 1: whether its source may speak for the story in these words."""
+    """1 for an established source. For another it is lower, or 0 if those have a quorum."""
 
 
 def rated_excerpts(
@@ -51,8 +51,9 @@ def rated_excerpts(
 ) -> Iterator[Rated]:
     """Yield each article's excerpts, its label first.
 
-    An article votes for the terms of its headline: by its typicality², and less if its source has
-    no record or wrote several of the articles. On a platform, each author is a source.
+    An article votes for each term of its headline with `typicality² / √(its source's articles)`,
+    halved if the source is not established. The votes are scaled to sum to 1. On a platform, each
+    author is a source.
     """
     articles = list(map(excerpts_of, rows))
     sources = [(row.source, row.author.id if row.author else "") for row in rows]
@@ -108,9 +109,9 @@ def sum_over(weights: dict[int, float], terms: Container[int]) -> float:
 
 
 def _ballot(article: Excerpts, vote: float) -> dict[int, float]:
-    return dict.fromkeys(article.passages[0].terms, vote) | dict.fromkeys(
-        article.verbs, _VERB * vote
-    )
+    """Return an article's vote for each term of its headline."""
+    terms = article.passages[0].terms
+    return dict.fromkeys(terms, vote) | dict.fromkeys(article.verbs, _VERB * vote)
 
 
 def _in_several(sets: Iterable[set[int]]) -> set[int]:

@@ -19,7 +19,7 @@ from hotvent.analysis.vectors.sparse import unit_rows
 from hotvent.analysis.vectors.weighting import term_weight
 
 _READ_CHARACTERS = 1500
-"""An article has said what it is about by then."""
+"""Only the start of an article is read, since its subject is there."""
 
 
 class Corpus:
@@ -51,7 +51,7 @@ class Corpus:
             places, own = self.keys.searchsorted(keys), columns[edges[0] : edges[-1]]
             frequencies[places] += np.bincount(own)
             own[:] = places[own]
-        # A file of one story makes its names look common; jieba's IDF knows better.
+        # A file of one story makes its names look common; jieba's IDF corrects that.
         self.idf = np.sqrt(np.log1p(len(documents) / frequencies) * prior_idf(self.keys))
         for edges in batch_bounds:
             span = slice(edges[0], edges[-1])

@@ -19,7 +19,7 @@ _CACHED_ARTICLES, _CACHED_WORDS = 2000, 100_000
 _STEM = 5
 """Words in an alphabet are compared by so many letters: extends, extended, extension."""
 _FAULT = 0.7
-"""What is left of a headline's merit for each of its faults. Its sentences lose half as much."""
+"""The factor on a headline's merit for each of its faults. Its sentences get the root of it."""
 _NUMBER_WEIGHT = 0.5
 
 
@@ -28,7 +28,7 @@ class Excerpt(NamedTuple):
     folded: str
     merit: float
     terms: dict[int, float]
-    """The IDF of each in the language at large, up to 1, by a hash of its stem."""
+    """By a hash of its stem, each term's `min(prior IDF / that of an unknown word, 1)`."""
 
 
 class Excerpts(NamedTuple):

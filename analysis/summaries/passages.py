@@ -15,7 +15,7 @@ _HEADLINE_VOTES = 5
 """Editors put in the headline what is new; a body repeats the background."""
 _AWKWARD = 0.5
 _LATER = 0.9
-"""What is left to each further sentence: news tells the most first."""
+"""The factor for each further sentence, since news puts the main facts first."""
 
 _OPENERS = (
     r"[（(【\[][^（(【\[）)】\]]{0,80}[）)】\]]",  # （中央社记者某某台北3日电）, 【a post's title】

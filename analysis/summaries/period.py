@@ -13,7 +13,7 @@ _HOT_SHARE = 0.02
 _PAUSE = 3 * DAY
 _SAME_BY_HASHTAG, _SAME_BY_WORDS = 0.5, 0.15
 """The cosine at which two bursts tell one story. Hashtags are used again for the next flood,
-whereas whoever types a name wants all its chapters."""
+whereas a query for a name should find all its bursts."""
 
 
 def hot_span(times: Floats, vectors: csr_array, by_hashtag: bool) -> tuple[float, float]:

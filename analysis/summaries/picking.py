@@ -10,9 +10,9 @@ from hotvent.analysis.summaries.quote_words import Block, QuoteWords
 from hotvent.analysis.text.lexicon import unknown_idf
 
 AUTHORITY = 0.25
-"""The gain of the most followed author. It multiplies, so it cannot lift an empty post."""
+"""The gain of the most followed author. It multiplies, so a post with no content still scores 0."""
 SAID = 0.2
-"""What is left of a word's weight once the summary uses it as often as the story does."""
+"""The factor on a word's weight once the summary uses it as often as the story does."""
 REPEAT = 2 / 3
 """Two quotes repeat each other if they share this much of the lesser one's content."""
 _EARLY = 0.15
@@ -20,14 +20,14 @@ _EARLY = 0.15
 _OWN_ASPECT = 0.75
 """The part of an aspect's own frequencies in the choice of its quote; the rest is the story's."""
 _OWN_VOTE = 0.9
-"""Taken off a word's frequency: one that a single quote holds says little."""
+"""Subtracted from a word's frequency, so that a word in a single quote weighs little."""
 _SAMPLE = 100
 """A summary of this many posts is a sample of how people talk, so common words count in full and
 its posts are of the usual length. A short one is for facts: stop words hardly count, and fuller
 sentences win."""
 
 LookUp = Callable[[Keys], tuple[Floats, Mask]]
-"""Gives words' IDF in the language at large, and whether each is a stop word."""
+"""Gives words' prior IDF, and whether each is a stop word."""
 
 
 class Quotes(NamedTuple):
@@ -128,7 +128,7 @@ class _Picker:
 
 
 def _factors(quotes: Quotes, lengths: Floats, substance: Floats) -> Floats:
-    """Return merit × authority ÷ length. A quote that is far emptier than usual loses."""
+    """Return merit × authority ÷ length. A quote with far less content than usual gets less."""
     reach = np.log1p(quotes.followers)
     authority = 1 + AUTHORITY * reach / max(reach.max(), 1)
     fullness = np.minimum(1, substance / max(0.3 * substance.sum() / len(substance), 1e-9))

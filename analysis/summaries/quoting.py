@@ -18,7 +18,7 @@ from hotvent.analysis.text.tokenizer import Tokenizer
 
 _LONGEST_POST = 400
 _UNNAMED, _IN_PASSING = 0.05, 0.2
-"""What is left to a passage that lacks the query, and to one whose headline does."""
+"""The factors for a passage that lacks the query, and for one whose headline does."""
 _LEAD_CHARACTERS, _ALL_CHARACTERS = 400, 30_000
 """Each of many articles is read as far as its lead; a few share the larger allowance."""
 

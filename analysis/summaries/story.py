@@ -1,4 +1,4 @@
-"""The label and summary of a story in the live feed, from the heads of some of its articles."""
+"""The label and summary of a story in the live feed, from some of its headlines and leads."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -22,28 +22,28 @@ _SENTENCES = 3
 _STILL_FITS = 0.85
 """A label stays while it has this share of the best headline's score."""
 _UNNAMED = 0.75
-"""What is left to an excerpt without the story's hot term."""
+"""The factor for an excerpt without the story's hot term."""
 _HEADLINE = 0.75
-"""What is left to a headline in a summary, where a sentence also says when and where."""
+"""The factor for a headline in a summary, since a sentence also says when and where."""
 _HEADLINE_RESTATES, _SENTENCE_RESTATES = 0.75, 0.85
 """An excerpt adds nothing to the label if the label has this share of its content."""
 _LAST_RESORT = 1e-3
 _LATE_OPENING = 0.2
-"""The loss of the newest article as the opening, since nothing older may follow that."""
+"""The penalty for opening with the newest article, since nothing older may follow that."""
 _ON_TOPIC, _TYPICAL = 0.5, 0.8
 """What follows the opening needs this share of the best headline's relevance, as does its own
-headline, and this share of the median typicality. A cluster has strays, and an article asides."""
+headline, and this share of the median typicality. Both leave out unrelated text."""
 _OF_LABEL = 1 / 3
-"""It also needs this share of the label's own relevance: a cluster may hold two stories."""
+"""It also needs this share of the label's own relevance: a story may mix two subjects."""
 _TRUSTED = 0.5
 _AWKWARD = 0.7
-"""The merit of a headline with a fault; a sentence that leans on its context has less."""
+"""The merit of a headline with a fault; a sentence that needs its context has less."""
 _SAME_ARTICLE, _SAME_ASPECT = 0.5, 0.7
 
 
 @dataclass(frozen=True)
 class StorySample:
-    """What is read of a story."""
+    """The articles of a story from which its label and summary are chosen."""
 
     articles: Sequence[TermRow]
     """Some of its articles, in order of time, the latest included."""
@@ -52,7 +52,7 @@ class StorySample:
     aspects: Ints
     """Each one's aspect, from 1, or 0 if it has none."""
     established: Sequence[bool]
-    """Whether its source had a record in the stream before this story."""
+    """Whether its source has at least two articles in the day outside this story."""
     name: str
     """The story's hot term, folded, if it has one."""
 
@@ -69,6 +69,8 @@ class StorySample:
         """Return how well an excerpt says what the story's headlines agree on:
 
         relevance × typicality^0.7 × (support + 0.1)^0.3 × merit × trust / (content + 2)^brevity
+
+        `Rated` defines the factors. The formula is Hotvent's own.
         """
         typicality = max(self.typicality[rated.article], 0.01)
         agreement = rated.relevance * typicality**0.7 * (rated.support + 0.1) ** 0.3
@@ -135,20 +137,26 @@ def quote(row: TermRow, text: str, zone: ZoneInfo) -> Sentence:
 
 
 def _is_poor(rated: Rated, label: dict[int, float]) -> bool:
-    """Tell an excerpt that is cut short, or adds nothing to the label's terms."""
+    """Tell whether an excerpt is cut short, or adds nothing to the label's terms."""
     most = _HEADLINE_RESTATES if rated.is_label else _SENTENCE_RESTATES
     restated = sum_over(rated.excerpt.terms, label) / rated.content
     return restated >= most or rated.excerpt.text.endswith("…")
 
 
 def _as_opening(story: StorySample, news: list[float], poor: list[bool]) -> Iterator[float]:
-    """Favour an early lead that restates its headline, with the label's news and the verbs."""
+    """Yield each excerpt's factor as the opening sentence:
+
+        lead share² × √(news × (verb relevance + 0.2 × the best)) × earliness × penalty
+
+    The lead share is how much of its own headline it restates, and `news` its relevance over the
+    terms of the topic's label.
+    """
     verbs = 0.2 * max([each.verb_relevance for each in story.excerpts])
     trusted = _TRUSTED * max([each.trust for each in story.excerpts])
     for each, own_news, is_poor in zip(story.excerpts, news, poor, strict=True):
         lead_share = each.own_relevance / story.labels[each.article].own_relevance
         earliness = 1 - _LATE_OPENING * each.article / len(story.articles)
-        # Even the label again is better than words that nobody bears out.
+        # Repeating the label is penalised less than quoting an untrusted source.
         penalty = _LAST_RESORT ** (is_poor + 2 * (each.trust < trusted))
         yield lead_share**2 * sqrt(own_news * (each.verb_relevance + verbs)) * earliness * penalty
 
@@ -172,7 +180,11 @@ def _on_topic(story: StorySample, news: list[float]) -> Iterator[int]:
 def _with_sequels(
     story: StorySample, opening: int, scores: dict[int, float], said: set[int]
 ) -> list[int]:
-    """Add the excerpts that say most that is new, the first from the newest articles."""
+    """Add excerpts greedily by `score × (1 − share of its content already said)`.
+
+    This is a form of maximal marginal relevance (Carbonell and Goldstein 1998). The first is taken
+    from the newest fifth of the articles.
+    """
     picked, excerpts = [opening], story.excerpts
     scores.pop(opening, None)
     while len(picked) < _SENTENCES:
@@ -196,7 +208,7 @@ def _with_sequels(
 
 
 def _beside(story: StorySample, rated: Rated, picked: Rated) -> float:
-    """Return what is left of an excerpt's score once another is in the summary."""
+    """Return the factor on an excerpt's score once another is in the summary."""
     shared = sum_over(rated.excerpt.terms, picked.excerpt.terms)
     if shared >= REPEAT * min(rated.content, picked.content):
         return 0

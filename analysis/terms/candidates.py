@@ -28,7 +28,7 @@ class NameFeatures(NamedTuple):
     specificity: float
     """ln of the story's share of the day's articles that hold it."""
     z_score: float
-    """Against the older windows, over the root of the story's size."""
+    """Its `lasting` z-score, divided by the root of the story's size."""
     prior_idf: float
     position: float
     """How far into a headline it stands, from 0 to 1."""
@@ -37,13 +37,15 @@ class NameFeatures(NamedTuple):
     proper: float
     """The share of its words that are tagged as names."""
     verb: float
+    """Whether one of its words is a verb."""
     capitals: float
     """The share of its uses that start with a capital, in the leads if it is there."""
     quoted: float
     """The share of its uses that stand in quotation marks."""
     length: float
-    """In Chinese characters, or three letters."""
+    """Its length in Chinese characters. Three letters count as one."""
     phrase: float
+    """Whether it has more than one word."""
     rarity: float
     """−ln of its share of the uses of the word that it grew from."""
 
@@ -52,11 +54,11 @@ class Candidate(NamedTuple):
     text: str
     folded: str
     key: int
-    """Of the word that it grew from."""
+    """The key of the word that it grew from."""
     features: NameFeatures
 
 
-class _Phrase(NamedTuple):
+class _SeededPhrase(NamedTuple):
     key: int
     span: Span
     seed_uses: int
@@ -102,7 +104,7 @@ def candidates_of(story: Story, lexicon: Lexicon) -> list[Candidate]:
 
 
 def _seeds(cells: Cells, frequencies: Frequencies, lexicon: Lexicon) -> list[int]:
-    """Return the keys of the weightiest words that are in headlines, the more the better."""
+    """Return the keys of the words with the highest `Σ √weight × √(headlines − 0.7)`."""
     keys, words = ranked(frequencies.keys(cells["slot"]))
     headlines = sum_by(words, cells["in_headline"])
     weights = sum_by(words, np.sqrt(cells["weight"])) * np.sqrt(np.maximum(headlines - 0.7, 0))
@@ -110,7 +112,7 @@ def _seeds(cells: Cells, frequencies: Frequencies, lexicon: Lexicon) -> list[int
     return [key for key in keys.take(best).tolist() if key not in lexicon.stop_keys][:_SEEDS]
 
 
-def _phrases(story_text: StoryText, seeds: list[int], lexicon: Lexicon) -> Iterator[_Phrase]:
+def _phrases(story_text: StoryText, seeds: list[int], lexicon: Lexicon) -> Iterator[_SeededPhrase]:
     names: list[str] = []
     for key in seeds:
         word = story_text.word(key)
@@ -121,7 +123,7 @@ def _phrases(story_text: StoryText, seeds: list[int], lexicon: Lexicon) -> Itera
             names.append(story_text.folded_at(spans[0]))
             for span in spans:
                 if span.length > 1 and not is_fragment(story_text, span):
-                    yield _Phrase(key, span, len(uses.starts))
+                    yield _SeededPhrase(key, span, len(uses.starts))
 
 
 def _capitals(story_text: StoryText, span: Span, uses: list[tuple[int, float]]) -> float:

@@ -10,14 +10,14 @@ from hotvent.analysis.windows.frequencies import WordCounts
 
 
 class Name(NamedTuple):
-    """A word or phrase as written, and the key of the word in it whose history it shares."""
+    """A word or phrase as written, and the key of the word in it whose counts are used for it."""
 
     text: str
     key: int
 
 
 class RankedName(NamedTuple):
-    """A name on its way to the hot list."""
+    """A name that a method has ranked, before its counts are added."""
 
     name: Name
     score: float

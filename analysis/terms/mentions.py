@@ -15,7 +15,7 @@ class Mentions:
     """Remembers the articles found for recent terms, and so reads only those that came since."""
 
     def __init__(self, day: Day) -> None:
-        self._day, self._search_for = day, lru_cache(maxsize=_REMEMBERED)(_Search)
+        self._day, self._search_for = day, lru_cache(maxsize=_REMEMBERED)(_TermSearch)
 
     def of(self, terms: list[str]) -> list[set[int]]:
         """Return the serials of each term's articles. A Latin word must stand whole."""
@@ -29,7 +29,9 @@ class Mentions:
         return [search.found for search in searches]
 
 
-class _Search:
+class _TermSearch:
+    """The serials `found` for a term, up to the serial `unread` and the day's `removals`."""
+
     def __init__(self, term: str) -> None:
         self.folded = folded = fold(term)
         self.unread, self.removals, self.found = 0, 0, set[int]()

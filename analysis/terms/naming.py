@@ -18,7 +18,10 @@ _INCUMBENT = 0.4
 
 
 def names_of(story: Story, lexicon: Lexicon, present: str = "") -> list[Name]:
-    """Return a few names for a story, the best first. None is part of another."""
+    """Return a few names for a story, the best first. None is part of another.
+
+    The score is a conditional logit on `NameFeatures`, plus a bonus for the `present` name.
+    """
     incumbent, names = fold(present), dict[str, Name]()
     scored = [
         (logit("name", each.features) + _INCUMBENT * (each.folded == incumbent), each)

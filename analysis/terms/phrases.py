@@ -24,7 +24,7 @@ _LONGEST, _LONGEST_WORDS = 9, 4
 _RARE_ENGLISH = 9.5  # the IDF of about the 12,000th word
 _JOINERS = " -·・&_'’"
 _HAN = re.compile("[㐀-鿿]")
-_PAUSE = re.compile("[㐀-鿿] | [㐀-鿿]|[-'’] | [-'’]")  # in Chinese a space is a comma
+_PAUSE = re.compile("[㐀-鿿] | [㐀-鿿]|[-'’] | [-'’]")  # in Chinese a space separates clauses
 _VERB_FORM = re.compile("[A-Z].* [a-z]+(?:s|ed|ing)$|^[a-z]+ [A-Z]")  # beside a name
 _HASHTAG = re.compile(r"#[^#\s]{2,24}#|#[0-9a-z_à-ɏ]{2,30}")
 

@@ -1,4 +1,4 @@
-"""How any word or phrase stands against its own history."""
+"""The counts and z-score of any word or phrase, and the articles and topic that hold it."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import compress
@@ -23,21 +23,21 @@ _ABOUT = 0.5
 
 
 class TermStatistics:
-    """Answers for the day and the windows as they stand after the last tick."""
+    """Reads the day and the windows as they are after the last tick."""
 
     def __init__(self, store: WindowStore, tokenizer: Tokenizer, zone: ZoneInfo):
         self._day, self._frequencies = store.day, store.frequencies
         self._participants, self.tokenizer, self._zone = store.state.participants, tokenizer, zone
         self._mentions = Mentions(store.day)
-        self.see([], [])
+        self.set_lists([], [])
 
-    def see(self, terms: list[HotTerm], topics: list[tuple[Topic, list[Name]]]) -> None:
-        """Take the lists of a tick."""
+    def set_lists(self, terms: list[HotTerm], topics: list[tuple[Topic, list[Name]]]) -> None:
+        """Take the hot terms and the listed topics of a tick."""
         self._terms, self._topics = terms, [topic for topic, _ in topics]
         self._names = {topic.id: names for topic, names in topics}
 
     def hot_terms(self, ranked: list[RankedName]) -> list[HotTerm]:
-        """Count the day's articles that hold each term, and set that against its history.
+        """Count the day's articles that hold each term, and compare that with its history.
 
         The windows count single words, and copies once. Where that gives another number for the
         day than the term as shown has, the word's history is scaled to it, as an estimate.
@@ -51,7 +51,7 @@ class TermStatistics:
             yield burst_of(self._frequencies.of_word(name.key)).z_score
 
     def burst(self, term: str) -> Burst:
-        """Return that of a term's rarest word. Unlike `evidence`, it reads no article."""
+        """Return the burst of a term's rarest word. Unlike `evidence`, it reads no article."""
         return burst_of(self._rarest(term))
 
     def articles(self, term: str) -> list[TermRow]:
@@ -95,23 +95,12 @@ class TermStatistics:
         return evidence_of(term, self._terms, unlisted, examples)
 
     def _hot_term(self, ranked_name: RankedName, serials: set[int]) -> HotTerm:
-        counts, copies = (
-            self._frequencies.of_word(ranked_name.name.key),
-            len(serials & self._day.copies),
-        )
-        today = len(serials) - copies
-        estimated = (len(ranked_name.name.text), today, copies) != (
-            counts.key & LONGEST,
-            counts.day,
-            0,
-        )
-        if today != counts.day:
-            scale, (*older, last) = today / counts.day if counts.day else 1, counts.windows
-            windows = [
-                *(round(n * scale) for n in older),
-                round((last - counts.day) * scale) + today,
-            ]
-            counts = WordCounts(counts.key, windows, counts.window_sizes, today, counts.day_size)
+        name, copies = ranked_name.name, len(serials & self._day.copies)
+        counts, originals = self._frequencies.of_word(name.key), len(serials) - copies
+        is_phrase = len(name.text) != name.key & LONGEST
+        estimated = is_phrase or copies > 0 or originals != counts.day
+        if originals != counts.day:
+            counts = _scaled(counts, originals)
         return hot_term(ranked_name, counts, copies, estimated)
 
     def _rarest(self, term: str) -> WordCounts:
@@ -120,3 +109,10 @@ class TermStatistics:
         ]
         words = map(self._frequencies.of_word, keys or keys_of([term or " "]).tolist())
         return min(words, key=lambda word: sum(word.windows))
+
+
+def _scaled(counts: WordCounts, day: int) -> WordCounts:
+    """Return a word's counts with its history multiplied by `day / counts.day`."""
+    scale, (*older, last) = day / counts.day if counts.day else 1, counts.windows
+    windows = [*(round(n * scale) for n in older), round((last - counts.day) * scale) + day]
+    return WordCounts(counts.key, windows, counts.window_sizes, day, counts.day_size)

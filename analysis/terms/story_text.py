@@ -36,8 +36,9 @@ class StoryText:
             edges = np.frombuffer(row.tokens, np.uint8)[: 8 * (end - start) : 8].cumsum(dtype=int)
             cuts[start:end].put(edges, True, mode="clip")
             cuts[start] = cuts[end - 1] = headlines[start : start + len(row.headline)] = True
-        self.is_cut, self._in_headline = cuts.tobytes(), headlines.tobytes()
+        self.is_cut = cuts.tobytes()
         """For each offset, whether a token starts there."""
+        self._in_headline = headlines.tobytes()
         self._neighbours: dict[tuple[Span, int], tuple[str, int]] = {}
 
     def word(self, key: int) -> str:

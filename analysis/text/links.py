@@ -1,4 +1,4 @@
-"""Links that come from strangers."""
+"""Checks the links of untrusted input."""
 
 
 def is_web_address(text: str) -> bool:

@@ -1,4 +1,4 @@
-"""What a platform writes into a post, which is not its author's language."""
+"""Blanks the markup that a platform adds to a post, so that it yields no terms."""
 
 import re
 

@@ -1,1 +1,1 @@
-"""From the articles of a day to ranked events that keep their identity."""
+"""Listed stories as topics: their lasting ids, figures, descriptions and stages."""

@@ -1,4 +1,4 @@
-"""A topic's articles in the day, with running sums, so that a change costs only itself."""
+"""A topic's articles in the day, with running sums, so that a change reads no other article."""
 
 from bisect import bisect_left, insort
 from collections import Counter
@@ -14,7 +14,7 @@ _order_of = attrgetter("row.time", "serial")
 
 
 class TopicArticles:
-    """It follows from `Entry.topic`, and is not stored."""
+    """It is not stored: a restore rebuilds it from `Entry.topic`."""
 
     def __init__(self) -> None:
         self.entries: list[Entry] = []

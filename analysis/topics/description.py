@@ -1,4 +1,4 @@
-"""What a reader is told of a story: its label, aspects and summary."""
+"""A topic's description: its label, aspects and summary."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -40,7 +40,7 @@ class Describer(NamedTuple):
     lexicon: Lexicon
     zone: ZoneInfo
     is_blocked: Callable[[str], bool]
-    """Tells a headline that must not stand for a story."""
+    """Tells whether a headline is blocked, and so must not be quoted."""
 
     def describe(self, story: Story, name: str, label: str, day: Day) -> Description:
         """Describe a story, keeping its present `label` while that fits."""

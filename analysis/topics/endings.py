@@ -28,10 +28,8 @@ def ended_topics(
         is_blocked = track.story in blocked and not track.topic.blocked
         if is_blocked or (not track.has_ended and now >= track.left_at + AFTER):
             track.has_ended, track.topic = True, replace(track.topic, blocked=is_blocked)
-            topic, present = (
-                _ended(now, track, zone),
-                len(stories.members.get(track.story or -1, ())),
-            )
+            topic = _ended(now, track, zone)
+            present = len(stories.members.get(track.story or -1, ()))
             total = max(track.expired + present, topic.article_count)
             ended.append(replace(topic, total_articles=total))
         if track.has_ended and track.story is None:

@@ -11,7 +11,7 @@ from hotvent.config.values import HOUR
 
 HOURS = 48
 _SPANS_A_DAY = 4
-_BIRTH_HOURS = 25  # an older story that comes back is not born again
+_BIRTH_HOURS = 25  # an older story that is listed again is past its birth
 
 
 class VolumeClock:
@@ -26,7 +26,7 @@ class VolumeClock:
 
     @cached_property
     def _ends(self) -> list[tuple[int, float]]:
-        """Every half span, the newest first: its hour, and how far into that it ends."""
+        """The end of each half span, the newest first: an hour, and a fraction of that hour."""
         # One more article an hour keeps time moving where the stream stops.
         hourly, ends = [count + 1 for count in self._hourly()], []
         volume = list(accumulate(hourly, initial=0))
@@ -39,6 +39,9 @@ class VolumeClock:
 
     def stage_of(self, counts: list[int], listed_for: int) -> Stage:
         """Tell the stage from a topic's articles in each hour up to now, and its seconds listed.
+
+        Recession: the last span has under a third of the articles of the best in two days. Birth:
+        listed within the hour. Growth: the last span has over 1.5 times those of the one before.
 
         >>> stage_of = VolumeClock(lambda: [100] * 48).stage_of
         >>> stage_of([1, 2], 0), stage_of([1, 0, 2, 3, 5, 8], 7200), stage_of([9] + [0] * 6, 7200)

@@ -31,19 +31,20 @@ MOST_IDS, MOST_SOURCES = 500, 20
 
 
 class Ranking(NamedTuple):
-    """What a method makes of the day."""
+    """A method's stories and their scores."""
 
     stories: Stories
     scores: Mapping[int, Score]
     """By label."""
     vector_of: Callable[[Entry], bytes] = attrgetter("vector")
-    """The vector by which it clustered an article."""
+    """Returns the vector by which the method clustered an article."""
 
 
 class Listing(NamedTuple):
-    """A story on the list."""
+    """A topic on the list."""
 
-    label: int
+    story: int
+    """The label of its story."""
     topic: Topic
     names: list[Name]
 
@@ -68,7 +69,7 @@ class TopicBuilder:
         changes, starts_an_hour = ranking.stories.changes, update.starts_an_hour
         for label in labels:
             track = tracker.by_story.get(label)
-            topic = _still_true(track, update) if track else None
+            topic = _reusable(track, update) if track else None
             if not (track and topic) or label in changes:
                 track, story = self._tracked(update, ranking, label)
                 if track.has_ended:
@@ -94,10 +95,8 @@ class TopicBuilder:
     def _topic(
         self, update: Update, track: Track, story: Story, score: Score, clock: VolumeClock
     ) -> Topic:
-        members, description = (
-            self._tracker.members[track.number],
-            self._description(update, track, story),
-        )
+        members = self._tracker.members[track.number]
+        description = self._description(update, track, story)
         track.count_hours(members.hours)
         timeline, first = self._timeline(update.now, track), story.entries[0].row.time
         sources = sorted([(-count, name) for name, count in members.sources.items() if name])
@@ -125,9 +124,10 @@ class TopicBuilder:
 
     def _description(self, update: Update, track: Track, story: Story) -> Description:
         """Name and describe a story again if it has changed enough, or lost a quoted article."""
-        topic, day, has_lost, track.has_lost = track.topic, update.day, track.has_lost, False
-        renewed = not topic or track.is_outdated
-        if renewed := renewed or track.turnover >= self._parameters.turnover * len(story):
+        topic, day = track.topic, update.day
+        has_lost, track.has_lost = track.has_lost, False
+        has_turned_over = track.turnover >= self._parameters.turnover * len(story)
+        if renewed := not topic or track.is_outdated or has_turned_over:
             track.turnover, track.centroid, track.is_outdated = 0, story.centroid, False
         if renewed or not track.names or (has_lost and not _holds(story, track.names)):
             present = track.names[0].text if track.names else ""
@@ -151,16 +151,16 @@ class TopicBuilder:
         return datetime.fromtimestamp(seconds, self._zone)
 
 
-def _still_true(track: Track, update: Update) -> Topic | None:
-    """Return the topic of the last tick, unless it is wrong even with the same articles."""
+def _reusable(track: Track, update: Update) -> Topic | None:
+    """Return the last tick's topic, unless it must be rebuilt even if its story is unchanged."""
     if not track.topic or not track.is_listed or track.is_outdated:
         return None
-    return (
-        track.topic if (track.topic.participants is not None) == bool(update.participants) else None
-    )
+    had_counts = track.topic.participants is not None
+    return track.topic if had_counts == bool(update.participants) else None
 
 
 def _holds(story: Story, names: list[Name]) -> bool:
+    """Tell whether each name is still in one of the story's articles."""
     folded = [fold(name.text) for name in names]
     return all(any(name in e.row.folded for e in reversed(story.entries)) for name in folded)
 

@@ -28,7 +28,10 @@ def redact(tracker: Tracker, update: Update) -> None:
 
 
 def _without(topic: Topic, gone: set[str], was_quoted: bool, rows: dict[str, TermRow]) -> Topic:
-    """Keep only the words that the other articles have. `rows` are those still in the day."""
+    """Remove some articles from a topic, with their quotes and the terms that only they hold.
+
+    `rows` are those of its articles that were in the day at this tick.
+    """
     kept = [each for each in topic.article_ids if each not in gone]
     others = [rows[each] for each in kept if each in rows]
     summary = [sentence for sentence in topic.summary if sentence.id not in gone]

@@ -1,4 +1,4 @@
-"""Topic ids that mean one story for life, through merges, splits and pauses."""
+"""Keeps each topic's id on the same story through merges, splits and pauses."""
 
 from collections import Counter, defaultdict
 from itertools import islice
@@ -21,6 +21,9 @@ _READ, _LEADING_TERMS = 30, 4
 _topic_of = attrgetter("topic")
 _Claims = list[tuple[Track, int]]
 """Tracks, the oldest first, each with how many of a story's articles were in it."""
+_Votes = dict[tuple[int, int], tuple[bool, int]]
+"""By track number and story label: whether the story holds the track's anchors, and how many of
+the track's articles it has."""
 
 
 class TrackerState(Struct):
@@ -30,7 +33,7 @@ class TrackerState(Struct):
 
 
 class Tracker:
-    """Gives each article the number of its story's track."""
+    """Keeps a `Track` for each topic, and sets `Entry.topic` to the number of the story's track."""
 
     def __init__(self, state: TrackerState, parameters: Parameters, store: WindowStore) -> None:
         self.state, self._parameters = state, parameters
@@ -50,41 +53,26 @@ class Tracker:
 
     def follow(self, update: Update, stories: Stories) -> None:
         """Move each track to the story with most of its articles, of those with its anchors."""
-        self.merges, self.moved, tracks = [], {}, self.state.tracks
-        for entry in update.gone:
-            if entry.topic > 0:
-                self._leave(entry)
-                if entry.row.time < update.now - DAY:  # any other was edited or withdrawn
-                    tracks[entry.topic].count_expired(entry.row.time)
-        for entry in update.recounted:
-            if entry.topic > 0:
-                self.members[entry.topic].recount(entry, self._participants)
-        votes, tracked = dict[tuple[int, int], tuple[bool, int]](), dict[int, Track | None]()
-        for label in stories.changes:
-            members, arrivals = stories.members.get(label, []), stories.arrivals.get(label, [])
-            if track := self.by_story.pop(label, None):
-                track.story = None
-            for number, count in _numbers(members, arrivals, track).items():
-                if number > 0:
-                    tracked[label] = track
-                    if label:
-                        votes[number, label] = self._is_anchored(tracks[number], members), count
-        homes = dict(sorted(votes, key=votes.__getitem__))  # the last wins
-        for label in sorted(tracked):
-            members, before = stories.members[label], tracked[label]
-            arrivals = stories.arrivals.get(label, []) if before else members
-            claims = self._claims(_numbers(members, arrivals, before))
+        self.merges, self.moved = [], {}
+        self._update_sums(update)
+        before, votes = self._detach(stories)
+        # The votes are sorted by strength, so each track's strongest is the last and stays.
+        homes = dict(sorted(votes, key=votes.__getitem__))
+        for label in sorted(before):
+            members, old = stories.members[label], before[label]
+            arrivals = stories.arrivals.get(label, []) if old else members
+            claims = self._claims(_numbers(members, arrivals, old))
             claims = [(track, n) for track, n in claims if homes.get(track.number) == label]
             if heirs := [(track, n) for track, n in claims if votes[track.number, label][0]]:
-                heir, _ = max(heirs, key=lambda p: (p[0].is_listed, p[0].expired + p[1]))
-                self._attach(heir, label, arrivals if heir is before else members)
+                heir = max(heirs, key=_precedence)[0]
+                self._attach(heir, label, arrivals if heir is old else members)
                 self._take_over(heir, claims, members)
             else:
                 for entry in members:
                     self._number(entry, -abs(entry.topic))
 
     def open(self, now: int, label: int, members: list[Entry], centroid: Centroid) -> Track:
-        """Return a track for a story that has none: that of the same story before, or a new one."""
+        """Return a track for a story that has none: that of a returning topic, or a new one."""
         claims = self._claims(_numbers(members, members, None))
         if not (track := self._returning(centroid, members)):
             name = f"{now}/{members[0].serial}"
@@ -102,12 +90,42 @@ class Tracker:
         del self.with_topic[track.number]
 
     def forget(self, before: int) -> None:
+        """Delete the tracks last listed before a time, or only their hours if they have a story."""
         tracks = self.state.tracks
         for track in [t for t in tracks.values() if t.seen_at < before]:
             if track.story is None:
                 self._delete(track)
             else:
                 track.forget_hours(before // HOUR)
+
+    def _update_sums(self, update: Update) -> None:
+        """Apply to the topics the articles that left the day, and the new counts."""
+        for entry in update.gone:
+            if entry.topic > 0:
+                self._leave(entry)
+                if entry.row.time < update.now - DAY:  # any other was edited or withdrawn
+                    self.state.tracks[entry.topic].count_expired(entry.row.time)
+        for entry in update.recounted:
+            if entry.topic > 0:
+                self.members[entry.topic].recount(entry, self._participants)
+
+    def _detach(self, stories: Stories) -> tuple[dict[int, Track | None], _Votes]:
+        """Take the tracks off the changed stories, and count where their articles are now.
+
+        The first result has each changed story that holds a topic's articles, and its old track.
+        """
+        before, votes = dict[int, Track | None](), _Votes()
+        for label in stories.changes:
+            members, arrivals = stories.members.get(label, []), stories.arrivals.get(label, [])
+            if track := self.by_story.pop(label, None):
+                track.story = None
+            for number, count in _numbers(members, arrivals, track).items():
+                if number > 0:
+                    before[label] = track
+                    if label:
+                        anchored = self._is_anchored(self.state.tracks[number], members)
+                        votes[number, label] = anchored, count
+        return before, votes
 
     def _delete(self, track: Track) -> None:
         del self.state.tracks[track.number]
@@ -124,9 +142,12 @@ class Tracker:
             self._number(entry, track.number)
 
     def _take_over(self, track: Track, others: _Claims, members: list[Entry]) -> None:
-        """Merge into a track those of the `others` that were mostly its story."""
+        """Merge the `others` into a track, if the story has their anchors or half their articles.
+
+        That half is of those in the story and those that have expired.
+        """
         for other, count in others:
-            if other is track or not other.topic:  # with no topic, a merge could not be told
+            if other is track or not other.topic:  # with no topic, no ending can be published
                 continue
             if count >= other.expired or self._is_anchored(other, members):
                 track.absorb(other)
@@ -134,6 +155,7 @@ class Tracker:
                 self.merges.append((other, track))
 
     def _number(self, entry: Entry, number: int) -> None:
+        """Set `Entry.topic`, and update the topics that the article leaves and joins."""
         if number == entry.topic:
             return
         self.moved.setdefault(entry, entry.topic)
@@ -156,6 +178,7 @@ class Tracker:
         return track.holds_anchors(evenly(members, _READ), self._parameters.anchor_share)
 
     def _returning(self, centroid: Centroid, members: list[Entry]) -> Track | None:
+        """Return the closest track that has no story, if half the articles hold its anchors."""
         best, found = self._parameters.returning_cosine, None
         leading = list(islice(centroid, _LEADING_TERMS))  # a close centroid has one of these
         for track in self.state.tracks.values():
@@ -166,8 +189,14 @@ class Tracker:
         return found
 
 
+def _precedence(claim: tuple[Track, int]) -> tuple[bool, int]:
+    """Of two topics that merge, a listed one keeps its id, and then the one with more articles."""
+    track, count = claim
+    return track.is_listed, track.expired + count
+
+
 def _numbers(members: list[Entry], arrivals: list[Entry], track: Track | None) -> Counter[int]:
-    """Count a story's articles by number. All but the `arrivals` have that of its `track`."""
+    """Count a story's articles by `Entry.topic`. All but the `arrivals` are in its `track`."""
     numbers = Counter(map(_topic_of, arrivals))
     if track and len(members) > len(arrivals):
         numbers[track.number] += len(members) - len(arrivals)

@@ -18,11 +18,11 @@ _MOST_MERGED = 10
 
 
 class Track(Struct):
-    """A story that has been listed. It is kept for TW after it last was."""
+    """The tracker's record of a topic. It is kept for TW after the topic was last listed."""
 
     id: str
     number: int
-    """What stands for it in `Entry.topic`."""
+    """Its value in `Entry.topic`."""
     entered_at: int
     seen_at: int
     """The last tick that listed it."""
@@ -31,20 +31,20 @@ class Track(Struct):
     story: int | None = None
     """The label of its story, while it has articles in the day."""
     anchors: list[str] = []
-    """The proper words of its first name. A story that no longer holds them is another story."""
+    """The proper words of its first name. A story that lacks them cannot keep this id."""
     centroid: Centroid = {}
 
     expired: int = 0
-    """Its articles that have left the day."""
+    """How many of its articles have expired from the day."""
     expired_by_hour: dict[int, int] = {}
     first_expired_at: int | None = None
     hourly: dict[int, int] = {}
     """The most articles that it has had from each hour."""
 
     turnover: int = 0
-    """How many articles have come, or moved away, since it was described."""
+    """How many articles have joined it, or moved away, since it was last described in full."""
     has_lost: bool = False
-    """Whether any has left or expired since it was last built."""
+    """Whether an article has left or expired since its `topic` was last built."""
     is_outdated: bool = False
     """Whether it must be described anew, for a withdrawal or a correction."""
     names: list[Name] = []
@@ -73,7 +73,7 @@ class Track(Struct):
                 del serials[place]
 
     def count_hours(self, present: Mapping[int, int]) -> None:
-        """Take into `hourly` how many of its articles in the day are from each hour."""
+        """Raise `hourly` to each hour's expired articles plus those `present` in the day."""
         for hour in present.keys() | self.expired_by_hour.keys():
             count = present.get(hour, 0) + self.expired_by_hour.get(hour, 0)
             self.hourly[hour] = max(count, self.hourly.get(hour, 0))
@@ -91,7 +91,7 @@ class Track(Struct):
         self.merged_from = [*self.merged_from, other.id][-_MOST_MERGED:]
 
     def holds_anchors(self, entries: Sequence[Entry], share: float) -> bool:
-        """Tell whether a share of some articles hold one of its anchors."""
+        """Tell whether at least a share of the articles hold one of its anchors, if it has any."""
         holding = (e for e in entries if any(map(e.row.folded.__contains__, self.anchors)))
         needed = ceil(share * len(entries))
         return not self.anchors or len(list(islice(holding, needed))) == needed

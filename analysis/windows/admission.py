@@ -39,7 +39,7 @@ class WindowState(Struct):
 
 
 class Admission:
-    """Knows every id of the last TW. It keeps `by_id`, the day's articles, up to date."""
+    """Keeps a fingerprint for every id of the last TW, and `by_id` for the day's articles."""
 
     def __init__(self, state: WindowState, by_id: dict[str, Entry], history: int) -> None:
         self._state, self._by_id, self._history = state, by_id, history
@@ -57,8 +57,9 @@ class Admission:
         self._withdrawn.expire((self._state.now - self._history) // DAY)
 
     def take(self, rows: list[Row], entries: list[Entry], recalled: Sequence[str]) -> set[Entry]:
-        """Apply rows in order, given their articles' entries. Return the entries not wanted now.
+        """Apply rows in order, given their articles' entries. Return the entries to discard.
 
+        Those are the new ones that were refused, and the ones that were replaced or withdrawn.
         The `recalled` articles are first forgotten, so that the rows may bring them anew.
         """
         self.counted = []
@@ -86,7 +87,7 @@ class Admission:
         state.aliases = {id_: to for id_, to in state.aliases.items() if to in self._by_id}
 
     def _take_article(self, entry: Entry) -> Entry | None:
-        """Register an arrival, and return the entry that is not wanted now, if there is one."""
+        """Register an arrival. Return it if it is refused, or the entry that it replaces."""
         row, state, tally = entry.row, self._state, self._state.tally
         if row.time // HOUR < self._first_hour:
             tally.too_old += 1

@@ -11,7 +11,7 @@ from hotvent.analysis.windows.frequencies import Counts, WordCounts
 
 
 class Burst(NamedTuple):
-    """How a term stands in the last 24 hours against the rest of TW."""
+    """A term's document frequency in the last 24 hours, compared with the rest of TW."""
 
     expected: float
     """The articles that history would give a day of this size."""
@@ -27,7 +27,7 @@ def burst_of(word: WordCounts, lasting: bool = False) -> Burst:
     `k` of the day's `N` articles hold the word. `p` is its share of all earlier articles and
     `var` the variance of that share between windows; `Np + 1` is sampling noise. Shares, unlike
     counts, are not moved by a gap in the input or by a busy day. A `lasting` burst is measured
-    against the older windows alone, which a young story has not touched.
+    against the windows before the last, so that a story's first days do not raise its baseline.
     """
     past, sizes = _history(word, lasting)
     articles = sum(sizes)
@@ -40,7 +40,7 @@ def burst_of(word: WordCounts, lasting: bool = False) -> Burst:
 
 
 def expected_of(counts: Counts, prior_frequency: Floats) -> Floats:
-    """Return what a `lasting` burst expects of each of many words."""
+    """Return `Np` of a `lasting` burst, for many words at once."""
     past, sizes = _history(counts, lasting=True)
     expected: Floats = _share(sum(past), sum(sizes), prior_frequency) * counts.day_size
     return expected
@@ -57,6 +57,9 @@ def _history(counts: Counts | WordCounts, lasting: bool) -> tuple[list[Any], lis
 
 
 def _share(frequency: Any, articles: int, prior_frequency: Floats | float) -> Any:
-    # The prior may raise the share, but must not make the words of a short history look new.
+    """Return `max((df + prior df) / (N + prior N), df / N)`.
+
+    The prior may raise the share, but must not make the words of a short history look new.
+    """
     smoothed = (frequency + prior_frequency) / (articles + PRIOR_ARTICLES)
     return np.maximum(smoothed, frequency / (articles or 1))

@@ -19,7 +19,10 @@ _hashes, _bands = Struct(f"<{HASHES}H").unpack, Struct(HASHES // 4 * "8s").unpac
 
 
 def signatures_of(bags: Bags) -> list[bytes]:
-    """Return each text's hashes, as uint16. Two agree about as much as the texts' words overlap."""
+    """Return each text's MinHash signature, as `HASHES` uint16.
+
+    The share of hashes on which two agree estimates the Jaccard index of the texts' words.
+    """
     sizes = np.diff(bags.bounds)
     signatures = np.zeros((len(sizes), HASHES), "<u2")
     # A bag is in the order of its keys, so its first words are a fair sample.

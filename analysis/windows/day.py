@@ -15,7 +15,7 @@ _ESTABLISHED, _REMEMBERED_REMOVALS = 2, 4096
 
 
 class Day:
-    """Adding or removing an article takes the same time, however many there are."""
+    """Adding or removing an article updates each index and sum, and reads no whole one."""
 
     def __init__(self, discounts_copies: bool) -> None:
         self.entries: dict[int, Entry] = {}
@@ -28,11 +28,14 @@ class Day:
         self.source_squares = 0
         """The sum of the squares of `sources`."""
         self.headline_terms = 0
+        """The sum of the entries' `headline_terms`."""
         self._index = CopyIndex(self.entries) if discounts_copies else None
         self._by_headline = Multimap()
         self.removals = 0
+        """How many entries have been removed. `_removed` has the serials of the latest."""
         self._removed: deque[int] = deque(maxlen=_REMEMBERED_REMOVALS)
         self._by_time: list[tuple[int, int]] = []
+        """A heap of times and serials. A removed entry stays in it until it would have expired."""
 
     def __len__(self) -> int:
         return len(self.entries)
@@ -66,12 +69,12 @@ class Day:
         return [self.entries[serial].row for serial in sorted(serials)]
 
     def established(self, rows: Sequence[TermRow]) -> list[bool]:
-        """Tell, for some articles of the day, whose source has others in it too."""
+        """Tell for each row whether its source has at least two articles besides these rows."""
         own = Counter([row.source for row in rows])
         return [self.sources[row.source] - own[row.source] >= _ESTABLISHED for row in rows]
 
     def add(self, entry: Entry, is_copy: bool | None = None) -> None:
-        """Add the newest article. Whether it is a copy is found out, unless that is given."""
+        """Add the newest article. The index decides whether it is a copy, unless that is given."""
         row = entry.row
         self.entries[entry.serial] = self.by_id[row.id] = entry
         found = self._index is not None and (self._index.add(entry) or row.repeats_page)
@@ -91,7 +94,7 @@ class Day:
         return list(filter(None, map(self.entries.get, sorted(serials))))
 
     def remove(self, gone: list[Entry]) -> list[Entry]:
-        """Remove some articles. Return the copies that now stand in place of their originals."""
+        """Remove some articles. Return the copies that have become originals as a result."""
         successors: set[int] = set()
         self.removals += len(gone)
         self._removed.extend(map(serial_of, gone))

@@ -1,4 +1,4 @@
-"""An article as the day keeps it."""
+"""An article of the last 24 hours, with its words, MinHash signature, vector and clusters."""
 
 from collections.abc import Iterable
 from operator import attrgetter
@@ -22,19 +22,21 @@ class Entry(Struct, eq=False, gc=False):
     serial: int
     """The order of arrival. An edit takes a new one."""
     words: bytes
-    """The slots of all its words, as int32."""
+    """The slots of its distinct words, as int32."""
     signature: bytes
+    """Its MinHash signature."""
     vector: bytes
     """Its `Cells`."""
     headline_terms: int
+    """How many distinct terms its headline has."""
     has_number: bool
-    """Whether its headline holds one."""
+    """Whether its headline holds a number."""
     is_copy: bool = False
     event: int = 0
     story: int = 0
-    """The labels that the `Clusterer` gives it."""
+    """The labels of its event and its story."""
     topic: int = 0
-    """Set by the `Tracker`: the number of its topic, −n if it has left topic n, or 0."""
+    """The `Track.number` n of its topic, −n if it has left that topic for none, or 0."""
 
 
 serial_of = attrgetter("serial")

@@ -36,7 +36,7 @@ class WordCounts(NamedTuple):
     day_size: int
 
 
-class _Hour:
+class _HourCounts:
     """What the articles of one hour added to their window."""
 
     def __init__(self) -> None:
@@ -48,6 +48,7 @@ class _Hour:
         """Slots, and a count for each."""
 
     def totals(self) -> tuple[Ints, Ints]:
+        """Merge the changes so far into one count for each slot, and return those."""
         if self.added:
             slots, counts = np.unique(np.concatenate(self.added), return_counts=True)
             self.added, self.counted = [], [*self.counted, (slots, counts.astype(np.int32))]
@@ -69,7 +70,7 @@ class Frequencies:
         self._table: Ints = np.zeros((0, len(self._sizes) + 1), np.int32)
         """A row for each slot: its counts in the windows, then in the day."""
         self._day_size = 0
-        self._hours: dict[int, _Hour] = {}
+        self._hours: dict[int, _HourCounts] = {}
         self._now = now
         self._hour = (now - 1) // HOUR
         self._oldest_hour = math.inf
@@ -88,10 +89,9 @@ class Frequencies:
 
     @property
     def history_hours(self) -> int:
-        """How far back the windows hold the stream. A few stray old articles are no history.
+        """`min(age of the oldest hour, 24 × (1 + earlier articles / (_THINNEST × the day's)))`.
 
-        It is the age of the oldest hour, but no more than the articles before the last 24 hours
-        would fill at `_THINNEST` times the pace of those.
+        The second term keeps a few stray old articles from counting as a long history.
         """
         age = max(self._hour + 1 - self._oldest_hour, 0)
         days = (sum(self._sizes) - self._day_size) / (_THINNEST * max(self._day_size, 1))
@@ -117,7 +117,7 @@ class Frequencies:
                 del self._hours[hour]
         self._oldest_hour = min(self._hours, default=math.inf)
         for each in [each for each in self._hours.values() if each.added]:
-            each.totals()  # these are much smaller than its changes
+            each.totals()  # the merged counts take much less memory
 
     def sweep(self, held: Ints) -> None:
         """Drop from the vocabulary every term that is neither in the windows nor `held`."""
@@ -186,10 +186,10 @@ class Frequencies:
 
     def _add(
         self, hour: int, slots: Ints, counts: Ints | np.int32, size: int, revision: int
-    ) -> _Hour:
+    ) -> _HourCounts:
         self._fit()
         if hour not in self._hours:
-            self._hours[hour], self._oldest_hour = _Hour(), min(self._oldest_hour, hour)
+            self._hours[hour], self._oldest_hour = _HourCounts(), min(self._oldest_hour, hour)
         changed = self._hours[hour]
         changed.size, changed.revision = changed.size + size, revision
         self._count(self._window(hour, self._hour), slots, counts, size)

@@ -13,7 +13,7 @@ _SEPARATOR = "~"
 _ALIAS = re.compile(_SEPARATOR + "[0-9a-f]{8}$")
 # An edit keeps at least this share of the signature; unrelated texts share about a tenth.
 _EDIT_LIKENESS = 1 / 3
-# A shorter headline, such as 快讯, may well head two articles.
+# A shorter headline, such as 快讯, may be that of two different articles.
 _TELLING_HEADLINE = 8
 # The parts of a fingerprint. It is one string of bytes because TW may hold millions.
 _HEADLINE, _LINK, _SIGNATURE = slice(0, 4), slice(4, 8), slice(8, None)

@@ -19,7 +19,7 @@ from hotvent.analysis.windows.frequencies import Frequencies
 from hotvent.analysis.windows.vocabulary import Vocabulary
 
 _BATCH_ROWS = 256  # keeps the working arrays small, however long a tick is
-_Text = tuple[str, str, str, bytes]
+_TextKey = tuple[str, str, str, bytes]
 _text_of = attrgetter("headline", "lead", "folded", "tokens")
 
 
@@ -37,6 +37,7 @@ class Terms(NamedTuple):
     """The terms of some texts, text by text."""
 
     texts: Ints
+    """The text that each term is in."""
     words: Ints
     """Places in `bags.keys`."""
     dimensions: Ints
@@ -61,11 +62,15 @@ def tokens_of(rows: Sequence[TermRow]) -> tuple[Keys, Ints]:
 
 
 class Intake:
-    """A row costs a tenth as much in a batch as alone, so rows that wait are done in advance."""
+    """Makes entries in batches, which costs a tenth as much for each row.
+
+    A small tick's batch is filled up with rows that wait for later ticks, and their entries are
+    cached by text. The cache changes no result.
+    """
 
     def __init__(self, vocabulary: Vocabulary, vectorizer: Vectorizer) -> None:
         self._vocabulary, self._vectorizer = vocabulary, vectorizer
-        self._ready: dict[_Text, Entry] = {}
+        self._ready: dict[_TextKey, Entry] = {}
 
     def entries(
         self, rows: Sequence[TermRow], first_serial: int, waiting: Iterable[TermRow]
@@ -80,7 +85,7 @@ class Intake:
         ]
 
     def forget(self) -> None:
-        """Drop what was done in advance, as the vocabulary is about to free slots."""
+        """Empty the cache. Its slots are invalid once the vocabulary frees any."""
         self._ready = {}
 
     def _prepare(self, rows: list[TermRow]) -> None:

@@ -16,7 +16,7 @@ class Participants(Struct):
     """Totals merge by max, so a repeat changes nothing."""
 
     first: dict[str, tuple[int, int]] = {}
-    """The time and total of the first count: the article's own, or else its first row."""
+    """By id, the time and total of the first count, which may have come with the article."""
     later: dict[str, int] = {}
     """The highest total observed since."""
 
@@ -73,5 +73,5 @@ class EarlyCounts(ExpiringMap):
         return time, total
 
     def drop(self, before: int) -> int:
-        """Give up on articles that have not come, and return how many."""
+        """Drop the counts from before a time, and return how many there were."""
         return self.expire(before // _PERIOD)

@@ -1,4 +1,4 @@
-"""Takes a tick's rows into the day and the windows, and lets old ones go."""
+"""Takes a tick's rows into the day and the windows, and expires the old ones."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
@@ -26,7 +26,7 @@ class Update(NamedTuple):
 
     now: int
     then: int
-    """The tick before."""
+    """The end of the previous tick."""
     day: Day
     gone: list[Entry]
     """The articles that have left the day: they expired, or were edited or withdrawn."""
@@ -71,32 +71,17 @@ class WindowStore:
         """Move on to `now` and take in the rows, which are in order of time.
 
         The `recalled` articles are first forgotten, so that the rows may bring them anew. Those
-        `waiting` for later ticks only save time.
+        `waiting` for later ticks are prepared in advance, which changes no result.
         """
-        state, day, admission = self.state, self.day, self.admission
+        state, day = self.state, self.day
         then, state.now, first_serial = state.now, now, state.next_serial
         self.frequencies.advance(now)
-        admission.advance(self.frequencies.first_hour)
-        articles = [row for row in rows if isinstance(row, TermRow)]
-        new = self.intake.entries(articles, first_serial, waiting)
-        state.next_serial += len(new)
-        dropped = admission.take(rows, new, recalled)
-        replaced = sorted((e for e in dropped if e.serial < first_serial), key=serial_of)
-        new = [entry for entry in new if entry not in dropped]
-
-        self._count(replaced, -1)
-        self._count(day.remove(replaced), 1)
-        for entry in new:
-            day.add(entry)
-        self._count(new, 1)
-        self.vectorizer.weigh(new, self.frequencies)
-        expired = day.older_than(now - DAY)
-        self._count_in_day(expired, -1)
-        self._count(day.remove(expired), 1)
-        admission.expire(expired)
+        self.admission.advance(self.frequencies.first_hour)
+        new, replaced = self._admit(rows, recalled, waiting)
+        self._replace(replaced, new)
+        expired = self._expire(now - DAY)
         if then // _SWEEP_EVERY != now // _SWEEP_EVERY:
-            self.intake.forget()
-            self.frequencies.sweep(held=words_of(day.entries[serial] for serial in day.copies))
+            self._sweep()
 
         edited = {entry.row.id for entry in replaced}  # a last-minute edit is not overdue
         return Update(
@@ -104,7 +89,7 @@ class WindowStore:
             then,
             day,
             gone=[*replaced, *(entry for entry in expired if entry.serial < first_serial)],
-            recounted=list(filter(None, map(day.by_id.get, admission.counted))),
+            recounted=list(filter(None, map(day.by_id.get, self.admission.counted))),
             overdue=[e.row for e in expired if e.serial >= first_serial and e.row.id not in edited],
             withdrawals=[*{row.id: row for row in rows if isinstance(row, Tombstone)}.values()],
             frequencies=self.frequencies,
@@ -130,8 +115,44 @@ class WindowStore:
             self.day.add(entry, entry.is_copy)
         self._count_in_day(entries, 1)
 
+    def _admit(
+        self, rows: list[Row], recalled: Sequence[str], waiting: Iterable[TermRow]
+    ) -> tuple[list[Entry], list[Entry]]:
+        """Return the entries to add, and those of the day that the rows edit or withdraw."""
+        first_serial = self.state.next_serial
+        articles = [row for row in rows if isinstance(row, TermRow)]
+        new = self.intake.entries(articles, first_serial, waiting)
+        self.state.next_serial += len(new)
+        dropped = self.admission.take(rows, new, recalled)
+        replaced = sorted((e for e in dropped if e.serial < first_serial), key=serial_of)
+        return [entry for entry in new if entry not in dropped], replaced
+
+    def _replace(self, old: list[Entry], new: list[Entry]) -> None:
+        """Take the `old` entries out of the day and the windows, and put the `new` ones in."""
+        self._count(old, -1)
+        promoted = self.day.remove(old)
+        self._count(promoted, 1)
+        for entry in new:
+            self.day.add(entry)
+        self._count(new, 1)
+        self.vectorizer.weigh(new, self.frequencies)
+
+    def _expire(self, before: int) -> list[Entry]:
+        """Take older entries out of the day, and return them. They stay counted in the windows."""
+        expired = self.day.older_than(before)
+        self._count_in_day(expired, -1)
+        promoted = self.day.remove(expired)
+        self._count(promoted, 1)
+        self.admission.expire(expired)
+        return expired
+
+    def _sweep(self) -> None:
+        """Free the slots of unused words. Those of copies are in use, though not counted."""
+        self.intake.forget()
+        self.frequencies.sweep(held=words_of(map(self.day.entries.__getitem__, self.day.copies)))
+
     def _count(self, entries: list[Entry], sign: int) -> None:
-        """Count articles in the windows and the day. A copy is no evidence, in either."""
+        """Count articles in the windows and the day. Copies are counted in neither."""
         self._count_in_day(entries, sign)
         originals = (entry for entry in entries if not entry.is_copy)
         for hour, run in groupby(originals, lambda entry: entry.row.time // HOUR):

@@ -22,7 +22,7 @@ _STORED_CELL = np.dtype(
 )
 
 
-class _Article(Struct, array_like=True, gc=False):
+class _StoredEntry(Struct, array_like=True, gc=False):
     row: TermRow
     serial: int
     signature: bytes
@@ -33,7 +33,7 @@ class _Article(Struct, array_like=True, gc=False):
 
 
 def day_parts(day: Day, vocabulary: Vocabulary) -> Iterator[Part]:
-    """Labels change often and articles hardly ever, so they are stored apart."""
+    """Cluster labels change often and articles seldom, so they are stored in separate parts."""
     for run in _runs(day, _ARTICLES_PER_PART):
         # Serials only grow, and a run only loses articles and copies, so this name is unique.
         copies = sum([entry.is_copy for entry in run])
@@ -66,14 +66,16 @@ def _packed(run: list[Entry], vocabulary: Vocabulary) -> bytes:
     stored = cells.astype(_STORED_CELL)
     stored["key"] = vocabulary.keys.take(cells["slot"])  # a restore numbers the slots anew
     articles = [
-        _Article(e.row, e.serial, e.signature, e.headline_terms, e.has_number, e.is_copy, length)
+        _StoredEntry(
+            e.row, e.serial, e.signature, e.headline_terms, e.has_number, e.is_copy, length
+        )
         for e, length in zip(run, lengths_of(vectors), strict=True)
     ]
     return pack((articles, stored.tobytes()))
 
 
 def _unpacked(part: bytes, vocabulary: Vocabulary) -> Iterator[Entry]:
-    articles, content = unpack(part, tuple[list[_Article], bytes])
+    articles, content = unpack(part, tuple[list[_StoredEntry], bytes])
     bags = bags_of(*tokens_of(as_meant(each.row for each in articles)))
     slots, stored = vocabulary.enter(bags.keys), np.frombuffer(content, _STORED_CELL)
     cells = stored.astype(CELL)
