@@ -3,21 +3,26 @@
 growth   `replay` on a week of 3,000 and of 30,000 articles a day
 ticks    one-minute ticks at 100,000 articles a day, with TW full and again a TW later
 posts    the same at 1,000,000 short posts a day
+tenfold  a tick with ten new articles, on a day of 2,000 and of 20,000
 """
 
 import resource
 import tempfile
 import time
+from datetime import UTC, datetime
+from itertools import islice
 from pathlib import Path
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from benchmarks.measuring import HOTVENT, cost, parser
 from benchmarks.synthetic import START, SyntheticStream
 from hotvent import HotTopics, Settings
 from hotvent.analysis.detector import Detector
 from hotvent.analysis.segmenter import Segmenter
+from hotvent.config.values import DAY
 
 
 def growth(news: Path, _: list[int]) -> None:
@@ -44,6 +49,33 @@ def posts(news: Path, days: list[int]) -> None:
     _live(SyntheticStream(news, 1_000_000, [20_000, 2_000, 500], posts=True), days or [2], hours=1)
 
 
+def tenfold(news: Path, _: list[int]) -> None:
+    """The two days take turns, so that a drift in the machine's speed hits both."""
+    segmenter, start, days = Segmenter(Settings()), int(START.timestamp()), {}
+    for per_day in (2_000, 20_000):
+        stream = SyntheticStream(news, per_day, [per_day // 10, per_day // 100, 24])
+        detector = Detector(Settings())
+        for hour in range(24):
+            list(detector.advance(start + 3600 * hour + 3540))
+            detector.add(segmenter.rows(list(stream.hour(hour))))
+        list(detector.advance(start + DAY))
+        days[per_day] = detector, (a for hour in range(24, 48) for a in stream.hour(hour)), []
+    for end in range(start + DAY + 60, start + DAY + 2 * 3600, 60):
+        for detector, articles, seconds in days.values():
+            at = datetime.fromtimestamp(end - 1, UTC)
+            arrived = [replace(article, published_at=at) for article in islice(articles, 10)]
+            seconds.append(_tick(detector, segmenter, arrived, end)[1])
+    small, large = (np.median(seconds) for *_, seconds in days.values())
+    print(f"{1000 * small:.1f} ms and {1000 * large:.1f} ms: × {large / small:.1f}")
+
+
+def _tick(detector, segmenter, articles, end):
+    began = time.process_time()
+    detector.add(segmenter.rows(articles))
+    *_, tick = detector.advance(end)
+    return tick, time.process_time() - began
+
+
 def _live(stream: SyntheticStream, days: list[int], hours: int) -> None:
     """Time every tick of the last `hours` of those days, segmentation included.
 
@@ -62,22 +94,20 @@ def _live(stream: SyntheticStream, days: list[int], hours: int) -> None:
                 list(detector.advance(start + 3540))
                 minutes = {start + 3600: articles}
             for end, arrived in minutes.items():
-                began = time.process_time()
-                detector.add(segmenter.rows(arrived))
-                *_, tick = detector.advance(end)
-                seconds.append(time.process_time() - began)
+                tick, spent = _tick(detector, segmenter, arrived, end)
+                seconds.append(spent)
         if day + 1 in days:
             median, slow = np.percentile(seconds[-60 * hours :], [50, 99])
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
             print(
-                f"{stream.per_day:,} a day, day {day + 1}: a tick takes {median:.2f} s, "
-                f"p99 {slow:.2f} s; peak {peak:.0f} MB; found {stream.found(tick.topics, day)}",
+                f"{stream.per_day:,} a day, day {day + 1}: a tick takes {median:.3f} s, "
+                f"p99 {slow:.3f} s; peak {peak:.0f} MB; found {stream.found(tick.topics, day)}",
                 flush=True,
             )
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (growth, ticks, posts)}
+    parts = {part.__name__: part for part in (growth, ticks, posts, tenfold)}
     options = parser(__doc__)
     options.add_argument("--part", choices=parts, default="growth")
     options.add_argument("--days", type=int, nargs="+", default=[], help="the days to time")
