@@ -10,9 +10,10 @@ import sys
 BENCHMARKS = {
     "speed": [],
     "scale": [],
-    "clustering": [],
+    "rivals": [],
     "files": [],
     "feed": [],
+    "thickened": [],
     "commands": [],
     "broker": [],
     "delay": [],

@@ -16,6 +16,8 @@ from hotvent.analysis.windows.frequencies import Frequencies
 
 _LEAST_EXPECTED = 0.15
 """No term is expected in fewer articles a day, however short or quiet the history."""
+_LARGEST_DAY = 3000
+"""Of those that the model was fitted on. On a larger one, a new term's share is no smaller."""
 # Beyond these, words are simply new, and a new template would outweigh every other feature.
 _MOST_SURPRISE, _MOST_EXCESS = 1.5, 1
 _CHANCE_RATIO, _RARE_ARTICLES = 1, 3
@@ -155,7 +157,7 @@ def _sums(
         p,
         p * p,
         p * np.log((articles + 1) / (expected + 1)),
-        p * np.log(expected / len(day)),
+        p * np.log(expected / len(day) + _LEAST_EXPECTED * max(1 / _LARGEST_DAY - 1 / len(day), 0)),
         p * np.minimum(prior, 12),
         ratios,
         np.maximum(ratios - _CHANCE_RATIO, 0) * ~boilerplate,
