@@ -6,6 +6,7 @@ posts    the same at 1,000,000 short posts a day
 tenfold  a tick with ten new articles, on a day of 2,000 and of 20,000
 """
 
+import gc
 import resource
 import tempfile
 import time
@@ -22,6 +23,7 @@ from benchmarks.synthetic import START, SyntheticStream
 from hotvent import HotTopics, Settings
 from hotvent.analysis.detector import Detector
 from hotvent.analysis.segmenter import Segmenter
+from hotvent.cli.main import GC_THRESHOLD
 from hotvent.config.values import DAY
 
 
@@ -107,6 +109,7 @@ def _live(stream: SyntheticStream, days: list[int], hours: int) -> None:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(GC_THRESHOLD)  # as the commands do
     parts = {part.__name__: part for part in (growth, ticks, posts, tenfold)}
     options = parser(__doc__)
     options.add_argument("--part", choices=parts, default="growth")

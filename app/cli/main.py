@@ -12,6 +12,8 @@ from hotvent.cli import commands
 from hotvent.config.errors import HotventError
 
 FAILED, INTERRUPTED, PIPE_CLOSED = 1, 130, 141
+GC_THRESHOLD = 20_000
+"""Hotvent makes few cycles, and a full collection of a large day would stall a tick."""
 
 
 class _Commands(click.Group):
@@ -59,6 +61,7 @@ def hotvent() -> None:
 def main() -> None:
     # The matrices are small: idle BLAS threads would only burn CPU.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(GC_THRESHOLD)
     try:
         hotvent(prog_name="hotvent")
     finally:

@@ -1,6 +1,5 @@
 """`hotvent replay`."""
 
-import gc
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -30,7 +29,6 @@ def replay(files: tuple[Path, ...], out: Path | None, csv: bool, settings: Setti
     xlsx or a recording, gzipped or not. `-` is standard input. Each channel's last hot list is
     shown.
     """
-    gc.set_threshold(20_000)  # what a replay loads and makes is hardly ever part of a cycle
     from hotvent.batch.cores import spare_cores
     from hotvent.batch.pipeline import new_detectors, play_channels
     from hotvent.batch.results import writing_results
