@@ -19,7 +19,7 @@ from hotvent.analysis.migration import restore_format_1
 from hotvent.analysis.parameters import Parameters
 from hotvent.analysis.parts import changes
 from hotvent.analysis.records import Row, Tombstone
-from hotvent.analysis.snapshots import Evidence, HotTerms, HotTopics, Tick, detached
+from hotvent.analysis.snapshots import Evidence, HotTerms, HotTopics, Tick
 from hotvent.analysis.state import Head, IncompatibleState, head_parts, read_head, state_fingerprint
 from hotvent.analysis.terms.statistics import TermStatistics
 from hotvent.analysis.text.lexicon import Lexicon
@@ -107,10 +107,10 @@ class Detector:
         """Close and yield the ticks that end by `until`. The state may be saved between any two.
 
         A tick is published if it has a row or a new correction, or ends on a whole hour unless the
-        windows are empty.
+        windows are empty. Ticks share their lists with the state: to change one, use `detached`.
         """
         while (at := self._next_tick()) and at <= until:
-            yield detached(self._close(at, self._backlog.take(at)))
+            yield self._close(at, self._backlog.take(at))
         if self.clock:
             self._head.passed = max(self._head.passed, until)
 

@@ -8,7 +8,7 @@ import msgspec
 from hotvent.analysis.detector import Detector
 from hotvent.analysis.grid import tick_after
 from hotvent.analysis.records import Record, Watermark
-from hotvent.analysis.snapshots import Alert, Tick, Topic
+from hotvent.analysis.snapshots import Alert, Tick, Topic, detached
 from hotvent.api.arguments import Input, Item, Options, parts_of, settings_from
 from hotvent.api.replaying import open_input
 from hotvent.batch.pipeline import new_detectors, play_channels
@@ -128,6 +128,6 @@ class Player(ChannelOutput):
             return []
         before = len(self.ticks)
         for tick in play_channels([*self._waiting, *items], self.settings, self._detectors):
-            self._outputs[tick.channel].ticks.append(tick)
+            self._outputs[tick.channel].ticks.append(detached(tick))
         self._waiting, self._now = [], max(self._now, *times)
         return self.ticks[before:]

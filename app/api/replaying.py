@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 from hotvent.analysis.records import Record, Watermark
-from hotvent.analysis.snapshots import Tick
+from hotvent.analysis.snapshots import Tick, detached
 from hotvent.api.arguments import Input, Options, parts_of, refuse, settings_from
 from hotvent.batch.pipeline import new_detectors, play_channels
 from hotvent.config.channels import choose_channel
@@ -39,7 +39,7 @@ def replay(
     """
     settings, items = open_input(source, settings, on_problem)
     names = [choose_channel(channel, settings.channel_names)]
-    return play_channels(items, settings, new_detectors(settings, names))
+    return map(detached, play_channels(items, settings, new_detectors(settings, names)))
 
 
 def open_input(

@@ -13,7 +13,7 @@ from msgspec import Struct
 from msgspec.json import encode
 from msgspec.structs import astuple, replace
 
-from hotvent import Article, Tombstone, sample
+from hotvent import Article, Tombstone, replay, sample
 from hotvent.analysis.detector import Detector, IncompatibleState
 from hotvent.analysis.segmenter import Segmenter
 from tests.detector.streams import chatter, count, detect, settings, story, when
@@ -57,13 +57,11 @@ def test_changing_a_tick_changes_nothing_later():
         if isinstance(value, list):
             value.clear()
 
-    config = settings(**SHORT)
-    detector, seen = Detector(config), []
-    detector.add(Segmenter(config).rows(RECORDS))
-    for tick in detector.advance(int(when(9).timestamp())):
+    config, seen = settings(**SHORT), []
+    for tick in replay(RECORDS, config):
         seen.append(encode(tick))
         spoil(tick)
-    assert seen == list(map(encode, detect(*RECORDS, until=when(9), **SHORT)[1]))
+    assert seen == list(map(encode, replay(RECORDS, config)))
 
 
 def test_a_restored_detector_explains_a_term_as_before():
