@@ -89,10 +89,7 @@ class Corrector:
         present, recalled, revised = twins, list[str](), list[TermRow]()
         if joined or self.is_due:
             self._state.rules, present = self._hash, self._present(now)
-            same = {r.id for r in present if r.id in day.by_id and day.by_id[r.id].row == r}
-            staying = (entry.row for entry in day if entry.row.time >= now - DAY)
-            recalled = [row.id for row in staying if row.id not in same]
-            revised = [row for row in present if row.id not in same]
+            recalled, revised = self._differences(now, present)
         kept: list[Row] = []
         for row in rows:
             if not isinstance(row, TermRow):
@@ -105,6 +102,14 @@ class Corrector:
         marked = iter(self._marked([row for row in kept if isinstance(row, TermRow)], present))
         arrived = [next(marked) if isinstance(row, TermRow) else row for row in kept]
         return _Corrected(arrived, list(dict.fromkeys(recalled)), revised)
+
+    def _differences(self, now: int, present: list[TermRow]) -> tuple[list[str], list[TermRow]]:
+        """Return the ids to recall and the rows to add, so that the day becomes `present`."""
+        day = self._store.day
+        same = {r.id for r in present if r.id in day.by_id and day.by_id[r.id].row == r}
+        staying = (entry.row for entry in day if entry.row.time >= now - DAY)
+        recalled = [row.id for row in staying if row.id not in same]
+        return recalled, [row for row in present if row.id not in same]
 
     def _present(self, now: int) -> list[TermRow]:
         """Return the day's articles, and those that were ignored, as the rules have them now."""

@@ -82,10 +82,7 @@ class PaperMethod:
         # Dividing by the article's length, as TF does, would change neither its top p nor cosines.
         factors = np.maximum(adjustment * idf, 0) * (length_of(keys) > 1)
         weights = cells["weight"] * (factors * ~self._lexicon.is_stop(keys)).take(columns)
-        nominated = top_k_per_row(weights, np.diff(bounds), settings.nominees)
-        hot = distinct(columns[nominated[weights[nominated] > 0]])
-        sums = sum_by(columns, weights, len(keys))  # these settle ties
-        hot = hot[np.lexsort((-sums[hot], -adjustment[hot]))][: settings.top]
+        hot = self._hot_columns(weights, columns, bounds, adjustment)
 
         postings = [owners(bounds)[columns == column] for column in hot]
         vectors = unit_rows(weights, columns, bounds, len(keys))
@@ -99,10 +96,7 @@ class PaperMethod:
             name = Name(self._lexicon.spell(_spelling(day, key, places)), key)
             ranked_name = RankedName(name, *figures, time_factor=float(time[column]))
             self._terms.append((ranked_name, int(np.bincount(labels[places]).argmax())))
-        members: dict[int, list[Entry]] = {label: [] for label in range(self._last_label + 1)}
-        for entry, label in zip(day, labels.tolist(), strict=True):
-            entry.story = label
-            members[label].append(entry)
+        members = self._assign(day, labels)
         cells["weight"] = vectors.data
         weighted = dict(zip(day, split_bytes(cells, bounds.tolist()), strict=True))
         return Ranking(
@@ -124,6 +118,23 @@ class PaperMethod:
 
     def parts(self) -> Iterator[Part]:
         return iter(())
+
+    def _hot_columns(
+        self, weights: Floats, columns: Ints, bounds: Ints, adjustment: Floats
+    ) -> Ints:
+        """Each article nominates its weightiest words. Return the top k of those by Adjust_IDF."""
+        nominated = top_k_per_row(weights, np.diff(bounds), self._settings.nominees)
+        hot = distinct(columns[nominated[weights[nominated] > 0]])
+        sums = sum_by(columns, weights, len(adjustment))  # these settle ties
+        return hot[np.lexsort((-sums[hot], -adjustment[hot]))][: self._settings.top]
+
+    def _assign(self, day: list[Entry], labels: Ints) -> dict[int, list[Entry]]:
+        """Set each article's story, and return the articles by label. 0 is no story."""
+        members: dict[int, list[Entry]] = {label: [] for label in range(self._last_label + 1)}
+        for entry, label in zip(day, labels.tolist(), strict=True):
+            entry.story = label
+            members[label].append(entry)
+        return members
 
 
 def _factors(counts: Counts, participants: Floats, beta: float) -> tuple[Floats, ...]:

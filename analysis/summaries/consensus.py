@@ -63,11 +63,9 @@ def rated_excerpts(
         max(typical, 0.01) ** 2 / sqrt(written[source]) * (1 if known else _NEW_SOURCE)
         for typical, source, known in zip(typicality, sources, established, strict=True)
     ]
-    all_votes, totals = sum(votes), dict[int, float]()
+    all_votes = sum(votes)
     ballots = [_ballot(each, vote / all_votes) for each, vote in zip(articles, votes, strict=True)]
-    for ballot in ballots:
-        for term, vote in ballot.items():
-            totals[term] = totals.get(term, 0) + vote
+    totals = _totals(ballots)
     verbs = set[int]().union(*[article.verbs for article in articles])
     shared = _in_several(article.terms for article in articles)
     has_quorum = sum(compress(votes, established)) >= _QUORUM * all_votes
@@ -114,7 +112,16 @@ def _ballot(article: Excerpts, vote: float) -> dict[int, float]:
     return dict.fromkeys(terms, vote) | dict.fromkeys(article.verbs, _VERB * vote)
 
 
+def _totals(ballots: list[dict[int, float]]) -> dict[int, float]:
+    totals: dict[int, float] = {}
+    for ballot in ballots:
+        for term, vote in ballot.items():
+            totals[term] = totals.get(term, 0) + vote
+    return totals
+
+
 def _in_several(sets: Iterable[set[int]]) -> set[int]:
+    """Return the terms that are in at least two of the sets."""
     seen, again = set[int](), set[int]()
     for terms in sets:
         again |= seen & terms

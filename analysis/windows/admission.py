@@ -152,17 +152,21 @@ class Admission:
         if article_id not in self._withdrawn:
             self._withdrawn.put(article_id, b"", state.now // DAY, state.now)
         if article_id in state.aliases:
-            ids = [each for each in self._by_id if given_id(each) == article_id]
+            ids = self._sharing(article_id)
         for each in ids:
             state.participants.end(each)
         return list(filter(None, map(self._remove, ids)))
+
+    def _sharing(self, given: str) -> list[str]:
+        """Return the ids of the day's articles that came with one id."""
+        return [each for each in self._by_id if each.startswith(given) and given_id(each) == given]
 
     def _remove(self, article_id: str) -> Entry | None:
         """Take an article out of `by_id`. A shared id that meant it passes to the next latest."""
         entry, aliases = self._by_id.pop(article_id, None), self._state.aliases
         if aliases.get(given := given_id(article_id)) == article_id:
             del aliases[given]
-            others = [e for id_, e in self._by_id.items() if id_ != given == given_id(id_)]
+            others = [self._by_id[each] for each in self._sharing(given) if each != given]
             for other in sorted(others, key=serial_of):
                 self._keep_latest(given, other)
         return entry
