@@ -1,8 +1,8 @@
 """One worker at 100,000 articles a day, on a real broker: ticks, checkpoints and restarts.
 
-    python -m benchmarks.volume [SHARED] [--days 2] [--only stream,channels]
+    python -m benchmarks.volume [SHARED] [--days 2] [--per-day 100000] [--only stream,channels]
 
-The days, each with a story of 20,000 articles, are sent at hourly ticks and compared with
+The days, each with a story of a fifth of its articles, are sent at hourly ticks and compared with
 `replay`. Then a worker with no local state takes over at one-minute ticks. It is sent a minute at
 a time, and makes a checkpoint after each, as on a live stream.
 
@@ -59,7 +59,9 @@ def one_stream(cluster: Cluster, stream: SyntheticStream, days: int) -> None:
 
 def metric(worker: Process, name: str) -> float:
     """Return the sum of a metric over its labels."""
-    values = re.findall(rf"^{name}(?:{{.*}})? (.+)", worker.get("/metrics")[1], re.MULTILINE)
+    values = re.findall(
+        rf"^{re.escape(name)}(?:{{.*}})? (.+)", worker.get("/metrics")[1], re.MULTILINE
+    )
     return sum(map(float, values))
 
 
@@ -79,7 +81,15 @@ def channels(cluster: Cluster, stream: SyntheticStream, days: int) -> None:
         idle = [metric(worker, "process_resident_memory_bytes") / 2**20 for worker in workers]
         cluster.run("send", day, "--wait", seconds=3600)
         ranking = [metric(worker, "hotvent_ranking_cpu_seconds_total") for worker in workers]
-        print(f"  {count} running:")
+        aligning = sum(
+            metric(w, 'hotvent_ranking_cpu_seconds_total{channel="all"}') for w in workers
+        )
+        logs = list(cluster.folder.rglob(f"workers-{count}.*/*.log"))
+        sizes = {
+            name: sum(log.stat().st_size for log in logs if f".{name}-" in log.parent.name) // 10**6
+            for name in ("articles", "rows", "state", "assignments")
+        }
+        print(f"  {count} running; the aligner: {aligning:.1f} s; MB on the broker: {sizes}")
         for worker, own, before, seconds in zip(workers, shares(), idle, ranking, strict=True):
             after = metric(worker, "process_resident_memory_bytes") / 2**20
             worker.terminate()
@@ -94,9 +104,13 @@ def main() -> None:
     runs = {"stream": one_stream, "channels": channels}
     options = parser(__doc__)
     options.add_argument("--days", type=int, default=2)
+    options.add_argument("--per-day", type=int, default=100_000)
     options.add_argument("--only", default=",".join(runs))
     arguments = options.parse_args()
-    stream = SyntheticStream(arguments.shared / NEWS, 100_000, [20_000, 1_000, 200, 48])
+    per_day = arguments.per_day
+    stream = SyntheticStream(
+        arguments.shared / NEWS, per_day, [per_day // 5, per_day // 100, 200, 48]
+    )
     for name in arguments.only.split(","):
         print(name, flush=True)
         with fresh_cluster() as cluster:
