@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import IO, Any, Self
 
 import msgspec
+from msgspec.structs import replace
 
-from hotvent.analysis.snapshots import Tick
+from hotvent.analysis.snapshots import Tick, Topic
 
 OUTPUTS = ("hot-terms", "hot-topics", "alerts", "assignments")
 _ENCODER = msgspec.json.Encoder()
@@ -32,6 +33,8 @@ class Outputs:
 
     def __init__(self, folder: Path) -> None:
         self.paths = {name: folder / f"{name}.jsonl" for name in OUTPUTS}
+        self._encoded: dict[str, tuple[Topic, msgspec.Raw]] = {}
+        """The last tick's topics by id. Most are the same objects in the next."""
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
@@ -45,7 +48,9 @@ class Outputs:
 
     def write(self, tick: Tick) -> None:
         self.write_json("hot-terms", msgspec.json.encode(tick.terms))
-        self.write_json("hot-topics", msgspec.json.encode(tick.topics))
+        self._encoded = {topic.id: self._with_json(topic) for topic in tick.topics.topics}
+        topics = replace(tick.topics, topics=[json for _, json in self._encoded.values()])
+        self.write_json("hot-topics", msgspec.json.encode(topics))
         for alert in tick.alerts:
             self.write_json("alerts", msgspec.json.encode(alert))
         entries = [*tick.assignments, *tick.withdrawals]
@@ -54,6 +59,12 @@ class Outputs:
     def write_json(self, name: str, value: bytes) -> None:
         """Add one record that is JSON already."""
         self._files[name].write(value + b"\n")
+
+    def _with_json(self, topic: Topic) -> tuple[Topic, msgspec.Raw]:
+        known = self._encoded.get(topic.id)
+        return (
+            known if known and known[0] is topic else (topic, msgspec.Raw(_ENCODER.encode(topic)))
+        )
 
     def _flush(self) -> None:
         for file in self._files.values():
