@@ -16,7 +16,7 @@ from hotvent.agents.positions import Fetch, GapReader, Position
 from hotvent.agents.tasks import TaskContext
 from hotvent.agents.watchdog import SEGMENTING
 from hotvent.streams.kafka.arrivals import arrival_of
-from hotvent.streams.kafka.messages import BATCH_BYTES, Batch, Entry, partition_name
+from hotvent.streams.kafka.messages import BATCH_BYTES, Batch, SegmentedRecord, partition_name
 from hotvent.streams.kafka.processing.aligner import MAX_LEAD
 from hotvent.streams.kafka.processing.entries import EntryMaker, Rejects
 from hotvent.streams.kafka.progress import ProgressFollower
@@ -125,7 +125,7 @@ class SegmentingAgent:
             self._watchdog.reset()
             await asyncio.sleep(0.3)
 
-    def _batches(self, fetch: Fetch, entries: list[Entry], now: float) -> Iterator[Batch]:
+    def _batches(self, fetch: Fetch, entries: list[SegmentedRecord], now: float) -> Iterator[Batch]:
         """Split a fetch so that each batch fits in a Kafka record."""
         counts = {name: self._watch.partitions[name] for name in self._topics.inputs}
         position, start, size = fetch.position, fetch.position.offset, 0

@@ -20,7 +20,7 @@ from hotvent.config.errors import HotventError
 from hotvent.config.settings import Settings
 from hotvent.history.writer import HistoryWriter
 from hotvent.streams.kafka.clients import KafkaFailure
-from hotvent.streams.kafka.feed import Position, following
+from hotvent.streams.kafka.feed import FeedPosition, following
 from hotvent.streams.redis import RedisView
 from hotvent.web.server import Server, serving_until_stopped
 from hotvent.web.status import Failure
@@ -34,7 +34,7 @@ class _Batch(NamedTuple):
     """What one poll of a channel's topics gave."""
 
     ticks: list[Tick]
-    position: Position
+    position: FeedPosition
     caught_up: bool
 
 
@@ -57,7 +57,7 @@ def serve_topics(settings: Settings) -> None:
             server.run_pending()
 
 
-def _poll(settings: Settings, channel: str, position: Position, polls: _Polls) -> None:
+def _poll(settings: Settings, channel: str, position: FeedPosition, polls: _Polls) -> None:
     """Read one channel. Its consumers block, so each channel has a thread."""
     while True:
         try:
@@ -122,8 +122,8 @@ class _Mirror:
         runtime.connected, runtime.failures = False, [outage]
 
 
-def _stored(history: HistoryWriter) -> Position:
-    return msgspec.json.decode(history.progress().get("position", b"[]"), type=Position)
+def _stored(history: HistoryWriter) -> FeedPosition:
+    return msgspec.json.decode(history.progress().get("position", b"[]"), type=FeedPosition)
 
 
 async def _look_up(views: Mapping[str, RedisView], channel: str, term: str) -> Evidence | None:

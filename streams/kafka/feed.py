@@ -20,7 +20,7 @@ from hotvent.streams.kafka.topics import Topics, ensure_topics
 _ASSIGNMENTS_PER_POLL = 20_000
 
 
-class Position(NamedTuple):
+class FeedPosition(NamedTuple):
     """A place in the feed. Its `origin` changes if the topics are made anew."""
 
     origin: str = ""
@@ -36,7 +36,12 @@ class Feed:
     """
 
     def __init__(
-        self, leading: Reader, others: Reader, assigned: Reader, topics: Topics, position: Position
+        self,
+        leading: Reader,
+        others: Reader,
+        assigned: Reader,
+        topics: Topics,
+        position: FeedPosition,
     ) -> None:
         self._assignments = AssignmentFeed(assigned, position.assignments_offset)
         self._leading, self._others, self._topics = leading, others, topics
@@ -98,16 +103,16 @@ class Feed:
 
 @contextmanager
 def following(
-    settings: Settings, position: Position | None = None, channel: str = WHOLE_STREAM
+    settings: Settings, position: FeedPosition | None = None, channel: str = WHOLE_STREAM
 ) -> Iterator[Feed]:
     """Open a channel's `Feed`. It blocks, belongs to one thread, and raises `KafkaFailure`."""
     topics = Topics(settings, channel)
     ensure_topics(settings, topics.outputs)
     ids = topic_ids(settings, [topics.hot_topics, topics.assignments])
     if position is None or position.origin != ids[topics.hot_topics]:
-        position = Position(ids[topics.hot_topics])
+        position = FeedPosition(ids[topics.hot_topics])
     if position.assignments_origin != ids[topics.assignments]:
-        position = Position(position.origin, position.offset, ids[topics.assignments])
+        position = FeedPosition(position.origin, position.offset, ids[topics.assignments])
     with (
         reading(settings, topics.hot_topics) as leading,
         reading(settings, topics.hot_terms, topics.alerts) as others,

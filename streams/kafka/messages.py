@@ -45,7 +45,7 @@ class Route(IntEnum):
     TAKE = 2
 
 
-class Entry(Struct, array_like=True, omit_defaults=True, gc=False):
+class SegmentedRecord(Struct, array_like=True, omit_defaults=True, gc=False):
     """An input record, segmented."""
 
     offset: int
@@ -96,7 +96,7 @@ class Batch(Struct, tag="batch/1", kw_only=True):
     partition: str = field(name="lane")
     start: int
     end: int
-    entries: list[Entry] = []
+    entries: list[SegmentedRecord] = []
     read_at: float
     idle_at: float = 0
     """If set, the partition held nothing beyond `end` at this time."""
@@ -111,7 +111,7 @@ class Released(Struct, array_like=True, gc=False):
     """An entry and its input partition."""
 
     partition: str
-    entry: Entry
+    entry: SegmentedRecord
 
     @property
     def arrival(self) -> int:

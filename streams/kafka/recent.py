@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from hotvent.analysis.snapshots import Tick
 from hotvent.config.channels import WHOLE_STREAM
 from hotvent.config.settings import Settings
-from hotvent.streams.kafka.feed import Position, following
+from hotvent.streams.kafka.feed import FeedPosition, following
 from hotvent.streams.kafka.reading import reading
 from hotvent.streams.kafka.topic_ids import topic_ids
 from hotvent.streams.kafka.topics import Topics, ensure_topics
@@ -39,7 +39,7 @@ def ticks_since(settings: Settings, time: int, channel: str = WHOLE_STREAM) -> I
     for name in names:
         with reading(settings, name) as reader:
             offsets.append(reader.offset_at(time))
-    position = Position(ids[names[0]], offsets[0], ids[names[1]], offsets[1])
+    position = FeedPosition(ids[names[0]], offsets[0], ids[names[1]], offsets[1])
     is_after_gap = any(offsets)
     with following(settings, position, channel) as feed:
         while not feed.caught_up:

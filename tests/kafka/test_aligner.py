@@ -16,7 +16,14 @@ from hotvent.batch.pipeline import play
 from hotvent.config.loading import load_settings
 from hotvent.config.values import DAY, HOUR
 from hotvent.streams.decoding import Decoder
-from hotvent.streams.kafka.messages import Batch, ControlMessage, Entry, NeedsRebuild, Route, unpack
+from hotvent.streams.kafka.messages import (
+    Batch,
+    ControlMessage,
+    NeedsRebuild,
+    Route,
+    SegmentedRecord,
+    unpack,
+)
 from hotvent.streams.kafka.processing import routing
 from hotvent.streams.kafka.processing.aligner import MAX_LEAD, WatermarkAligner
 from hotvent.streams.kafka.processing.processors import (
@@ -47,7 +54,7 @@ EVEN_LINES = lines_of(play(filter(is_even, with_watermarks(RECORDS, SETTINGS)), 
 
 
 def entry(offset, row, arrival=NOW, sets_clock=True):
-    made = Entry(offset, arrival, sets_clock)
+    made = SegmentedRecord(offset, arrival, sets_clock)
     made.row = row
     made.routes = bytes([Route.TAKE, Route.TAKE if is_even(row) else Route.SKIP])
     return made

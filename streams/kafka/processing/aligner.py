@@ -19,11 +19,11 @@ from hotvent.streams.kafka.arrivals import in_order_of_arrival
 from hotvent.streams.kafka.messages import (
     Batch,
     ControlMessage,
-    Entry,
     Progress,
     ReadTimes,
     Release,
     Released,
+    SegmentedRecord,
     TopicIds,
     parse_partition,
     partition_name,
@@ -203,7 +203,7 @@ class WatermarkAligner:
                     )
         return new
 
-    def _observe(self, entry: Entry, read_at: float) -> None:
+    def _observe(self, entry: SegmentedRecord, read_at: float) -> None:
         """Note whether an entry makes the stream live, or shows that a `send` was abandoned."""
         state, span, send = self._state, self._settings.windows.total, self._state.open_send
         if send and not state.controls and entry.arrival > send.written_at + _ABANDONED_AFTER:

@@ -11,7 +11,7 @@ from hotvent.config.channels import WHOLE_STREAM
 from hotvent.config.settings import Settings
 from hotvent.streams.decoding import BadRecord, Decoder
 from hotvent.streams.kafka.arrivals import arrival_of, receive
-from hotvent.streams.kafka.messages import Entry, Route
+from hotvent.streams.kafka.messages import Route, SegmentedRecord
 from hotvent.streams.kafka.reading import Message
 
 Rejects = list[tuple[Message, Exception]]
@@ -28,9 +28,11 @@ class EntryMaker:
         numbers = range(max(known, default=-1) + 1)
         self._skipped = bytes(Route.SKIP if n in known else Route.UNKNOWN for n in numbers)
 
-    def entries(self, messages: list[Message], rejects: Rejects, now: float) -> list[Entry]:
+    def entries(
+        self, messages: list[Message], rejects: Rejects, now: float
+    ) -> list[SegmentedRecord]:
         """Return an entry for each usable message, and add the others to `rejects`."""
-        entries: list[Entry] = []
+        entries: list[SegmentedRecord] = []
         records: list[Record] = []
         for message in messages:
             arrival = arrival_of(message.timestamp, now)
@@ -39,7 +41,7 @@ class EntryMaker:
             except BadRecord as error:
                 rejects.append((message, error))
                 continue
-            entries.append(entry := Entry(message.offset, arrival, sets_clock))
+            entries.append(entry := SegmentedRecord(message.offset, arrival, sets_clock))
             if self._skipped and isinstance(record, Article):
                 entry.routes = self._routes(record)
                 if Route.TAKE not in entry.routes:  # only its time counts, for the watermark

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct, field
 
 from hotvent.streams.kafka.arrivals import PartitionClock
-from hotvent.streams.kafka.messages import Batch, Entry, unpack
+from hotvent.streams.kafka.messages import Batch, SegmentedRecord, unpack
 
 # How far a producer that writes in order of time may still scatter records over partitions.
 SETTLE_SECONDS = 2
@@ -36,7 +36,7 @@ class InputPartition(Struct):
     read_times: list[tuple[int, int, int]] = []
     """Those that are in no stamp yet, with Kafka's offsets."""
 
-    def take(self, batch: Batch, span: int) -> list[Entry]:
+    def take(self, batch: Batch, span: int) -> list[SegmentedRecord]:
         """Return the entries that are new. A batch may repeat some or all of earlier ones."""
         start = self.received - self.base
         entries = [entry for entry in batch.entries if entry.offset >= start]
@@ -69,13 +69,13 @@ class InputPartition(Struct):
         self.read_times.append((start, end, time))
 
 
-class Waiting(dict[str, deque[Entry]]):
+class Waiting(dict[str, deque[SegmentedRecord]]):
     """The entries of each partition that the `Detector` may not see yet, in order of offset."""
 
-    def __missing__(self, partition: str) -> deque[Entry]:
+    def __missing__(self, partition: str) -> deque[SegmentedRecord]:
         return self.setdefault(partition, deque())
 
-    def pop_before(self, partition: str, end: int, passed: int | None) -> list[Entry]:
+    def pop_before(self, partition: str, end: int, passed: int | None) -> list[SegmentedRecord]:
         """Remove the entries before an offset, up to the first with a later stream time."""
         queue, entries = self[partition], []
         while queue and queue[0].offset < end and (passed is None or queue[0].reached <= passed):
@@ -89,10 +89,10 @@ class Waiting(dict[str, deque[Entry]]):
 
     def load(self, parts: Mapping[str, bytes]) -> None:
         for name in sorted(name for name in parts if name.startswith("waiting/")):
-            partition, entries = unpack(parts[name], tuple[str, list[Entry]])
+            partition, entries = unpack(parts[name], tuple[str, list[SegmentedRecord]])
             self[partition].extend(entries)
 
 
-def _part(partition: str, entries: list[Entry]) -> tuple[str, Callable[[], bytes]]:
+def _part(partition: str, entries: list[SegmentedRecord]) -> tuple[str, Callable[[], bytes]]:
     name = f"waiting/{partition}/{entries[0].offset:020}-{entries[-1].offset}"
     return name, lambda: msgspec.msgpack.encode((partition, entries))
