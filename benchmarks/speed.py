@@ -29,7 +29,7 @@ def main() -> None:
             "replay --every 1m": partial(cost, *replay, news, "--every", "1m"),
             "keywords": partial(cost, *HOTVENT, "keywords", news, "--json"),
         }
-        jieba, runs = beside_yardstick(news, jobs, turn=25)
+        jieba, runs = beside_yardstick(news, jobs, turn=30)
         print(f"{'extract_tags':32}{jieba:6.2f} s")
         for name, run in runs.items():
             print(f"{name:32}{run.cpu:6.2f} s {jieba / run.cpu:5.1f} × {run.megabytes:5.0f} MB")
