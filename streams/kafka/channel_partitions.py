@@ -8,11 +8,13 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 
+import msgspec
 from kafka import TopicPartition
 from kafka.errors import InvalidPartitionsError, ReassignmentInProgressError
 
 from hotvent.config.settings import Settings
 from hotvent.streams.kafka.clients import admin, producer, retried
+from hotvent.streams.kafka.messages import Registration
 from hotvent.streams.kafka.publishing import Publisher
 from hotvent.streams.kafka.reading import reading
 from hotvent.streams.kafka.topics import Topics, described
@@ -28,10 +30,12 @@ def register_channels(settings: Settings) -> dict[str, int]:
     with reading(settings, topics.channels) as reader, producer(settings) as client:
         while True:
             for message in reader.drain():
-                listed.setdefault((message.value or b"").decode(), len(listed) + 1)
+                known = msgspec.json.decode(message.value or b"", type=Registration)
+                listed.setdefault(known.name, len(listed) + 1)
             if not (new := [name for name in names if name not in listed]):
                 break
-            Publisher(client, settings).write((topics.channels, None, n.encode()) for n in new)
+            values = (msgspec.json.encode(Registration(name)) for name in new)
+            Publisher(client, settings).write((topics.channels, None, value) for value in values)
     _add_partitions(settings, [topics.state, topics.rows], len(listed) + 1)
     return {name: listed[name] for name in names}
 

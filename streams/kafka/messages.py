@@ -172,6 +172,12 @@ class Stamp(Struct, tag="tick/1", omit_defaults=True):
     """For the records since the last stamp whose timestamps were ahead of the real time."""
 
 
+class Registration(Struct, tag="channel/1"):
+    """A channel that takes the next partition, as JSON on the channels topic."""
+
+    name: str
+
+
 class Progress(Struct, tag="progress/1", kw_only=True):
     """The aligner's position. The segmenting agents start from it, and pause by it."""
 
