@@ -14,7 +14,7 @@ from kafka.errors import InvalidPartitionsError, ReassignmentInProgressError
 
 from hotvent.config.settings import Settings
 from hotvent.streams.kafka.clients import admin, producer, retried
-from hotvent.streams.kafka.messages import Registration
+from hotvent.streams.kafka.messages import Registration, from_json
 from hotvent.streams.kafka.publishing import Publisher
 from hotvent.streams.kafka.reading import reading
 from hotvent.streams.kafka.topics import Topics, described
@@ -30,7 +30,7 @@ def register_channels(settings: Settings) -> dict[str, int]:
     with reading(settings, topics.channels) as reader, producer(settings) as client:
         while True:
             for message in reader.drain():
-                known = msgspec.json.decode(message.value or b"", type=Registration)
+                known = from_json(message.value, Registration)
                 listed.setdefault(known.name, len(listed) + 1)
             if not (new := [name for name in names if name not in listed]):
                 break
