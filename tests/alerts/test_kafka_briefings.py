@@ -24,7 +24,7 @@ def publish_ticks(settings, *ticks):
     with producer(settings) as client:
 
         def write(record, at):
-            topic, key, value, headers = record
+            topic, key, value, headers, *_ = record
             stamp = int(1000 * at.timestamp())
             client.send(topic, value, key, list(headers), timestamp_ms=stamp).get(60)
 
