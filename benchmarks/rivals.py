@@ -4,7 +4,7 @@ Hotvent plays the stream up to the end of the labelled days, and is timed on tho
 cluster, from words that are already cut: HAC the whole day at every tick, and TextClust each new
 article. Their topics are the largest clusters at the end of the day.
 
---days N  only the first N labelled days, as TextClust takes minutes for each
+--days N  only the first N labelled days
 """
 
 import time

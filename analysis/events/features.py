@@ -165,6 +165,6 @@ def _sums(
         by_term(in_headline) * boilerplate,
     )
     rare = frequencies.totals(cells["slot"]) <= _RARE_ARTICLES
-    sums = [np.bincount(story, column, count) for column in columns]
-    sums += [np.bincount(story_of_cell, column, count) for column in (headline_squares, rare)]
+    sums = [sum_by(story, column, count) for column in columns]
+    sums += [sum_by(story_of_cell, column, count) for column in (headline_squares, rare)]
     return map(_Sums._make, np.array(sums).T.tolist())

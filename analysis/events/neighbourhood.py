@@ -53,16 +53,12 @@ class Neighbourhood:
         cells, owners = cells_of(vectors), np.arange(len(pieces)).repeat(lengths_of(vectors))
         self.gram = gram_matrix(owners, cells["dimension"], cells["weight"], len(pieces))
 
-    def by_cluster(self, clusters: list[int]) -> tuple[dict[int, int], dict[int, list[Entry]]]:
-        """Given each piece's cluster, return the size of each cluster and a sample of it."""
-        sizes, samples = (
-            dict.fromkeys(clusters, 0),
-            {cluster: list[Entry]() for cluster in clusters},
-        )
+    def samples(self, clusters: list[int]) -> dict[int, list[Entry]]:
+        """Given each piece's cluster, return a sample of each cluster. A small one is whole."""
+        samples = {cluster: list[Entry]() for cluster in clusters}
         for piece, cluster in zip(self.pieces, clusters, strict=True):
-            sizes[cluster] += piece.size
             samples[cluster] += piece.sample
-        return sizes, samples
+        return samples
 
 
 def _whole(entries: list[Entry]) -> Piece:

@@ -42,7 +42,7 @@ def join_by_subject(
     _, home = max(
         (piece.size, n) for piece, n in pairs if piece.sample[0].story == dominant[0].story
     )
-    members = near.by_cluster(stories)[1]
+    members = near.samples(stories)
     del members[home]
     words = list(_subjects(dominant, update.frequencies, parameters)) if members else []
     joining = {story for story, own in members.items() if words and _is_about(own, words)}

@@ -21,8 +21,8 @@ def join_variants(near: Neighbourhood, stories: list[int], cosine: float) -> lis
     """
     if sum(near.sizes) < 2 * _SMALLEST:
         return stories
-    sizes, members = near.by_cluster(stories)
-    if len(large := sorted(story for story, size in sizes.items() if size >= _SMALLEST)) < 2:
+    members = near.samples(stories)
+    if len(large := sorted(story for story, own in members.items() if len(own) >= _SMALLEST)) < 2:
         return stories
     gram = block_sums(near.gram, np.array(stories)).take(large, 0).take(large, 1)
     lengths = np.sqrt(gram.diagonal() + 1e-9)

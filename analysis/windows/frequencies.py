@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hotvent.analysis.arrays import Floats, Ints, Keys, sum_by
+from hotvent.analysis.arrays import Floats, Ints, Keys, grouped, sum_by
 from hotvent.analysis.parts import Part, pack, unpack
 from hotvent.analysis.windows.vocabulary import Vocabulary
 from hotvent.config.detection import WindowSettings
@@ -54,7 +54,7 @@ class _HourCounts:
             self.added, self.counted = [], [*self.counted, (slots, counts.astype(np.int32))]
         if len(self.counted) > 1:
             slots, counts = map(np.concatenate, zip(*self.counted, strict=True))
-            slots, places = np.unique(slots, return_inverse=True)
+            slots, places = grouped(slots)
             sums = sum_by(places, counts).astype(np.int32)
             self.counted = [(slots[sums != 0], sums[sums != 0])]
         return self.counted[0]

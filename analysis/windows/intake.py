@@ -62,7 +62,7 @@ def tokens_of(rows: Sequence[TermRow]) -> tuple[Keys, Ints]:
 
 
 class Intake:
-    """Makes entries in batches, which costs a tenth as much for each row.
+    """Makes entries in batches, so that many rows share the cost of each array call.
 
     A small tick's batch is filled up with rows that wait for later ticks, and their entries are
     cached by text. The cache changes no result.

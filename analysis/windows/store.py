@@ -153,10 +153,11 @@ class WindowStore:
 
     def _count(self, entries: list[Entry], sign: int) -> None:
         """Count articles in the windows and the day. Copies are counted in neither."""
-        self._count_in_day(entries, sign)
         originals = (entry for entry in entries if not entry.is_copy)
         for hour, run in groupby(originals, lambda entry: entry.row.time // HOUR):
-            self.frequencies.add(hour, words_of(same := list(run)), len(same), sign)
+            words = words_of(same := list(run))
+            self.frequencies.add(hour, words, len(same), sign)
+            self.frequencies.add_to_day(words, len(same), sign)
 
     def _count_in_day(self, entries: list[Entry], sign: int) -> None:
         if originals := [entry for entry in entries if not entry.is_copy]:

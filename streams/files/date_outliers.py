@@ -9,7 +9,7 @@ from hotvent.config.settings import Settings
 from hotvent.config.values import DAY
 from hotvent.streams.decoding.errors import quoted
 from hotvent.streams.files.problems import Problem, Report
-from hotvent.streams.files.sorting import Entry
+from hotvent.streams.files.sorting import LocatedRecord
 
 _MOST_ALIKE = 1000
 
@@ -21,16 +21,16 @@ class DateOutliers:
         self._settings, self._report = settings, report
         self._tomorrow, self._total, self._ahead = time.time() + DAY, 0, 0
 
-    def count(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+    def count(self, entries: Iterable[LocatedRecord]) -> Iterator[LocatedRecord]:
         for entry in entries:
             self._total += 1
             self._ahead += entry[0] > self._tomorrow
             yield entry
 
-    def set_aside(self, entries: Iterable[Entry]) -> Iterator[Record]:
+    def set_aside(self, entries: Iterable[LocatedRecord]) -> Iterator[Record]:
         """Yield the records that are not outliers. If all are isolated, all are kept."""
         cause = f"is over {self._settings.windows.total} from every other date"
-        waiting: list[Entry] = []
+        waiting: list[LocatedRecord] = []
         any_close = False
         for entry, isolated in self._flag_isolated(self._up_to_the_present(entries)):
             if isolated:
@@ -46,7 +46,7 @@ class DateOutliers:
     def _few(self) -> int:
         return self._total // 20
 
-    def _up_to_the_present(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+    def _up_to_the_present(self, entries: Iterable[LocatedRecord]) -> Iterator[LocatedRecord]:
         """Drop records after a gap that ends in the future, unless nearly all records are there."""
         last = None
         for entry in entries:
@@ -57,9 +57,11 @@ class DateOutliers:
                 last = entry[0]
                 yield entry
 
-    def _flag_isolated(self, entries: Iterable[Entry]) -> Iterator[tuple[Entry, bool]]:
+    def _flag_isolated(
+        self, entries: Iterable[LocatedRecord]
+    ) -> Iterator[tuple[LocatedRecord, bool]]:
         """Flag each record that has no other within `windows.total`, bar a few of its own time."""
-        last, held = None, list[Entry]()
+        last, held = None, list[LocatedRecord]()
         for entry in entries:
             gap = last is None or entry[0] - last > self._settings.windows.total
             if held and (entry[0] != last or len(held) >= min(self._few, _MOST_ALIKE)):
@@ -72,7 +74,7 @@ class DateOutliers:
             last = entry[0]
         yield from ((one, True) for one in held)
 
-    def _refuse(self, entry: Entry, cause: str) -> None:
+    def _refuse(self, entry: LocatedRecord, cause: str) -> None:
         moment, file, line, record = entry
         day = datetime.fromtimestamp(moment, self._settings.zone).date()
         cause = f"{quoted(record.id)} is set aside: its date, {day}, {cause}"

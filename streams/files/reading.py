@@ -15,7 +15,7 @@ from hotvent.streams.files.formats import Located, located_fields
 from hotvent.streams.files.problems import Problem, Report
 from hotvent.streams.files.progress import OnProgress, ProgressCounter
 from hotvent.streams.files.recorded import envelope_lines, is_recording, mixed
-from hotvent.streams.files.sorting import Entry, in_order
+from hotvent.streams.files.sorting import LocatedRecord, in_order
 from hotvent.streams.files.source import Source, open_source
 from hotvent.streams.recordings import read_recording
 from hotvent.streams.watermarks import with_watermarks
@@ -101,7 +101,9 @@ def _located(sources: Iterable[Source], settings: Settings, report: Report) -> I
         yield from located_fields(source, settings, report)
 
 
-def _entries(located: Iterable[Located], settings: Settings, report: Report) -> Iterator[Entry]:
+def _entries(
+    located: Iterable[Located], settings: Settings, report: Report
+) -> Iterator[LocatedRecord]:
     for file, line, record in _decoded(located, Decoder.record, settings, report):
         yield record.time, file, line, record
 
@@ -123,7 +125,7 @@ def _recorded(
 
 
 def _sorted(
-    entries: Iterable[Entry], settings: Settings, report: Report, counter: ProgressCounter
+    entries: Iterable[LocatedRecord], settings: Settings, report: Report, counter: ProgressCounter
 ) -> Stream:
     dates = DateOutliers(settings, report)
     records = dates.set_aside(counter.around(in_order, dates.count(entries)))

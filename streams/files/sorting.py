@@ -11,7 +11,7 @@ import msgspec
 
 from hotvent.analysis.records import Article, Engagement, Record, Tombstone
 
-Entry = tuple[int, str, int | None, Record]  # the time, the file, the line, the record
+LocatedRecord = tuple[int, str, int | None, Record]  # the time, the file, the line, the record
 
 RUN_CHARACTERS = 40_000_000  # what is sorted in memory at once: about 100 MB
 _RECORD_CHARACTERS = 250  # a record's size without its text
@@ -21,11 +21,13 @@ _Stored = list[tuple[int, bytes, int | None, int, msgspec.Raw]]
 _by_time = itemgetter(0)
 
 
-def in_order(entries: Iterable[Entry], run_characters: int = RUN_CHARACTERS) -> Iterator[Entry]:
+def in_order(
+    entries: Iterable[LocatedRecord], run_characters: int = RUN_CHARACTERS
+) -> Iterator[LocatedRecord]:
     """Sort stably by time. What memory cannot hold waits in sorted runs in a temporary file."""
     with tempfile.SpooledTemporaryFile(1) as spill:  # nothing is created until it is needed
-        runs: list[Iterator[Entry]] = []
-        run: list[Entry] = []
+        runs: list[Iterator[LocatedRecord]] = []
+        run: list[LocatedRecord] = []
         size = 0
         for entry in entries:
             run.append(entry)
@@ -42,7 +44,7 @@ def _size(record: Record) -> int:
     return text + _RECORD_CHARACTERS
 
 
-def _stored(run: list[Entry], spill: IO[bytes]) -> Iterator[Entry]:
+def _stored(run: list[LocatedRecord], spill: IO[bytes]) -> Iterator[LocatedRecord]:
     """Write a run now, and return an iterator that reads it back a block at a time."""
     blocks = []
     for start in range(0, len(run), _BLOCK):
@@ -54,7 +56,7 @@ def _stored(run: list[Entry], spill: IO[bytes]) -> Iterator[Entry]:
     return (entry for offset, size in blocks for entry in _read_block(spill, offset, size))
 
 
-def _read_block(spill: IO[bytes], offset: int, size: int) -> list[Entry]:
+def _read_block(spill: IO[bytes], offset: int, size: int) -> list[LocatedRecord]:
     spill.seek(offset)
     return [
         (time, os.fsdecode(file), line, msgspec.msgpack.decode(record, type=_KINDS[kind]))
